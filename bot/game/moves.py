@@ -1,0 +1,101 @@
+"""Everything that can happen to a position, and every reason why it may not."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from bot.game.pieces import Dice, Token
+
+
+@dataclass(frozen=True, slots=True)
+class Flip:
+    seat: int
+    slot: int
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    seat: int
+    field: int
+
+
+@dataclass(frozen=True, slots=True)
+class Exchange:
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
+class Declare:
+    seat: int
+    colour: Token
+
+
+@dataclass(frozen=True, slots=True)
+class Keep:
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
+class Pass:
+    """On the PSTRO! face: do without the second pick, or leave a match."""
+
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
+class PlaceKept:
+    seat: int
+    field: int
+
+
+@dataclass(frozen=True, slots=True)
+class Leave:
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
+class EndHourglass:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Roll:
+    dice: Dice
+
+
+@dataclass(frozen=True, slots=True)
+class Cover:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class TimeOut:
+    pass
+
+
+TurnMove = Flip | Place | Exchange | Declare | Keep | Pass
+Move = TurnMove | PlaceKept | Leave | EndHourglass | Roll | Cover | TimeOut
+
+
+class Refusal(Enum):
+    GAME_OVER = auto()
+    STILL_STUDYING = auto()
+    HAS_LEFT = auto()
+    NOT_YOUR_TURN = auto()
+    REVEALING = auto()
+    TOKEN_IN_HAND = auto()
+    NAME_A_COLOUR = auto()
+    NOT_NOW = auto()
+    NO_SUCH_PLACE = auto()
+    SLOT_EMPTY = auto()
+    ALREADY_PICKED = auto()
+    NEEDS_FACE_DOWN = auto()
+    FIELD_TAKEN = auto()
+    NOTHING_TO_PLACE = auto()
+
+
+class Refused(Exception):
+    """Nothing changed, for this reason: a `Refusal`, or one of the table's own."""
+
+    def __init__(self, reason: Enum) -> None:
+        super().__init__(reason.name)
+        self.reason = reason

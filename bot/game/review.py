@@ -1,0 +1,68 @@
+"""How each seat played, worked out by replaying a finished game's move log."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from bot.game.chance import lay_out
+from bot.game.moves import Flip, Move
+from bot.game.pieces import Luck, Token
+from bot.game.rules import play
+from bot.game.state import Face, Game, Step
+
+
+@dataclass(frozen=True, slots=True)
+class Mistake:
+    field: int
+    placed: Token
+    wanted: Token
+
+
+@dataclass(slots=True)
+class Review:
+    placed: int  # colour tokens on the board; a Multi says nothing about memory
+    mistakes: list[Mistake]
+    chances: int = 0  # flips made while a match that had been shown lay face down
+    recalled: int = 0  # those that turned up such a match
+    walked_past: list[int] = field(default_factory=list)  # slots of matches in reach when a flip missed
+    exchanges_won: int = 0
+    exchanges_lost: int = 0
+
+    @property
+    def right(self) -> int:
+        return self.placed - len(self.mistakes)
+
+
+def review_game(finished: Game, log: Iterable[Move]) -> list[Review]:
+    reviews = []
+    for seat in finished.seats:
+        colours = [(i, token) for i, token in enumerate(seat.board) if token and token is not Token.MULTI]
+        mistakes = [Mistake(i, token, seat.card[i]) for i, token in colours if token is not seat.card[i]]
+        reviews.append(Review(len(colours), mistakes))
+    game = lay_out(finished.pool, [seat.card for seat in finished.seats], finished.first)
+    shown: set[int] = set()
+    for move in log:
+        if isinstance(move, Flip):
+            _judge_flip(reviews[move.seat], game, move.slot, shown)
+            shown.add(move.slot)
+        game = play(game, move)
+    return reviews
+
+
+def _judge_flip(review: Review, game: Game, slot: int, shown: set[int]) -> None:
+    assert game.dice is not None
+    exchanging = game.step is Step.GUESS
+    if not exchanging and game.dice.luck is Luck.MULTI:
+        return  # on the MULTI face every token fits, so there is nothing to recall
+    wanted = game.named if exchanging else game.dice.colour
+    found = game.pool[slot].matches(wanted)
+    if exchanging:
+        review.exchanges_won += found
+        review.exchanges_lost += not found
+    known = [s for s in sorted(shown) if game.pool[s].matches(wanted) and s not in game.matches]
+    covered = [s for s in known if game.faces[s] is Face.DOWN]
+    in_plain_sight = [] if exchanging else [s for s in known if game.faces[s] is Face.UP]
+    if covered and slot not in in_plain_sight:
+        review.chances += 1
+        review.recalled += slot in covered
+    if not found:
+        review.walked_past += (in_plain_sight + covered)[:1]

@@ -1,0 +1,55 @@
+"""The one place that decides who sees what. A view is built from what is allowed, never by hiding."""
+
+from dataclasses import dataclass
+
+from bot.game.pieces import Board, Card, Dice, Token
+from bot.game.state import Face, Game, Step
+
+
+@dataclass(frozen=True, slots=True)
+class PublicSeat:
+    board: Board
+    kept: int
+    lost_turns: int
+    left: bool
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """What anyone at the table can see at this moment."""
+
+    pool: tuple[Token | Face, ...]  # a token where it lies face up, otherwise DOWN or GONE
+    seats: tuple[PublicSeat, ...]
+    first: int
+    active: int
+    step: Step
+    turn: int
+    dice: Dice | None
+    hand: Token | None
+    misses: tuple[int, ...]
+    matches: tuple[int, ...]
+    named: Token | None
+    caller: int | None
+
+
+def public_view(game: Game) -> View:
+    up = Face.UP
+    return View(
+        tuple([token if face is up else face for token, face in zip(game.pool, game.faces, strict=True)]),
+        tuple([PublicSeat(seat.board, seat.kept, seat.lost_turns, seat.left) for seat in game.seats]),
+        game.first,
+        game.active,
+        game.step,
+        game.turn,
+        game.dice,
+        game.hand,
+        game.misses,
+        game.matches,
+        game.named,
+        game.caller,
+    )
+
+
+def own_card(game: Game, seat: int) -> Card | None:
+    """The only secret that a seat has, and only while the hourglass runs (R5)."""
+    return game.seats[seat].card if game.step is Step.STUDY and not game.seats[seat].left else None

@@ -34,7 +34,9 @@ def play_out(levels, variant, rng, log=None):
             move = rng.choice(legal_moves(game, game.active))
         game = play(game, move)
         after = public_view(game)
-        memories = {seat: watch(memory, before, after, levels[seat], rng) for seat, memory in memories.items()}
+        memories = {
+            seat: watch(memory, before, after, levels[seat], rng) for seat, memory in memories.items()
+        }
         if log is not None:
             log.append(move)
     return game
@@ -57,7 +59,9 @@ def main():
     for variant in Variant:
         for stronger, weaker in PAIRINGS:
             rate = win_rate(stronger, weaker, variant, games)
-            print(f"{variant} card: {stronger} beats {weaker or 'random play'} in {rate:.1%} of {games} games")
+            print(
+                f"{variant} card: {stronger} beats {weaker or 'random play'} in {rate:.1%} of {games} games"
+            )
 
 
 if __name__ == "__main__":

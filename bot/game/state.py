@@ -1,4 +1,4 @@
-"""A position. Field names and enum values are stored in snapshots, so they may be added to but not renamed."""
+"""A position. Field names and enum values are stored in snapshots, so none may be renamed."""
 
 from dataclasses import dataclass
 from enum import StrEnum

@@ -33,7 +33,9 @@ def position(pool="r o y g b p m", roll="blue grey", boards=("....", "...."), ca
     cards = cards or ["roygbproy"[: len(tokens(board))] for board in boards]
     kept = [*kept, 0, 0, 0, 0]
     seats = tuple(Seat(tokens(cards[i]), tokens(board), kept[i]) for i, board in enumerate(boards))
-    game = Game(tokens(letters.replace("_", "r")), faces, seats, A, A, Step.PICK, 1, dice(roll), quiet_rounds=1)
+    game = Game(
+        tokens(letters.replace("_", "r")), faces, seats, A, A, Step.PICK, 1, dice(roll), quiet_rounds=1
+    )
     return replace(game, **fields)
 
 

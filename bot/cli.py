@@ -1,0 +1,81 @@
+"""The `pstro` command line."""
+
+import argparse
+import logging
+import signal
+import sys
+from pathlib import Path
+
+# The slow imports are inside the functions, so that --help is quick and a stop signal is never early.
+
+
+def main(arguments: list[str] | None = None) -> int:
+    options = _parser().parse_args(arguments)
+    if options.command is None:
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    from bot.host.problems import MISCONFIGURED, Problem
+    from bot.settings import BadSettings
+    from bot.storage.files import UnusableDatabase
+
+    try:
+        return _dispatch(options)
+    except (Problem, BadSettings, UnusableDatabase) as problem:
+        print(problem, file=sys.stderr)
+        return problem.status if isinstance(problem, Problem) else MISCONFIGURED
+    except (KeyboardInterrupt, EOFError):
+        print(file=sys.stderr)
+        return 130
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="pstro",
+        description="The memory board game Pstro! for Discord. With no command, runs the bot.",
+        epilog="Settings come from the environment, or from a file named .env in the current folder.",
+    )
+    commands = parser.add_subparsers(dest="command", metavar="command")
+    commands.add_parser("check", help="test the settings, the token and the database")
+    demo = commands.add_parser("demo", help="play against the computer in a simulated Discord, with no token")
+    demo.add_argument("--language", choices=("en", "pl"), default="en")
+    demo.add_argument("--no-browser", action="store_true", help="only print the address")
+    backup = commands.add_parser("backup", help="copy the database, also while the bot runs")
+    backup.add_argument("path", type=Path, metavar="PATH", help="the file to write")
+    return parser
+
+
+def _dispatch(options: argparse.Namespace) -> int:
+    from bot.host.logs import start_logging
+    from bot.settings import Settings, load_settings
+
+    start_logging(Settings(log_level="WARNING"))
+    if options.command == "check":
+        from bot.host.check import check
+
+        return check()
+    if options.command == "demo":
+        from bot.demo import run_demo
+
+        return run_demo(options.language, open_browser=not options.no_browser)
+    settings = load_settings()
+    for warning in settings.warnings:
+        logging.getLogger(__name__).warning(warning)
+    if options.command == "backup":
+        from bot.host.backup import write_backup
+
+        return write_backup(settings.database, options.path)
+    from bot.host import first_run
+    from bot.host.problems import TOKEN_STEPS, Problem
+    from bot.host.serve import serve
+
+    if not settings.token:
+        if not (sys.stdin and sys.stdin.isatty()):
+            raise Problem(f"DISCORD_TOKEN is not set. To get one:\n{TOKEN_STEPS}\nOr try `pstro demo` first.")
+        if first_run.wants_demo():
+            from bot.demo import install_simulator, run_demo
+
+            install_simulator()
+            return run_demo("en", open_browser=True)
+        settings = first_run.set_up(settings)
+    start_logging(settings)
+    serve(settings)
+    return 0

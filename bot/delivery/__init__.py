@@ -1,0 +1,1 @@
+"""Makes Discord show the screens: routes, retries and priorities."""

@@ -1,0 +1,34 @@
+"""`pstro backup PATH`."""
+
+from datetime import datetime
+from pathlib import Path
+
+from bot.host.problems import Problem
+from bot.storage.files import UnusableDatabase, back_up, read_version
+
+
+def write_backup(database: Path, target: Path) -> int:
+    if not read_version(database):
+        raise Problem(f"There is no database at {database}. Run this in the bot's folder, or set PSTRO_DB.")
+    if target.is_dir():
+        target /= f"pstro-{datetime.now():%Y-%m-%d-%H%M%S}.db"
+    live = database.resolve()
+    if target.resolve() in (Path(f"{live}{suffix}") for suffix in ("", "-wal", "-shm", ".lock")):
+        raise Problem(f"{target} is part of the database itself. Name another file for the backup.")
+    if target.exists() and not _is_old_backup(target):
+        raise Problem(
+            f"{target} exists and is not an earlier backup, so it is left alone. Name another file."
+        )
+    back_up(database, target)
+    print(f"Backed up {database} to {target}")
+    return 0
+
+
+def _is_old_backup(path: Path) -> bool:
+    if Path(f"{path}-wal").exists():  # a bot runs on it, or stopped without tidying up
+        return False
+    try:
+        read_version(path)
+    except UnusableDatabase:
+        return False
+    return True

@@ -1,0 +1,40 @@
+"""Translations. English is written in the code; every other language is a gettext catalogue here."""
+
+from functools import cache
+from gettext import GNUTranslations, NullTranslations
+from io import BytesIO
+from pathlib import Path
+
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
+
+
+class Voice:
+    """Speaks one language. It is always bound to the name `t`, which the extraction looks for."""
+
+    def __init__(self, catalogue: NullTranslations) -> None:
+        self._catalogue = catalogue
+
+    def __call__(self, text: str, /, **values: object) -> str:
+        return self._catalogue.gettext(text).format(**values)
+
+    def plural(self, one: str, many: str, n: int, /, **values: object) -> str:
+        return self._catalogue.ngettext(one, many, n).format(n=n, **values)
+
+
+@cache
+def voice(language: str) -> Voice:
+    source = Path(__file__).with_name(f"{language}.po")
+    if not source.exists():
+        return Voice(NullTranslations())
+    # Compiled in memory, so that there is no build step and no .mo file to go stale.
+    compiled = BytesIO()
+    with source.open("rb") as file:
+        write_mo(compiled, read_po(file))
+    compiled.seek(0)
+    return Voice(GNUTranslations(compiled))
+
+
+def later(text: str) -> str:
+    """Marks a text that is translated where it is used."""
+    return text

@@ -1,0 +1,98 @@
+"""A felt table to put cards, boards and tokens on."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from io import BytesIO
+from math import isqrt
+
+from PIL import Image, ImageDraw, ImageFont
+
+from bot.game.pieces import Board, Card, Token
+from bot.game.scoring import right_fields
+from bot.pictures.shapes import shape, verdict
+
+FELT, DARK_FELT = "#17404a", "#10303a"
+PAPER, PAPER_FIELD = "#ffffff", "#eef1f5"
+WOOD, WOOD_FIELD = "#c08a52", "#fbefd9"
+BACK, WRONG_FIELD = "#52707c", "#ffc9cd"
+INK, CHALK, GOLD = "#1c2b33", "#f3f6f7", "#ffd24a"
+
+
+class Canvas:
+    def __init__(self, width: int, height: int) -> None:
+        self.image = Image.new("RGB", (width, height), FELT)
+        self.pen = ImageDraw.Draw(self.image)
+
+    def put(self, sprite: Image.Image, x: int, y: int) -> None:
+        self.image.paste(sprite, (x, y), sprite)
+
+    def box(self, x: int, y: int, width: int, height: int, paint: str, radius: int) -> None:
+        self.pen.rectangle((x + radius - 1, y, x + width - radius, y + height - 1), paint)
+        self.pen.rectangle((x, y + radius - 1, x + width - 1, y + height - radius), paint)
+        for left in (x, x + width - 2 * radius):
+            for top in (y, y + height - 2 * radius):
+                self.image.paste(paint, (left, top), _disc(2 * radius))
+
+    def text(self, x: float, y: float, text: str, size: int, paint: str = CHALK) -> None:
+        """Centred on the point. Only ASCII: Pillow's own font has no Polish letters."""
+        self.pen.text((x, y), text, paint, _font(size), "mm", stroke_width=size // 32)
+
+    def tile(self, x: int, y: int, size: int, token: Token | None, paint: str = PAPER) -> None:
+        self.box(x, y, size, size, paint, size // 6)
+        if token:
+            inset = size // 9
+            self.put(shape(token, size - 2 * inset), x + inset, y + inset)
+
+    def back(self, x: int, y: int, size: int) -> None:
+        self.tile(x, y, size, None, BACK)
+        self.text(x + size / 2, y + size / 2, "?", size * 3 // 5)
+
+    def card(self, x: int, y: int, size: int, card: Card) -> None:
+        self._grid(x, y, size, card, PAPER, [PAPER_FIELD] * len(card))
+
+    def board(self, x: int, y: int, size: int, board: Board, judged_by: Card | None = None) -> None:
+        right = right_fields(judged_by, board) if judged_by else [True] * len(board)
+        paints = [
+            WRONG_FIELD if token and not ok else WOOD_FIELD for token, ok in zip(board, right, strict=True)
+        ]
+        corners, field = self._grid(x, y, size, board, WOOD, paints)
+        for (left, top), token, ok in zip(corners, board, right, strict=True):
+            if judged_by and token:
+                badge = field * (36 if ok else 48) // 100
+                self.put(verdict(ok, badge), left + field - badge + 3, top + field - badge + 3)
+
+    def arrow(self, x: int, y: int) -> None:
+        large = Image.new("L", (240, 160))
+        points = [(0, 56), (130, 56), (130, 0), (240, 80), (130, 160), (130, 104), (0, 104)]
+        ImageDraw.Draw(large).polygon(points, 255)
+        self.image.paste(CHALK, (x - 30, y - 20), large.reduce(4))
+
+    def png(self) -> bytes:
+        file = BytesIO()
+        self.image.save(file, "PNG", compress_level=3)
+        return file.getvalue()
+
+    def _grid(
+        self, x: int, y: int, size: int, tokens: Board, frame: str, paints: Sequence[str]
+    ) -> tuple[list[tuple[int, int]], int]:
+        side, gap = isqrt(len(tokens)), size // 28
+        field = (size - gap * (side + 1)) // side
+        margin = (size - field * side - gap * (side - 1)) // 2
+        self.box(x, y, size, size, frame, size // 14)
+        offsets = [margin + step * (field + gap) for step in range(side)]
+        corners = [(x + across, y + down) for down in offsets for across in offsets]
+        for corner, token, paint in zip(corners, tokens, paints, strict=True):
+            self.tile(*corner, field, token, paint)
+        return corners, field
+
+
+@lru_cache(maxsize=64)
+def _disc(size: int) -> Image.Image:
+    large = Image.new("L", (size * 4, size * 4))
+    ImageDraw.Draw(large).ellipse((0, 0, size * 4 - 1, size * 4 - 1), 255)
+    return large.reduce(4)
+
+
+@lru_cache(maxsize=32)
+def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    return ImageFont.load_default(size)

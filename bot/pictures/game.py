@@ -1,0 +1,54 @@
+"""The card, the result and the pool turned up."""
+
+from collections.abc import Collection
+
+from bot.game.pieces import COLOURS, Card
+from bot.game.scoring import standings
+from bot.game.state import Face, Game
+from bot.pictures.canvas import BACK, CHALK, DARK_FELT, GOLD, INK, PAPER, Canvas
+from bot.pictures.shapes import PAINT
+
+_MEDALS = {1: GOLD, 2: "#d5dde2", 3: "#dfa272"}
+
+
+def draw_card(card: Card) -> bytes:
+    canvas = Canvas(540, 620)
+    for index, (letter, colour) in enumerate(zip("PSTRO!", COLOURS, strict=True)):
+        left, top = 69 + index * 68, 22 + 8 * (index % 2)
+        canvas.box(left, top, 62, 62, PAINT[colour], 14)
+        canvas.text(left + 31, top + 31, letter, 46, PAPER)
+    canvas.card(30, 110, 480, card)
+    return canvas.png()
+
+
+def draw_result(game: Game) -> bytes:
+    """A row for each player, best first: the place, the card, the board and the score."""
+    ranked = standings(game)
+    canvas = Canvas(760, 12 + 248 * len(ranked))
+    for row, standing in enumerate(ranked):
+        seat, top = game.seats[standing.seat], 12 + 248 * row
+        canvas.box(12, top, 736, 236, DARK_FELT, 22)
+        canvas.box(32, top + 78, 80, 80, BACK if standing.left else _MEDALS.get(standing.place, BACK), 40)
+        canvas.text(72, top + 118, str(standing.place), 52, INK)
+        canvas.card(132, top + 12, 212, seat.card)
+        canvas.board(362, top + 12, 212, seat.board, judged_by=seat.card)
+        canvas.text(660, top + 118, f"{standing.score}/{len(seat.card)}", 68, CHALK)
+    return canvas.png()
+
+
+def draw_pool(game: Game, seat: int, ringed: Collection[int], columns: int) -> bytes:
+    """Every token in its slot, on grey if it was taken, beside the seat's card and board."""
+    rows, step = -(-len(game.pool) // columns), 76
+    side = 24 + columns * step + 24
+    canvas = Canvas(side + 224, max(472, 40 + rows * step))
+    for slot, token in enumerate(game.pool):
+        left, top = 24 + slot % columns * step, 24 + slot // columns * step
+        paint = BACK if game.faces[slot] is Face.GONE else PAPER
+        if slot in ringed:
+            canvas.box(left - 4, top - 4, 74, 74, GOLD, 15)
+            canvas.tile(left + 5, top + 5, 56, token, paint)
+        else:
+            canvas.tile(left, top, 66, token, paint)
+    canvas.card(side, 24, 200, game.seats[seat].card)
+    canvas.board(side, 248, 200, game.seats[seat].board, judged_by=game.seats[seat].card)
+    return canvas.png()

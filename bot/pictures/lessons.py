@@ -1,0 +1,60 @@
+"""The pictures in /pstro rules."""
+
+from functools import cache
+
+from bot.game.pieces import Token
+from bot.pictures.canvas import GOLD, PAPER, Canvas
+from bot.pictures.shapes import verdict
+
+_DIE_SIDE = "#b9c4cc"
+_CARD = (Token.RED, Token.BLUE, Token.YELLOW, Token.GREEN)
+
+
+@cache
+def draw_goal() -> bytes:
+    canvas = Canvas(640, 280)
+    canvas.card(30, 30, 220, _CARD)
+    canvas.arrow(320, 140)
+    canvas.board(390, 30, 220, (Token.RED, None, None, Token.GREEN))
+    return canvas.png()
+
+
+@cache
+def draw_turn() -> bytes:
+    canvas = Canvas(640, 280)
+    for top, found in ((30, Token.BLUE), (154, Token.ORANGE)):
+        for depth in range(20, 0, -1):  # the die's far sides
+            canvas.box(24 + depth, top + 16 - depth, 84, 84, _DIE_SIDE, 14)
+        canvas.tile(24, top + 16, 84, Token.BLUE)
+        canvas.arrow(190, top + 48)
+        for column in (0, 2):
+            canvas.back(256 + column * 122, top, 96)
+        canvas.tile(378, top, 96, found)
+        canvas.put(verdict(found is Token.BLUE, 48), 438, top + 58)
+    return canvas.png()
+
+
+@cache
+def draw_choices() -> bytes:
+    canvas = Canvas(640, 400)
+    for row, token in enumerate((Token.BLUE, Token.PURPLE, Token.MULTI)):
+        canvas.text(56, 74 + row * 126, str(row + 1), 56, GOLD)
+        canvas.tile(110, 30 + row * 126, 88, token)
+        canvas.arrow(270, 74 + row * 126)
+    canvas.board(340, 18, 112, (Token.RED, Token.BLUE, None, None))
+    canvas.back(340, 156, 88)
+    canvas.tile(438, 156, 88, Token.PURPLE)
+    canvas.tile(536, 156, 88, Token.YELLOW)
+    canvas.put(verdict(True, 44), 590, 210)
+    canvas.board(340, 270, 112, (Token.RED, None, None, None))
+    canvas.tile(466, 294, 64, Token.MULTI, PAPER)
+    return canvas.png()
+
+
+@cache
+def draw_scoring() -> bytes:
+    canvas = Canvas(640, 280)
+    canvas.card(24, 30, 220, _CARD)
+    canvas.board(264, 30, 220, (Token.RED, Token.BLUE, Token.PURPLE, Token.MULTI), judged_by=_CARD)
+    canvas.text(562, 140, "3/4", 68)
+    return canvas.png()

@@ -1,0 +1,75 @@
+"""A `Screen` and the Components V2 parts that it is made of.
+
+These are plain dicts because discord.py's views cost more than the rest of a click together.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any
+
+Part = dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    name: str
+    alt: str
+    draw: Callable[[], bytes]  # called only when it is really sent
+
+
+@dataclass(frozen=True, slots=True)
+class Screen:
+    parts: Sequence[Part] = ()
+    picture: Picture | None = None
+    plain: str | None = None  # instead of parts: only a plain message has a push preview
+    ping: int | None = None
+
+
+class Style(IntEnum):
+    MAIN = 1
+    QUIET = 2
+    GO = 3
+    DANGER = 4
+
+
+def custom_id(game_id: int, verb: str, *arguments: object) -> str:
+    return ":".join(map(str, ("pstro", game_id, verb, *arguments)))
+
+
+def text(*lines: str) -> Part:
+    return {"type": 10, "content": "\n".join(line for line in lines if line)}
+
+
+def button(
+    action: str, label: str = "", emoji: str = "", style: Style = Style.QUIET, *, disabled: bool = False
+) -> Part:
+    part: Part = {"type": 2, "style": int(style), "custom_id": action}
+    if label:
+        part["label"] = label
+    if emoji:
+        part["emoji"] = {"name": emoji}
+    if disabled:
+        part["disabled"] = True
+    return part
+
+
+def link(url: str, label: str) -> Part:
+    return {"type": 2, "style": 5, "url": url, "label": label}
+
+
+def row(*buttons: Part) -> Part:
+    return {"type": 1, "components": list(buttons)}
+
+
+def grid(buttons: Sequence[Part], columns: int) -> list[Part]:
+    return [row(*buttons[start : start + columns]) for start in range(0, len(buttons), columns)]
+
+
+def gallery(picture: Picture) -> Part:
+    item = {"media": {"url": f"attachment://{picture.name}"}, "description": picture.alt[:1024]}
+    return {"type": 12, "items": [item]}
+
+
+def notice(sentence: str) -> Screen:
+    return Screen(plain=sentence)

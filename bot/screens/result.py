@@ -1,0 +1,151 @@
+"""The result, and each player's private review of it."""
+
+from functools import partial
+
+from bot.game.review import Review
+from bot.game.scoring import Standing, standings, tie_break_decided
+from bot.game.state import Ending, Game
+from bot.locales import Voice, later
+from bot.pictures.game import draw_pool, draw_result
+from bot.screens import words
+from bot.screens.parts import Picture, Screen, Style, button, custom_id, gallery, row, text
+from bot.screens.pool import COLUMNS
+from bot.table.state import TableState
+
+_MEDALS = {1: "🥇", 2: "🥈", 3: "🥉", 4: "4️⃣"}
+_FIELD_NAMES = {
+    4: (later("top left"), later("top right"), later("bottom left"), later("bottom right")),
+    9: (
+        *(later("top left"), later("top middle"), later("top right")),
+        *(later("middle left"), later("centre"), later("middle right")),
+        *(later("bottom left"), later("bottom middle"), later("bottom right")),
+    ),
+}
+
+
+def result(state: TableState, t: Voice) -> Screen:
+    game = state.game
+    assert game
+    ranked = standings(game)
+    winners = [words.name(state, standing.seat, t) for standing in ranked if standing.place == 1]
+    if len(winners) == 1:
+        headline = t("{player} wins!", player=winners[0])
+    else:
+        headline = t("{players} share the win!", players=", ".join(winners))
+    picture = Picture("result.png", _describe(game, ranked, t), partial(draw_result, game))
+    return Screen(
+        [
+            text(f"## 🏆 {headline}", *(_ranking_line(state, standing, t) for standing in ranked)),
+            gallery(picture),
+            text(*(f"-# {note}" for note in _notes(state, game, ranked, t))),
+            row(
+                button(custom_id(state.id, "rematch"), t("Rematch"), style=Style.GO),
+                button(custom_id(state.id, "review"), t("My review")),
+            ),
+        ],
+        picture,
+    )
+
+
+def _ranking_line(state: TableState, standing: Standing, t: Voice) -> str:
+    facts = [t.plural("{n} point", "{n} points", standing.score)]
+    if standing.multis:
+        facts.append(f"{standing.multis}🌈")
+    if standing.left:
+        facts.append(t("left the game"))
+    medal = "🚪" if standing.left else _MEDALS[standing.place]
+    return f"{medal} {words.name_and_level(state, standing.seat, t)} · {' · '.join(facts)}"
+
+
+def _notes(state: TableState, game: Game, ranked: list[Standing], t: Voice) -> list[str]:
+    notes = [t("In the same order: the card on the left, the board on the right.")]
+    if tie_break_decided(ranked):
+        notes.append(t("Level on points, so fewer 🌈 on the board decided it."))
+    if game.ending is Ending.STALLED:
+        notes.append(t("No token was placed for ten rounds, so the game was scored as it stood."))
+    elif game.ending is Ending.LAST_PLAYER:
+        notes.append(t("Only one player was left."))
+    elif game.caller is not None:
+        notes.append(t("{player} called PSTRO!", player=words.name(state, game.caller, t)))
+    for index, seat in enumerate(game.seats):
+        if seat.placed_at_end:
+            player = words.name(state, index, t)
+            notes.append(
+                t.plural(
+                    "I placed {n} kept Multi for {player}.",
+                    "I placed {n} kept Multis for {player}.",
+                    seat.placed_at_end,
+                    player=player,
+                )
+            )
+    return notes
+
+
+def _describe(game: Game, ranked: list[Standing], t: Voice) -> str:
+    return " ".join(
+        t(
+            "Place {place}. Card: {card}. Board: {board}.",
+            place=standing.place,
+            card=words.spell_out(game.seats[standing.seat].card, t),
+            board=words.spell_out(game.seats[standing.seat].board, t),
+        )
+        for standing in ranked
+    )
+
+
+def review(game: Game, seat: int, account: Review, t: Voice) -> Screen:
+    lines = [_card_line(account, t)]
+    lines += [
+        "-# "
+        + t(
+            "{field}: you put {placed}, the card had {wanted}",
+            field=t(_FIELD_NAMES[len(game.seats[seat].card)][mistake.field]),
+            placed=words.EMOJI[mistake.placed],
+            wanted=words.EMOJI[mistake.wanted],
+        )
+        for mistake in account.mistakes
+    ]
+    if account.chances:
+        found = t(
+            "**The pool:** when a match had been shown before, you found it {found} out of {chances} times.",
+            found=account.recalled,
+            chances=account.chances,
+        )
+    else:
+        found = t("**The pool:** none of your matches had been shown before, so it was all down to luck.")
+    lines.append(f"🔎 {found}")
+    if account.walked_past:
+        lines.append(
+            "🚶 "
+            + t.plural(
+                "You walked past a match {n} time. Everyone does! It has a gold frame below.",
+                "You walked past a match {n} times. Everyone does! They have gold frames below.",
+                len(account.walked_past),
+            )
+        )
+    won, lost = account.exchanges_won, account.exchanges_lost
+    if won or lost:
+        lines.append("🔄 " + t("**Exchanges:** {won} won, {lost} lost.", won=won, lost=lost))
+    else:
+        lines.append("🔄 " + t("**Exchanges:** none this time. Try one when you do not need a token."))
+    alt = t("The pool with every token turned up, beside your card and your board.")
+    picture = Picture("review.png", alt, partial(draw_pool, game, seat, account.walked_past, COLUMNS))
+    caption = text("-# " + t("The whole pool, turned up. Tokens on grey were taken."))
+    return Screen([text("### " + t("Your game"), *lines), gallery(picture), caption], picture)
+
+
+def _card_line(account: Review, t: Voice) -> str:
+    if not account.placed:
+        return "🧠 " + t("**Your card:** you placed no colours this time.")
+    counted = t(
+        "**Your card:** {right} of {placed} colours in the right place.",
+        right=account.right,
+        placed=account.placed,
+    )
+    if not account.mistakes:
+        praise = t("Perfect!")
+    else:
+        praise = (
+            t("Well done!") if account.right * 2 >= account.placed else t("It gets easier with every game.")
+        )
+    return f"🧠 {counted} {praise}"

@@ -1,0 +1,173 @@
+"""Settings, from the environment or else from `.env`, however an editor saved it."""
+
+import codecs
+import difflib
+import os
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from io import StringIO
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from dotenv.parser import parse_stream
+
+ENV_FILE = Path(".env")
+DISCORD_API = "https://discord.com/api/v10"
+
+_LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
+_BACKSLASH = "\ue000"  # stands in while parsing, so that "C:\new" keeps its backslash
+_TYPOGRAPHY = str.maketrans(
+    {"\\": _BACKSLASH, "\u00a0": " "}
+    | dict.fromkeys("“”„", '"')
+    | dict.fromkeys("‘’", "'")
+    | dict.fromkeys("\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\x1a", "")
+)
+
+
+class BadSettings(Exception):
+    """A line for each setting that cannot be used. It never quotes a value, which might be the token."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    token: str | None = field(default=None, repr=False)
+    database: Path = Path("pstro.db")
+    api_base: str = DISCORD_API
+    reveal_seconds: float = 3.0
+    log_level: str = "INFO"
+    privacy_url: str | None = None
+    warnings: tuple[str, ...] = ()
+
+
+def clean_token(pasted: str) -> str:
+    token = pasted.translate(_TYPOGRAPHY).strip().strip("\"'`<> ")
+    token = re.sub(r"^(DISCORD_TOKEN\s*=\s*[\"']?)?(Bot\s+)?", "", token, flags=re.IGNORECASE)
+    if not re.fullmatch(r"[\w.\-]+", token, re.ASCII):
+        raise ValueError
+    return token
+
+
+def _seconds(text: str) -> float:
+    seconds = float(text.lower().removesuffix("s").replace(",", "."))
+    if not 0.05 <= seconds <= 30:
+        raise ValueError
+    return seconds
+
+
+def _log_level(text: str) -> str:
+    level = {"WARN": "WARNING"}.get(text.upper(), text.upper())
+    return _LOG_LEVELS[_LOG_LEVELS.index(level)]
+
+
+def _url(text: str) -> str:
+    parts = urlsplit(text)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0 or " " in text:
+        raise ValueError
+    return text
+
+
+def _api_base(text: str) -> str:
+    base = _url(text).rstrip("/")
+    return base if urlsplit(base).path else f"{base}/api/v10"
+
+
+def _database(text: str) -> Path:
+    path = Path(text).expanduser()
+    if path.is_dir() or text == ":memory:" or text.endswith(("/", "\\")):
+        raise ValueError
+    return path
+
+
+# The setting, its field, how to read it, and what it accepts.
+_SETTINGS: dict[str, tuple[str, Callable[[str], object], str]] = {
+    "DISCORD_TOKEN": ("token", clean_token, "the bot's token: one word of letters, digits, dots, - and _"),
+    "PSTRO_DB": ("database", _database, "the path of a file, such as pstro.db"),
+    "PSTRO_API_BASE": ("api_base", _api_base, "an address such as http://127.0.0.1:8080/api/v10"),
+    "PSTRO_REVEAL_SECONDS": ("reveal_seconds", _seconds, "a number from 0.05 to 30"),
+    "PSTRO_LOG_LEVEL": ("log_level", _log_level, f"one of {', '.join(_LOG_LEVELS)}"),
+    "PSTRO_PRIVACY_URL": ("privacy_url", _url, "an address that starts with https://"),
+}
+
+
+def load_settings(environment: Mapping[str, str] = os.environ, env_file: Path = ENV_FILE) -> Settings:
+    given, warnings = _parse(read_env_file(env_file), env_file)
+    given |= {name: _unquote(value) for name, value in environment.items() if _unquote(value)}
+    warnings += _misspellings(given)
+    saved_as_text = env_file.with_name(f"{env_file.name}.txt")
+    if saved_as_text.exists() and not env_file.exists():
+        warnings.append(f"{saved_as_text} is not read. Rename it to {env_file.name}.")
+    values, problems = {}, []
+    for name, (attribute, read, accepts) in _SETTINGS.items():
+        if given.get(name):
+            try:
+                values[attribute] = read(given[name])
+            except (ValueError, OSError, RuntimeError):
+                problems.append(f"{name} must be {accepts}.")
+    if problems:
+        raise BadSettings("\n".join(problems))
+    return Settings(warnings=tuple(warnings), **values)  # type: ignore[arg-type]
+
+
+def read_env_file(path: Path) -> str:
+    try:
+        raw = path.read_bytes()
+    except FileNotFoundError:
+        return ""
+    except OSError as error:
+        raise BadSettings(f"Cannot read {path}: {error.strerror}.") from None
+    try:
+        text = raw.decode(_encoding_of(raw))
+    except UnicodeDecodeError:
+        text = raw.decode("cp1250", "replace")  # what older Windows editors call ANSI, in Poland
+    return re.sub(r"\r+\n|\r", "\n", text)
+
+
+def _encoding_of(raw: bytes) -> str:
+    if raw.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # PowerShell's `>` and Notepad's "Unicode"
+        return "utf-16"
+    if 0 in raw[:2]:
+        return "utf-16-le" if raw[0] else "utf-16-be"
+    return "utf-8-sig"
+
+
+def _parse(text: str, path: Path) -> tuple[dict[str, str], list[str]]:
+    # PowerShell's `>>` adds UTF-16 to a file in UTF-8, which leaves NULs between the letters.
+    text = text.replace("\0", "").translate(_TYPOGRAPHY)
+    values, warnings = {}, []
+    # A line at a time, so that one unclosed quote cannot swallow the settings after it.
+    for number, line in enumerate(text.split("\n"), start=1):
+        line = re.sub(r"^\s*(set\s+|\$env:)", "", line, flags=re.IGNORECASE)
+        line = re.sub(r"^(\s*\w+)\s*:\s", r"\1=", line)
+        line = re.sub(r"=\s+#.*", "=", line) if re.match(r"[^=]*=\s+#", line) else line
+        for binding in parse_stream(StringIO(line)):
+            if binding.key and binding.value is not None:
+                values[binding.key.upper()] = binding.value.replace(_BACKSLASH, "\\").strip()
+            elif binding.error or binding.key:
+                named = next((name for name in _SETTINGS if line.upper().lstrip().startswith(name)), None)
+                if named:
+                    raise BadSettings(
+                        f"{named}, on line {number} of {path}, must be written as {named}=value."
+                    )
+                warnings.append(f"Line {number} of {path} is not NAME=value, and is ignored.")
+    return values, warnings
+
+
+def _unquote(value: str) -> str:
+    """cmd.exe and `docker --env-file` pass quotes on as part of the value."""
+    value = value.strip()
+    return value[1:-1].strip() if len(value) > 1 and value[0] == value[-1] and value[0] in "\"'" else value
+
+
+def _misspellings(given: Mapping[str, str]) -> list[str]:
+    warnings = []
+    for name in given.keys() - _SETTINGS.keys():
+        ours = name.upper().startswith("PSTRO")
+        close = difflib.get_close_matches(name.upper(), _SETTINGS, n=1, cutoff=0.7 if ours else 0.88)
+        if ours or close:
+            warnings.append(
+                f"{name} is not a setting, and is ignored." + "".join(f" Did you mean {c}?" for c in close)
+            )
+    return sorted(warnings)

@@ -1,0 +1,126 @@
+"""The connections: one that writes, guarded by a lock, and one that reads."""
+
+import asyncio
+import sqlite3
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import aiosqlite
+from filelock import FileLock, Timeout
+
+from bot.storage.files import UnusableDatabase, migrate, read_version
+from bot.table.table import StoreFailed
+
+BUSY_SECONDS = 0.8  # a click must be answered within 3 s, even if it queues behind one blocked commit
+
+Statement = tuple[str, Sequence[Any]]
+_Job = tuple[Sequence[Statement], asyncio.Future[None]]
+
+
+class Database:
+    def __init__(self, writer: aiosqlite.Connection, reader: aiosqlite.Connection) -> None:
+        self._writer = writer
+        self._reader = reader
+        self._lock = asyncio.Lock()  # tasks that share a connection share its transaction
+        self._waiting: list[_Job] = []
+        self._committer: asyncio.Task[None] | None = None
+
+    async def read(self, sql: str, *values: Any) -> list[Any]:
+        try:
+            return list(await self._reader.execute_fetchall(sql, values))
+        except sqlite3.Error as error:
+            raise StoreFailed(error) from error
+
+    async def write(self, *statements: Statement) -> None:
+        """Commit all of the statements or none, in any order.
+
+        Writes that arrive during a commit share the next one, so the disk's sync is paid once for all.
+        """
+        done = asyncio.get_running_loop().create_future()
+        self._waiting.append((statements, done))
+        if self._committer is None:
+            self._committer = asyncio.create_task(self._commit_waiting())
+        await done
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[aiosqlite.Connection]:
+        """For writes that depend on what they read."""
+        async with self._guarded():
+            await self._writer.execute("BEGIN IMMEDIATE")
+            yield self._writer
+
+    async def drop_old_pages(self) -> None:
+        """Empty the write-ahead log, where deleted rows would otherwise linger."""
+        async with self._guarded():
+            await self._writer.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    @asynccontextmanager
+    async def _guarded(self) -> AsyncIterator[None]:
+        async with self._lock:
+            try:
+                yield
+                await self._writer.commit()
+            except BaseException as error:
+                with suppress(sqlite3.Error, ValueError):
+                    await self._writer.rollback()
+                if isinstance(error, sqlite3.Error):
+                    raise StoreFailed(error) from error
+                raise
+
+    async def _commit_waiting(self) -> None:
+        try:
+            while self._waiting:
+                jobs, self._waiting = self._waiting, []
+                await self._commit(jobs)
+        finally:
+            self._committer = None
+
+    async def _commit(self, jobs: list[_Job]) -> None:
+        rows: dict[str, list[Sequence[Any]]] = {}
+        for statements, _ in jobs:
+            for sql, values in statements:
+                rows.setdefault(sql, []).append(values)
+        failure: Exception | None = None
+        try:
+            async with self._guarded():
+                for sql, many in rows.items():
+                    await self._writer.executemany(sql, many)
+        except Exception as error:
+            failure = error
+        if failure and len(jobs) > 1 and not isinstance(failure.__cause__, sqlite3.OperationalError):
+            for job in jobs:  # the fault is one game's, not the disk's, and must not fail the others
+                await self._commit([job])
+            return
+        for _, done in jobs:
+            if not done.cancelled():
+                done.set_exception(failure) if failure else done.set_result(None)
+
+
+@asynccontextmanager
+async def open_database(path: Path) -> AsyncIterator[Database]:
+    """Create or migrate the database, and hold it against a second bot. Raises `UnusableDatabase`."""
+    path = path.resolve()  # noqa: ASYNC240 (nothing else runs yet)
+    async with AsyncExitStack() as stack:
+        try:
+            read_version(path)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            stack.enter_context(FileLock(f"{path}.lock", timeout=0, thread_local=False))
+            migrate(path)
+            writer = await stack.enter_async_context(aiosqlite.connect(path, timeout=BUSY_SECONDS))
+            await writer.executescript(
+                "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
+                "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
+            )
+            reader = await stack.enter_async_context(aiosqlite.connect(path, timeout=BUSY_SECONDS))
+        except Timeout as error:
+            raise UnusableDatabase(
+                f"Another Pstro process is already using the database {path}. Stop that one first."
+            ) from error
+        except (OSError, sqlite3.Error) as error:
+            raise UnusableDatabase(
+                f"Cannot open the database {path}: {error}. PSTRO_DB must name a file in a folder that "
+                "this user can write to, on a disk with free space."
+            ) from error
+        yield Database(writer, reader)

@@ -1,0 +1,92 @@
+"""Snapshots, move logs and ledgers."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.game.moves import Move
+from bot.storage.database import Database, Statement
+from bot.storage.formats import SNAPSHOT_VERSION, read_move, read_snapshot, write_move, write_snapshot
+from bot.table.state import Closing, Options, Phase, TableState
+
+log = logging.getLogger(__name__)
+
+_SAVE = "UPDATE games SET status = ?, snapshot_version = ?, snapshot = ? WHERE id = ?"
+_SAVE_OPEN = "UPDATE games SET snapshot_version = ?, snapshot = ? WHERE id = ?"  # touches no index
+_LOG_MOVE = "INSERT INTO moves (game_id, number, move) VALUES (?, ?, ?)"
+_READ_LOG = "SELECT move FROM moves WHERE game_id = ? ORDER BY number"
+
+
+class GameStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def create(self, state: TableState) -> TableState:
+        async with self._database.transaction() as connection:
+            cursor = await connection.execute(
+                "INSERT INTO games (guild_id, channel_id, status, snapshot_version, snapshot)"
+                " VALUES (?, ?, 'open', 0, '')",
+                (state.guild_id, state.channel_id),
+            )
+            assert cursor.lastrowid
+            state = replace(state, id=cursor.lastrowid)
+            await connection.execute(*_save_snapshot(state))
+            await connection.execute("INSERT INTO ledgers (game_id) VALUES (?)", (state.id,))
+        return state
+
+    async def save(self, state: TableState, played: Sequence[Move], just_finished: bool) -> None:
+        numbered = enumerate(played, start=state.moves - len(played))
+        statements = [
+            _save_snapshot(state),
+            *((_LOG_MOVE, (state.id, n, write_move(m))) for n, m in numbered),
+        ]
+        await self._database.write(*statements)
+
+    async def load_unsettled(self) -> list[tuple[TableState, bytes | None]]:
+        """Every game that is open or still has something to show, with its ledger."""
+        loaded = []
+        for game_id, guild_id, channel_id, version, snapshot, ledger in await self._database.read(
+            "SELECT id, guild_id, channel_id, snapshot_version, CAST(snapshot AS BLOB), CAST(ledger AS BLOB)"
+            " FROM ledgers CROSS JOIN games ON games.id = game_id"
+        ):
+            try:
+                state = read_snapshot(version, snapshot)
+            except ValueError:
+                log.error("game %d: its snapshot cannot be read; closing it and keeping the row", game_id)
+                await self._database.write(
+                    ("UPDATE games SET status = 'unreadable' WHERE id = ?", (game_id,))
+                )
+                closed = TableState(
+                    game_id, guild_id, channel_id, Options(), (), 0, Phase.CLOSED, revision=-1
+                )
+                state = replace(closed, closing=Closing.UNREADABLE)
+            loaded.append((state, ledger))
+        return loaded
+
+    async def load_finished(self, game_id: int) -> TableState | None:
+        rows = await self._database.read(
+            "SELECT snapshot_version, snapshot FROM games WHERE id = ? AND status = 'finished'", game_id
+        )
+        try:
+            return read_snapshot(*rows[0]) if rows else None
+        except ValueError:
+            log.error("game %d: its snapshot cannot be read", game_id)
+            return None
+
+    async def load_log(self, game_id: int) -> list[Move]:
+        return [read_move(text) for (text,) in await self._database.read(_READ_LOG, game_id)]
+
+    async def save_ledger(self, game_id: int, ledger: str) -> None:
+        await self._database.write(("UPDATE ledgers SET ledger = ? WHERE game_id = ?", (ledger, game_id)))
+
+    async def settle(self, game_id: int) -> None:
+        """The game's last message is final. One that ended without a result leaves no trace."""
+        await self._database.write(
+            ("DELETE FROM ledgers WHERE game_id = ?", (game_id,)),
+            ("DELETE FROM games WHERE id = ? AND status = 'closed'", (game_id,)),
+        )
+
+
+def _save_snapshot(state: TableState) -> Statement:
+    values = (SNAPSHOT_VERSION, write_snapshot(state), state.id)
+    return (_SAVE, (state.phase.value, *values)) if state.over else (_SAVE_OPEN, values)

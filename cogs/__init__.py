@@ -1,0 +1,1 @@
+"""Slash commands and clicks: parse, ask a table, answer. No rules and no SQL."""

@@ -1,0 +1,33 @@
+import asyncio
+import logging
+
+import pytest
+
+from tests.support.club import open_club
+
+
+@pytest.fixture(autouse=True)
+def no_unexpected_exceptions(caplog):
+    """The bot survives its own bugs by logging them, so a logged traceback fails the test."""
+    yield
+    crashes = [
+        record for record in caplog.get_records("call") if record.exc_info and record.levelno >= logging.ERROR
+    ]
+    assert not [record for record in crashes if not record.name.startswith("discord.")]
+
+
+@pytest.fixture
+async def club(tmp_path):
+    # SimCord must be entered and left in one task, and pytest-asyncio would use two.
+    opened, finished = asyncio.get_running_loop().create_future(), asyncio.Event()
+
+    async def keep_open():
+        async with open_club(tmp_path / "pstro.db") as club:
+            opened.set_result(club)
+            await finished.wait()
+
+    keeper = asyncio.create_task(keep_open())
+    await asyncio.wait([opened, keeper], return_when=asyncio.FIRST_COMPLETED)
+    yield opened.result() if opened.done() else keeper.result()
+    finished.set()
+    await keeper

@@ -1,0 +1,146 @@
+"""Reading messages and choosing clicks as a person does: from what is on the screen, and nothing else."""
+
+import re
+from dataclasses import dataclass, field
+from random import Random
+
+from bot.game.pieces import COLOURS, LUCK_DIE, Luck, Token
+
+FACE_DOWN = "❔"
+EMOJI = dict(zip([*COLOURS, Token.MULTI], ["❤️", "🔶", "⭐", "🍀", "🔵", "🟪", "🌈"], strict=True))
+
+
+def walk(components):
+    for component in components:
+        yield component
+        yield from walk(component.get("components", ()))
+
+
+@dataclass
+class Seen:
+    """One message, from either simulator."""
+
+    id: int
+    channel_id: int
+    content: str
+    components: list
+    files: list = field(default_factory=list)
+    private: bool = False
+
+    @property
+    def text(self):
+        lines = [
+            self.content or "",
+            *(part["content"] for part in walk(self.components) if part["type"] == 10),
+        ]
+        return "\n".join(filter(None, lines)).replace("\u200e", "")
+
+    @property
+    def alt(self):
+        return " ".join(i["description"] for part in walk(self.components) for i in part.get("items", ()))
+
+    def buttons(self, verb=None, enabled=False):
+        return [
+            part
+            for part in walk(self.components)
+            if "custom_id" in part
+            and verb in (None, part["custom_id"].split(":")[2])
+            and not (enabled and part.get("disabled"))
+        ]
+
+    def button(self, verb, last=None):
+        """The custom_id of the first live button with this verb, and this last argument."""
+        ids = [button["custom_id"] for button in self.buttons(verb, enabled=True)]
+        return next(each for each in ids if last is None or each.endswith(f":{last}"))
+
+    def faces(self, verb):
+        return [face_of(button) for button in self.buttons(verb)]
+
+
+def face_of(button):
+    return button["emoji"]["name"] if button.get("emoji") else button["label"]
+
+
+@dataclass
+class Channel:
+    messages: list
+
+    def having(self, verb):
+        return [message for message in self.messages if message.buttons(verb)]
+
+    def the(self, verb):
+        (message,) = self.having(verb)
+        return message
+
+    @property
+    def panel(self):
+        return self.the("board")
+
+    @property
+    def pool(self):
+        return [face for message in self.having("flip") for face in message.faces("flip")]
+
+    @property
+    def to_move(self):
+        return int(re.search(r"<@(\d+)>", self.panel.text)[1])
+
+    def flip(self, slot):
+        message = next(
+            m for m in self.having("flip") for b in m.buttons() if b["custom_id"].endswith(f":{slot}")
+        )
+        return message, next(b["custom_id"] for b in message.buttons() if b["custom_id"].endswith(f":{slot}"))
+
+
+class Player:
+    """Plays whichever seat is to move. It remembers each flip that it sees with the given chance."""
+
+    def __init__(self, seed, memory=1.0):
+        self.rng, self.memory, self.known, self._up = Random(seed), memory, {}, set()
+
+    def look(self, channel):
+        up = {slot: face for slot, face in enumerate(channel.pool) if face in EMOJI.values()}
+        self.known |= {
+            s: face for s, face in up.items() if s not in self._up and self.rng.random() < self.memory
+        }
+        self._up = set(up)
+
+    def next_click(self, channel):
+        """(user id, message, custom_id), or None when there is nothing to do but wait."""
+        self.look(channel)
+        if len(channel.having("board")) != 1:
+            return None
+        panel, user = channel.panel, channel.to_move
+        first_line = panel.text.splitlines()[0]
+        if first_line.startswith("🤖"):
+            return None
+        choices = [
+            b["custom_id"] for b in panel.buttons(enabled=True) if not b["custom_id"].endswith(":board")
+        ]
+        places = [each for each in choices if ":place:" in each]
+        if places:
+            return user, panel, self.rng.choice(places if self.rng.random() < 0.8 else choices)
+        if panel.buttons("declare") or (choices and self.rng.random() < 0.2):
+            return user, panel, self.rng.choice(choices)
+        if not re.search(r"\*\*(Flip|flip|Take|Odkryj|odkryj|Weź)", first_line):
+            return None
+        pool = channel.pool
+        wanted = [face for face in EMOJI.values() if face in first_line.rsplit("**", 1)[1]]
+        covered = [slot for slot, face in enumerate(pool) if face == FACE_DOWN or face[0].isascii()]
+        remembered = [slot for slot in covered if self.known.get(slot) in wanted]
+        fresh = [slot for slot in covered if slot not in self.known]
+        anything = [slot for slot, face in enumerate(pool) if face in EMOJI.values()]
+        slots = remembered or fresh or covered or anything
+        return (user, *channel.flip(self.rng.choice(slots))) if slots else None
+
+
+class LoadedDice(Random):
+    """Seeded, except that the dice show `roll` (such as "blue grey") while that is set."""
+
+    roll = None
+
+    def choice(self, options):
+        if self.roll and options is COLOURS:
+            return Token(self.roll.split()[0])
+        if self.roll and options is LUCK_DIE:
+            return Luck(self.roll.split()[1])
+        return super().choice(options)

@@ -11,7 +11,10 @@ from bot.delivery.ledger import Ledger, load_ledger
 from bot.delivery.pacer import Pacer
 from bot.settings import Settings
 from bot.storage.database import Database
+from bot.storage.defaults import DefaultsStore
+from bot.storage.erasure import Eraser
 from bot.storage.games import GameStore
+from bot.storage.results import ResultStore
 from bot.table.hall import Hall
 from bot.table.table import House, Table
 from bot.throttle import Throttle
@@ -28,6 +31,9 @@ class App:
         self.settings, self.api, self.clock = settings, api, clock
         self.tasks = Tasks()
         self.games = GameStore(database)
+        self.results = ResultStore(database)
+        self.defaults = DefaultsStore(database)
+        self.eraser = Eraser(database)
         self.throttle = Throttle(clock)
         self.closing = False
         house = House(self.games, clock, self.tasks, rng, settings.reveal_seconds, self._table_changed)

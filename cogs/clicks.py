@@ -15,7 +15,7 @@ from bot.screens import rulebook
 from bot.screens.answers import RequestRefusal
 from bot.screens.spots import Kind, Spot
 from bot.table.table import Action, Table
-from cogs import tables
+from cogs import records, tables
 from cogs.request import Request, answer
 
 _CUSTOM_ID = re.compile(r"pstro:([0-9]{1,18}):([a-z]+)((?::[a-z]+|:[0-9]{1,9})*)")
@@ -43,6 +43,12 @@ async def _route(request: Request) -> None:
             await request.reply.tell(rulebook.page(page, request.t))
         case ["privacy"]:
             await request.reply.tell(rulebook.privacy(request.app.settings.privacy_url, request.t))
+        case ["leaderboard", int(page)]:
+            await request.reply.update(await records.leaderboard_page(request, page))
+        case ["forget"]:
+            await records.forget(request)
+        case ["review"]:
+            await records.review(request, game_id)
         case ["rematch"]:
             await tables.rematch(request, game_id)
         case ["stop"]:

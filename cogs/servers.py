@@ -1,14 +1,31 @@
-"""What happens to the places that games are in."""
+"""What happens to the channels and servers that games are in."""
+
+import logging
 
 import discord
 from discord.ext import commands
 
 from bot.app import App
+from bot.clock import Timer
+from bot.table.table import StoreFailed
+
+log = logging.getLogger(__name__)
+
+TIDY_EVERY_SECONDS = 6 * 3600
 
 
 class Servers(commands.Cog):
     def __init__(self, app: App, client: discord.Client) -> None:
         self._app, self._client = app, client
+        self._next_tidy: Timer | None = None
+
+    @commands.Cog.listener()
+    async def on_ready(self) -> None:
+        self._start_tidying()
+
+    @commands.Cog.listener()
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        await self._app.eraser.note_return(guild.id)
 
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
@@ -26,6 +43,24 @@ class Servers(commands.Cog):
         for table in self._app.hall:
             if table.state.guild_id == guild.id:
                 self._app.courier(table).lose_channel()
+        await self._app.eraser.note_departure(guild.id, self._app.clock.now())
+
+    def _start_tidying(self) -> None:
+        if self._next_tidy:
+            self._next_tidy.cancel()
+        if not self._app.closing:
+            self._next_tidy = self._app.clock.call_at(
+                self._app.clock.now() + TIDY_EVERY_SECONDS, self._start_tidying
+            )
+            self._app.tasks.spawn(self._tidy())
+
+    async def _tidy(self) -> None:
+        eraser, now = self._app.eraser, self._app.clock.now()
+        try:
+            await eraser.reconcile({guild.id for guild in self._client.guilds}, now)
+            await eraser.purge_departed(now)
+        except StoreFailed as failure:
+            log.error("old data could not be deleted, and waits for the next attempt: %s", failure)
 
     def _lose_channel(self, channel_id: int) -> None:
         if table := self._app.hall.in_channel(channel_id):

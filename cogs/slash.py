@@ -12,7 +12,7 @@ from bot.game.pieces import Variant
 from bot.locales import later
 from bot.screens import rulebook, words
 from bot.table.state import Language
-from cogs import tables
+from cogs import records, tables
 from cogs.request import Request, answer
 
 Hourglass = Range[int, 5, 300]
@@ -86,3 +86,32 @@ class Slash(commands.GroupCog, group_name="pstro", group_description=later("Pstr
             await request.reply.tell(rulebook.page(0, request.t))
 
         await answer(interaction, first_page)
+
+    @app_commands.command(description=later("Games, wins and memory on this server"))
+    @app_commands.describe(player=later("Whose stats, if not your own"))
+    async def stats(self, interaction: discord.Interaction, player: discord.User | None = None) -> None:
+        await answer(interaction, lambda request: records.stats(request, (player or interaction.user).id))
+
+    @app_commands.command(description=later("This server's best players"))
+    async def leaderboard(self, interaction: discord.Interaction) -> None:
+        await answer(interaction, records.leaderboard)
+
+    @app_commands.command(description=later("See or change this server's defaults (needs Manage Server)"))
+    @_table_choices
+    @_table_descriptions
+    @app_commands.describe(reset=later("Go back to the standard defaults first"))
+    async def settings(
+        self,
+        interaction: discord.Interaction,
+        variant: str | None = None,
+        hourglass: Hourglass | None = None,
+        turn_timer: TurnTimer | None = None,
+        language: str | None = None,
+        reset: bool = False,
+    ) -> None:
+        given = _given(variant, language, hourglass=hourglass, turn_timer=turn_timer)
+        await answer(interaction, lambda request: records.settings(request, given, reset=reset))
+
+    @app_commands.command(description=later("Erase everything that Pstro has stored about you"))
+    async def forget(self, interaction: discord.Interaction) -> None:
+        await answer(interaction, records.ask_to_forget)

@@ -16,7 +16,8 @@ from cogs.request import Request
 
 
 async def start(request: Request, given: dict[str, Any], computers: int) -> None:
-    options = replace(Options(language=request.language), **given)
+    chosen = await request.app.defaults.get(request.guild_id) | given
+    options = replace(Options(language=request.language), **chosen)
     await _open_lobby(request, options, [options.level or Level.NORMAL] * computers)
 
 

@@ -1,12 +1,16 @@
 """Snapshots, move logs and ledgers."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Any
 
-from bot.game.moves import Move
+from bot.game.moves import Move, Refused
+from bot.game.review import Review, review_game
+from bot.game.state import Game
 from bot.storage.database import Database, Statement
 from bot.storage.formats import SNAPSHOT_VERSION, read_move, read_snapshot, write_move, write_snapshot
+from bot.storage.results import record_result
 from bot.table.state import Closing, Options, Phase, TableState
 
 log = logging.getLogger(__name__)
@@ -32,6 +36,7 @@ class GameStore:
             state = replace(state, id=cursor.lastrowid)
             await connection.execute(*_save_snapshot(state))
             await connection.execute("INSERT INTO ledgers (game_id) VALUES (?)", (state.id,))
+            await connection.execute("DELETE FROM departures WHERE guild_id = ?", (state.guild_id,))
         return state
 
     async def save(self, state: TableState, played: Sequence[Move], just_finished: bool) -> None:
@@ -40,7 +45,15 @@ class GameStore:
             _save_snapshot(state),
             *((_LOG_MOVE, (state.id, n, write_move(m))) for n, m in numbered),
         ]
-        await self._database.write(*statements)
+        if not just_finished:
+            await self._database.write(*statements)
+            return
+        assert state.game
+        async with self._database.transaction() as connection:
+            for statement in statements:
+                await connection.execute(*statement)
+            rows = await connection.execute_fetchall(_READ_LOG, (state.id,))
+            await record_result(connection, state, _review(state.id, state.game, rows))
 
     async def load_unsettled(self) -> list[tuple[TableState, bytes | None]]:
         """Every game that is open or still has something to show, with its ledger."""
@@ -73,8 +86,9 @@ class GameStore:
             log.error("game %d: its snapshot cannot be read", game_id)
             return None
 
-    async def load_log(self, game_id: int) -> list[Move]:
-        return [read_move(text) for (text,) in await self._database.read(_READ_LOG, game_id)]
+    async def review(self, state: TableState) -> list[Review]:
+        assert state.game
+        return _review(state.id, state.game, await self._database.read(_READ_LOG, state.id))
 
     async def save_ledger(self, game_id: int, ledger: str) -> None:
         await self._database.write(("UPDATE ledgers SET ledger = ? WHERE game_id = ?", (ledger, game_id)))
@@ -85,6 +99,14 @@ class GameStore:
             ("DELETE FROM ledgers WHERE game_id = ?", (game_id,)),
             ("DELETE FROM games WHERE id = ? AND status = 'closed'", (game_id,)),
         )
+
+
+def _review(game_id: int, game: Game, log_rows: Iterable[Any]) -> list[Review]:
+    try:
+        return review_game(game, [read_move(text) for (text,) in log_rows])
+    except (Refused, ValueError, LookupError, TypeError):  # a damaged log must not keep a game from ending
+        log.error("game %d: its move log cannot be replayed", game_id)
+        return review_game(game, [])
 
 
 def _save_snapshot(state: TableState) -> Statement:

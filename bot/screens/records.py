@@ -1,0 +1,109 @@
+"""Stats, the leaderboard and a server's defaults."""
+
+from functools import partial
+
+from bot.computer.memory import Level
+from bot.game.pieces import Variant
+from bot.locales import Voice
+from bot.pictures.trend import CARD_MARK, POOL_MARK, draw_trend
+from bot.records import Leaderboard, Rank, Stats, Tally, category
+from bot.screens import words
+from bot.screens.parts import Picture, Screen, button, custom_id, gallery, notice, row, text
+from bot.table.state import Options
+
+
+def stats(user_id: int, found: Stats, t: Voice) -> Screen:
+    player = words.mention(user_id)
+    if not found.trend:
+        return notice(
+            t(
+                "{player} has not finished a game on this server yet. Start one with `/pstro start`, "
+                "or play alone with `/pstro start computers:1`.",
+                player=player,
+            )
+        )
+    lines = ["### " + t("{player} on this server", player=player)]
+    for variant in Variant:
+        if tally := found.tallies.get(category(variant)):
+            lines.append(f"**{t(words.VARIANT_NAMES[variant]).capitalize()}:** {_record(tally, t)}")
+            lines.append(
+                t(
+                    "{card_mark} card accuracy {card} · {pool_mark} pool recall {pool}",
+                    card_mark=words.EMOJI[CARD_MARK],
+                    card=_percent(tally.accuracy.card),
+                    pool_mark=words.EMOJI[POOL_MARK],
+                    pool=_percent(tally.accuracy.pool),
+                )
+            )
+    against = [
+        f"🤖 {t(words.LEVEL_NAMES[level])}: {_record(tally, t)}"
+        for level in Level
+        if (tally := found.tallies.get(category(level)))
+    ]
+    if against:
+        lines += ["**" + t("Against the computer") + "**", *against]
+    card, pool = [game.card for game in found.trend], [game.pool for game in found.trend]
+    alt = t(
+        "A chart of recent games, oldest first. Card accuracy: {card}. Pool recall: {pool}.",
+        card=", ".join(map(_percent, card)),
+        pool=", ".join(map(_percent, pool)),
+    )
+    picture = Picture("trend.png", alt, partial(draw_trend, card, pool))
+    caption = t.plural("The chart shows {n} game.", "The chart shows the last {n} games.", len(found.trend))
+    meaning = t(
+        "Accuracy: colours put on the right field. Recall: matches found again after they were shown."
+    )
+    return Screen([text(*lines), gallery(picture), text(f"-# {caption} {meaning}")], picture)
+
+
+def leaderboard(board: Leaderboard, t: Voice) -> Screen:
+    rated = "-# " + t("Only games with no computer in them are rated.")
+    if not board.ranks:
+        return Screen(
+            [text(t("Nobody is ranked here yet. Type `/pstro start` and play with a friend!"), rated)]
+        )
+    own = t("You are not ranked yet.")
+    if board.own:
+        own = t(
+            "Your place: **{place}**, with a rating of {points}.",
+            place=board.own.place,
+            points=board.own.points,
+        )
+    heading = "### 🏆 " + t("Leaderboard") + (f" ({board.page + 1}/{board.pages})" if board.pages > 1 else "")
+    parts = [text(heading, *(_rank_line(rank, t) for rank in board.ranks)), text(own, rated)]
+    if board.pages > 1:
+        first, last = board.page == 0, board.page + 1 == board.pages
+        back = button(custom_id(0, "leaderboard", max(board.page - 1, 0)), t("Back"), disabled=first)
+        parts.append(row(back, button(custom_id(0, "leaderboard", board.page + 1), t("Next"), disabled=last)))
+    return Screen(parts)
+
+
+def defaults(options: Options, language_chosen: bool, t: Voice) -> Screen:
+    language = (
+        words.LANGUAGE_NAMES[options.language] if language_chosen else t("that of whoever starts the game")
+    )
+    return Screen(
+        [
+            text(
+                "### " + t("New games on this server"),
+                t("Variant: **{variant}**", variant=t(words.VARIANT_NAMES[options.variant])),
+                t("Hourglass: **{duration}**", duration=words.seconds(options.hourglass, t)),
+                t("Turn timer: **{duration}**", duration=words.seconds(options.turn_timer, t)),
+                t("Language: **{language}**", language=language),
+                "-# " + t("Give this command options to change them. Options given to `/pstro start` win."),
+            )
+        ]
+    )
+
+
+def _rank_line(rank: Rank, t: Voice) -> str:
+    # The backslash stops Discord from renumbering shared places as a list.
+    return f"{rank.place}\\. {words.mention(rank.user_id)} · **{rank.points}** · {_record(rank, t)}"
+
+
+def _record(tally: Tally | Rank, t: Voice) -> str:
+    return t.plural("{n} game", "{n} games", tally.games) + ", " + t.plural("{n} win", "{n} wins", tally.wins)
+
+
+def _percent(share: float | None) -> str:
+    return "–" if share is None else f"{share:.0%}"

@@ -1,0 +1,37 @@
+"""Each server's defaults for new games."""
+
+from collections.abc import Callable
+from typing import Any
+
+from bot.game.pieces import Variant
+from bot.storage.database import Database
+from bot.table.state import Language
+
+_COLUMNS: dict[str, Callable[[Any], object]] = {
+    "variant": Variant,
+    "hourglass": int,
+    "turn_timer": int,
+    "language": Language,
+}
+
+
+class DefaultsStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def get(self, guild_id: int) -> dict[str, Any]:
+        """Only what the server has chosen, by the names of `Options`."""
+        rows = await self._database.read(
+            f"SELECT {', '.join(_COLUMNS)} FROM guild_defaults WHERE guild_id = ?", guild_id
+        )
+        chosen = zip(_COLUMNS.items(), rows[0] if rows else (), strict=False)
+        return {name: kind(value) for (name, kind), value in chosen if value is not None}
+
+    async def change(self, guild_id: int, chosen: dict[str, Any], *, reset: bool) -> None:
+        """What is not chosen stays as it was, unless it is reset."""
+        values = (f"excluded.{name}" if reset else f"coalesce(excluded.{name}, {name})" for name in _COLUMNS)
+        sql = (
+            "INSERT INTO guild_defaults VALUES (?, ?, ?, ?, ?)"
+            f" ON CONFLICT DO UPDATE SET ({', '.join(_COLUMNS)}) = ({', '.join(values)})"
+        )
+        await self._database.write((sql, (guild_id, *map(chosen.get, _COLUMNS))))

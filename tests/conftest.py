@@ -1,9 +1,11 @@
 import asyncio
 import logging
+from types import SimpleNamespace
 
 import pytest
 
 from tests.support.club import open_club
+from tests.support.rig import open_rig
 
 
 @pytest.fixture(autouse=True)
@@ -31,3 +33,16 @@ async def club(tmp_path):
     yield opened.result() if opened.done() else keeper.result()
     finished.set()
     await keeper
+
+
+@pytest.fixture
+async def rig(tmp_path, monkeypatch):
+    async def brief_sleep(seconds):
+        await asyncio.sleep(min(seconds, 0.005))
+
+    # discord.py sleeps for whole seconds between its own retries. Only those sleeps are cut short.
+    hasty = SimpleNamespace(**vars(asyncio) | {"sleep": brief_sleep})
+    for module in ("discord.http", "discord.webhook.async_", "discord.shard", "discord.client"):
+        monkeypatch.setattr(f"{module}.asyncio", hasty)
+    async with open_rig(tmp_path / "pstro.db") as opened:
+        yield opened

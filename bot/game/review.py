@@ -13,7 +13,6 @@ from bot.game.state import Face, Game, Step
 @dataclass(frozen=True, slots=True)
 class Mistake:
     field: int
-    placed: Token
     wanted: Token
 
 
@@ -36,7 +35,7 @@ def review_game(finished: Game, log: Iterable[Move]) -> list[Review]:
     reviews = []
     for seat in finished.seats:
         colours = [(i, token) for i, token in enumerate(seat.board) if token and token is not Token.MULTI]
-        mistakes = [Mistake(i, token, seat.card[i]) for i, token in colours if token is not seat.card[i]]
+        mistakes = [Mistake(i, seat.card[i]) for i, token in colours if token is not seat.card[i]]
         reviews.append(Review(len(colours), mistakes))
     game = lay_out(finished.pool, [seat.card for seat in finished.seats], finished.first)
     shown: set[int] = set()

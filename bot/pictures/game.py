@@ -36,13 +36,16 @@ def draw_result(game: Game) -> bytes:
     return canvas.png()
 
 
-def draw_pool(game: Game, seat: int, ringed: Collection[int], columns: int) -> bytes:
+def draw_pool(game: Game, seat: int, ringed: Collection[int], parts: list[range], columns: int) -> bytes:
     """Every token in its slot, on grey if it was taken, beside the seat's card and board."""
-    rows, step = -(-len(game.pool) // columns), 76
-    side = 24 + columns * step + 24
-    canvas = Canvas(side + 224, max(472, 40 + rows * step))
+    step = 76
+    part_width = columns * step + 24
+    side = 24 + len(parts) * part_width
+    canvas = Canvas(side + 224, 494)
     for slot, token in enumerate(game.pool):
-        left, top = 24 + slot % columns * step, 24 + slot // columns * step
+        part = next(part for part in parts if slot in part)  # side by side, to fit one screen
+        down, across = divmod(slot - part.start, columns)
+        left, top = 24 + parts.index(part) * part_width + across * step, 24 + down * step
         paint = BACK if game.faces[slot] is Face.GONE else PAPER
         if slot in ringed:
             canvas.box(left - 4, top - 4, 74, 74, GOLD, 15)
@@ -50,5 +53,5 @@ def draw_pool(game: Game, seat: int, ringed: Collection[int], columns: int) -> b
         else:
             canvas.tile(left, top, 66, token, paint)
     canvas.card(side, 24, 200, game.seats[seat].card)
-    canvas.board(side, 248, 200, game.seats[seat].board, judged_by=game.seats[seat].card)
+    canvas.board(side, 270, 200, game.seats[seat].board, judged_by=game.seats[seat].card)
     return canvas.png()

@@ -98,7 +98,8 @@ def _boards(state: TableState, view: View, t: Voice) -> list[str]:
     lines = []
     for start in range(0, len(view.seats), 2):
         pair = range(start, min(start + 2, len(view.seats)))
-        lines.append(" │ ".join(words.name(state, seat, t) + _marks(view.seats[seat]) for seat in pair))
+        owners = (words.name(state, seat, t) + _marks(view.seats[seat]) for seat in pair)
+        lines.append("-# " + " │ ".join(owners))
         side = words.side_of(view.seats[start].board)
         for first in range(0, side * side, side):
             rows = (view.seats[seat].board[first : first + side] for seat in pair)

@@ -9,7 +9,7 @@ from bot.locales import Voice, later
 from bot.pictures.game import draw_pool, draw_result
 from bot.screens import words
 from bot.screens.parts import Picture, Screen, Style, button, custom_id, gallery, row, text
-from bot.screens.pool import COLUMNS
+from bot.screens.pool import COLUMNS, pool_parts
 from bot.table.state import TableState
 
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉", 4: "4️⃣"}
@@ -95,16 +95,10 @@ def _describe(game: Game, ranked: list[Standing], t: Voice) -> str:
 
 def review(game: Game, seat: int, account: Review, t: Voice) -> Screen:
     lines = [_card_line(account, t)]
-    lines += [
-        "-# "
-        + t(
-            "{field}: you put {placed}, the card had {wanted}",
-            field=t(_FIELD_NAMES[len(game.seats[seat].card)][mistake.field]),
-            placed=words.EMOJI[mistake.placed],
-            wanted=words.EMOJI[mistake.wanted],
-        )
-        for mistake in account.mistakes
-    ]
+    if account.mistakes:
+        names = _FIELD_NAMES[len(game.seats[seat].card)]
+        fields = (f"{t(names[mistake.field])} {words.EMOJI[mistake.wanted]}" for mistake in account.mistakes)
+        lines.append("-# " + t("The card had: {fields}", fields=", ".join(fields)))
     if account.chances:
         found = t(
             "**The pool:** when a match had been shown before, you found it {found} out of {chances} times.",
@@ -129,7 +123,11 @@ def review(game: Game, seat: int, account: Review, t: Voice) -> Screen:
     else:
         lines.append("🔄 " + t("**Exchanges:** none this time. Try one when you do not need a token."))
     alt = t("The pool with every token turned up, beside your card and your board.")
-    picture = Picture("review.png", alt, partial(draw_pool, game, seat, account.walked_past, COLUMNS))
+    picture = Picture(
+        "review.png",
+        alt,
+        partial(draw_pool, game, seat, account.walked_past, pool_parts(len(game.pool)), COLUMNS),
+    )
     caption = text("-# " + t("The whole pool, turned up. Tokens on grey were taken."))
     return Screen([text("### " + t("Your game"), *lines), gallery(picture), caption], picture)
 

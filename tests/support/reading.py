@@ -16,7 +16,7 @@ def walk(components):
         yield from walk(component.get("components", ()))
 
 
-@dataclass
+@dataclass(eq=False)
 class Seen:
     """One message, from either simulator."""
 

@@ -1,0 +1,44 @@
+"""`pstro demo`: the real bot on SimCord, a simulated Discord, played in a browser on loopback."""
+
+import asyncio
+import importlib
+import subprocess
+import sys
+import webbrowser
+from importlib.metadata import requires
+from importlib.util import find_spec
+
+from bot.host.problems import Problem
+from bot.host.serve import stop_on_signal
+
+
+def run_demo(language: str, *, open_browser: bool) -> int:
+    if not find_spec("simcord"):
+        raise Problem(
+            'The demo needs its simulator. Run `make demo`, or `pip install ".[demo]"` in the source folder.'
+        )
+    asyncio.run(_run(language, open_browser))
+    return 0
+
+
+def install_simulator() -> None:
+    """For someone who picked the demo from the first run's menu. Only a virtual environment is changed."""
+    if find_spec("simcord") or sys.prefix == sys.base_prefix:
+        return
+    print("Installing the simulator. This happens only once.", flush=True)
+    needed = [each.split(";")[0] for each in requires("pstro") or () if each.endswith("== 'demo'")]
+    subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", *needed], check=False)
+    importlib.invalidate_caches()
+
+
+async def _run(language: str, open_browser: bool) -> None:
+    from bot.demo.stage import open_stage
+
+    stop = stop_on_signal()
+    async with open_stage(language) as stage:
+        await stage.start_game(computers=1, level="easy", variant="easy", turn_timer=600)
+        print("This is a simulation of Discord, on this computer alone. Nothing is kept. Ctrl+C ends it.")
+        print(f"Play at {stage.url}", flush=True)
+        if open_browser:
+            asyncio.get_running_loop().run_in_executor(None, webbrowser.open, stage.url)
+        await stage.run_in_real_time(stop)

@@ -1,6 +1,5 @@
 """Each computer level against the one below it, on the rules alone."""
 
-import argparse
 from random import Random
 
 from bot.computer.memory import Level, study, watch
@@ -52,17 +51,10 @@ def win_rate(stronger, weaker, variant, games):
     return wins / games
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=2000)
-    games = parser.parse_args().games
+def main(games=2000):
     for variant in Variant:
         for stronger, weaker in PAIRINGS:
             rate = win_rate(stronger, weaker, variant, games)
             print(
                 f"{variant} card: {stronger} beats {weaker or 'random play'} in {rate:.1%} of {games} games"
             )
-
-
-if __name__ == "__main__":
-    main()

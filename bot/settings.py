@@ -151,7 +151,7 @@ def _parse(text: str, path: Path) -> tuple[dict[str, str], list[str]]:
                     raise BadSettings(
                         f"{named}, on line {number} of {path}, must be written as {named}=value."
                     )
-                warnings.append(f"Line {number} of {path} is not NAME=value, and is ignored.")
+                warnings.append(f"Line {number} of {path.name} is not NAME=value, and is ignored.")
     return values, warnings
 
 

@@ -4,7 +4,10 @@ from types import SimpleNamespace
 
 import pytest
 
+pytest.register_assert_rewrite("tests.support")
+
 from tests.support.club import open_club
+from tests.support.live import open_host
 from tests.support.rig import open_rig
 
 
@@ -45,4 +48,11 @@ async def rig(tmp_path, monkeypatch):
     for module in ("discord.http", "discord.webhook.async_", "discord.shard", "discord.client"):
         monkeypatch.setattr(f"{module}.asyncio", hasty)
     async with open_rig(tmp_path / "pstro.db") as opened:
+        yield opened
+
+
+@pytest.fixture
+async def host(tmp_path):
+    """A loopback Discord, and a `pstro` process that has yet to be started."""
+    async with open_host(tmp_path) as opened:
         yield opened

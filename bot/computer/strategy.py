@@ -58,7 +58,8 @@ class _Turn:
     def _pick(self) -> Move:
         assert self.view.dice is not None
         in_hand = [self.view.pool[slot] for slot in self.view.matches]
-        if len(self.empty) == 1 and any(token in self.wanted for token in in_hand):
+        needs_one_more = len(self.empty) - self.mine.kept <= 1
+        if needs_one_more and any(token is Token.MULTI or token in self.wanted for token in in_hand):
             return moves.Pass(self.seat)  # a second flip would only show the others a token
         known = self.covered | self.face_up
         if self.view.dice.luck is Luck.MULTI:

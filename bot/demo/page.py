@@ -15,6 +15,7 @@ from simcord.preview._server import PreviewServer
 _STYLE = b"""
 [data-workbench], .drawer-scrim { display: none !important; }
 .preview-app { width: 100% !important; height: 100% !important; max-width: 900px; }
+.message-edited-compact { display: none; }
 """
 
 

@@ -23,7 +23,7 @@ def lobby(state: TableState, t: Voice) -> Screen:
         for seat in range(len(state.players))
     ]
     terms = t(
-        "Variant: {variant} · hourglass: {hourglass} s · turn: {turn} s",
+        "Variant: {variant}\n-# Hourglass: {hourglass} s · turn: {turn} s",
         variant=t(words.VARIANT_NAMES[options.variant]),
         hourglass=options.hourglass,
         turn=options.turn_timer,
@@ -74,19 +74,17 @@ def hourglass(state: TableState, t: Voice) -> Screen:
         )
     seats = [
         f"{'✅' if player.ready else '👀'} {words.name(state, seat, t)}"
-        + (
-            " · " + t("no DM reached you: press **Show my card**")
-            if player.no_dm and not player.ready
-            else ""
-        )
         for seat, player in enumerate(state.players)
         if not state.game.seats[seat].left
     ]
+    where = t("Your card is in your DMs.")
+    if no_dm := [words.name(state, seat, t) for seat in state.people if state.players[seat].no_dm]:
+        where = t("I could not DM {players}: press **Show my card**.", players=", ".join(no_dm))
     return Screen(
         [
             text("## ⏳ " + t("Memorise your card!"), clock),
             text(*seats),
-            text("-# " + t("Your card is in your DMs. The game starts early if everyone is ready.")),
+            text(where, "-# " + t("The game starts early if everyone is ready.")),
             row(
                 button(custom_id(state.id, "card"), t("Show my card"), style=Style.MAIN),
                 button(custom_id(state.id, "ready"), t("Ready"), style=Style.GO),

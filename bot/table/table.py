@@ -57,7 +57,7 @@ class Table:
         self._timer: Timer | None = None
         self._timer_due: float | None = None
         self._shown: tuple[int, float] | None = None  # a stamp, and when Discord accepted its picture
-        self._retry_at = 0.0
+        self._retry_at = self._save_failed_at = 0.0
 
     def draft(self) -> Change:
         """For asking what is allowed. Nothing done to it is kept."""
@@ -76,6 +76,7 @@ class Table:
                 await self._house.store.save(after, draft.moves, finished)
             except StoreFailed as failure:
                 log.error("game %d: not saved: %s", before.id, failure)
+                self._save_failed_at = draft.now
                 raise Refused(TableRefusal.NOT_SAVED) from failure
             self.state = after
             if (after.phase, after.paused) != (before.phase, before.paused):
@@ -138,8 +139,8 @@ class Table:
             return shown_at + pause, Change.play_computer
         if house.listening_since is None:
             return None
-        # A restart or a lost connection is not the player's fault: the timer starts afresh after it.
-        ends = max(state.deadline, house.listening_since + timer)
+        # A restart, a lost connection or a full disk is not the player's fault: the timer starts afresh.
+        ends = max(state.deadline, max(house.listening_since, self._save_failed_at) + timer)
         if shown_at is None:
             return ends + PATIENCE_SECONDS, Change.pause
         ends = max(ends, shown_at + min(timer, LEAST_SECONDS_FOR_A_STEP))

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.loopback.world import NEEDED, SEND, VIEW
+from tests.support.rig import assert_tidy_result
 
 OUTAGES = {
     "429": {"status": 429},
@@ -13,14 +14,6 @@ OUTAGES = {
     "503 after": {"status": 503, "after": True},
     "reset after": {"reset": True, "after": True},
 }
-
-
-def assert_tidy_result(rig, players=2):
-    *pools, result = rig.table.messages
-    assert [bool(message.buttons("flip")) for message in pools] == [True] * (1 if players == 2 else 2)
-    assert result.files == ["result.png"]
-    assert [len(rig.dms(member)) for member in rig.members[:players]] == [1] * players
-    assert not rig.cards_in_sight()
 
 
 @pytest.mark.parametrize("outage", OUTAGES)
@@ -189,7 +182,7 @@ async def test_a_locked_thread_is_named_as_the_cause(rig):
 async def test_a_refused_dm_points_to_the_private_buttons(rig, status, code):
     refused = rig.discord.fail("open_dm", status, code, times=100, holding=str(rig.members[1].id))
     await rig.hourglass()
-    assert f"<@{rig.members[1].id}> · no DM reached you" in rig.table.the("card").text
+    assert f"could not DM <@{rig.members[1].id}>" in rig.table.the("card").text
     await rig.wait(100)
     await rig.play()
     assert refused.hits == 1

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 from random import Random
 
 from bot.game.pieces import COLOURS, LUCK_DIE, Luck, Token
@@ -76,19 +77,29 @@ class Channel:
     def panel(self):
         return self.the("board")
 
+    @cached_property
+    def _slots(self):
+        """Of the newest game: each slot's message and button."""
+        buttons = [(message, button) for message in self.messages for button in message.buttons("flip")]
+        game = buttons[-1][1]["custom_id"].rpartition(":")[0] + ":" if buttons else ""
+        slots = {
+            int(b["custom_id"].removeprefix(game)): (m, b)
+            for m, b in buttons
+            if b["custom_id"].startswith(game)
+        }
+        return [slots[slot] for slot in sorted(slots)]
+
     @property
     def pool(self):
-        return [face for message in self.having("flip") for face in message.faces("flip")]
+        return [face_of(button) for _, button in self._slots]
 
     @property
     def to_move(self):
         return int(re.search(r"<@(\d+)>", self.panel.text)[1])
 
     def flip(self, slot):
-        message = next(
-            m for m in self.having("flip") for b in m.buttons() if b["custom_id"].endswith(f":{slot}")
-        )
-        return message, next(b["custom_id"] for b in message.buttons() if b["custom_id"].endswith(f":{slot}"))
+        message, button = self._slots[slot]
+        return message, button["custom_id"]
 
 
 class Player:

@@ -22,6 +22,14 @@ def public(room):
     return Channel([message for message in room.messages.values() if not message.private])
 
 
+def assert_tidy_result(rig, players=2):
+    *pools, result = rig.table.messages
+    assert [bool(message.buttons("flip")) for message in pools] == [True] * (1 if players == 2 else 2)
+    assert result.files == ["result.png"]
+    assert [len(rig.dms(member)) for member in rig.members[:players]] == [1] * players
+    assert not rig.cards_in_sight()
+
+
 class Rig(Friends):
     async def switch_on(self):
         self.clock = SteppedClock(lambda: self.time)
@@ -54,7 +62,9 @@ class Rig(Friends):
                 self.clock.ring_due()
                 await app.tasks.finish(0.005)
                 await asyncio.sleep(0)
-                if any(app._services.pacer._queues):
+                paced = sum(map(len, app._services.pacer._queues))
+                in_lane = sum(len(courier.edit_lane._waiters or ()) for courier in app._couriers.values())
+                if paced and paced + in_lane == len(app.tasks.running):
                     self.time += 0.25
                 elif not app.tasks.running and (self.clock.next_alarm() or self.time + 1) > self.time:
                     return

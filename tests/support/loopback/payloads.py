@@ -12,8 +12,15 @@ def user(user_id, name):
 
 BOT = user(BOT_ID, "Pstro") | {"bot": True}
 APPLICATION = {
-    "id": str(BOT_ID), "name": "Pstro", "description": "", "icon": None, "verify_key": "", "flags": 0,
-    "bot_public": True, "bot_require_code_grant": False, "owner": BOT,
+    "id": str(BOT_ID),
+    "name": "Pstro",
+    "description": "",
+    "icon": None,
+    "verify_key": "",
+    "flags": 0,
+    "bot_public": True,
+    "bot_require_code_grant": False,
+    "owner": BOT,
 }
 
 
@@ -32,7 +39,11 @@ def channel(room):
 def guild(rooms):
     everyone = {"id": str(GUILD_ID), "name": "@everyone", "permissions": str(NEEDED), "position": 0}
     return {
-        "id": str(GUILD_ID), "name": "Club", "owner_id": "1", "member_count": 1, "unavailable": False,
+        "id": str(GUILD_ID),
+        "name": "Club",
+        "owner_id": "1",
+        "member_count": 1,
+        "unavailable": False,
         "roles": [everyone],
         "channels": [channel(room) for room in rooms if room.type == 0],
         "threads": [channel(room) for room in rooms if room.type == 11],
@@ -41,16 +52,22 @@ def guild(rooms):
 
 def message(stored):
     return {
-        "id": str(stored.id), "channel_id": str(stored.channel_id), "author": BOT, "type": 0,
-        "content": stored.content, "components": stored.components, "flags": stored.flags,
-
-            "timestamp": WHEN,
-            "edited_timestamp": None,
-            "tts": False,
-            "pinned": False,
-            "mention_everyone": False
-        ,
-        "mentions": [], "mention_roles": [], "attachments": [], "embeds": [],
+        "id": str(stored.id),
+        "channel_id": str(stored.channel_id),
+        "author": BOT,
+        "type": 0,
+        "content": stored.content,
+        "components": stored.components,
+        "flags": stored.flags,
+        "timestamp": WHEN,
+        "edited_timestamp": None,
+        "tts": False,
+        "pinned": False,
+        "mention_everyone": False,
+        "mentions": [],
+        "mention_roles": [],
+        "attachments": [],
+        "embeds": [],
     }
 
 
@@ -73,9 +90,16 @@ def command(name, options):
 def interaction(made, data):
     person, room = user(made.person.id, made.person.name), made.room
     fields = {
-        "id": str(made.id), "application_id": str(BOT_ID), "token": made.token, "version": 1,
-        "type": 3 if made.original else 2, "data": data, "locale": made.person.locale,
-        "channel_id": str(room.id), "channel": channel(room), "app_permissions": str(room.permissions),
+        "id": str(made.id),
+        "application_id": str(BOT_ID),
+        "token": made.token,
+        "version": 1,
+        "type": 3 if made.original else 2,
+        "data": data,
+        "locale": made.person.locale,
+        "channel_id": str(room.id),
+        "channel": channel(room),
+        "app_permissions": str(room.permissions),
         "attachment_size_limit": 10 << 20,
     }
     if made.original:

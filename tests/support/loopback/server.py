@@ -98,6 +98,7 @@ class Loopback:
 
     async def _interact(self, person, room, message, data):
         interaction = self.world.new_interaction(person, room, message)
+        interaction.custom_id = data.get("custom_id", "")
         await self.dispatch("INTERACTION_CREATE", payloads.interaction(interaction, data))
         return interaction
 

@@ -58,6 +58,7 @@ class Interaction:
     original: Message | None  # the clicked message, until a response replaces it
     answered: asyncio.Future
     sent_at: float = field(default_factory=time.perf_counter)
+    custom_id: str = ""
     seconds: float | None = None  # until the response
     kind: int | None = None
     private: list = field(default_factory=list)

@@ -1,0 +1,98 @@
+"""Click to response, against two other bots in the same run, and with 100,000 games stored."""
+
+import asyncio
+import sys
+from contextlib import AsyncExitStack
+from random import Random
+from statistics import median
+
+from benchmarks import archive
+from benchmarks.common import percentile, quiet, run, temporary_host
+from tests.support.live import Party
+from tests.support.loopback.world import Person
+from tests.support.reading import walk
+from tests.support.rig import public
+
+STORED = 100_000
+
+
+async def pstro_flips(host):
+    """Yields the seconds that each flip of two-player games takes."""
+    for seed in range(10**6):
+        party = Party(host.discord, seed, memory=0.5, turn_timer=600)
+        while interaction := await party.step():
+            await quiet(
+                host.discord, 0.07
+            )  # longer than the reveal, so that no bot works during another's click
+            if ":flip:" in interaction.custom_id:
+                assert interaction.kind == 7
+                yield interaction.seconds
+
+
+async def rival_flips(host):
+    discord, rng = host.discord, Random(0)
+    person = discord.world.new_person("Ala")
+    while True:
+        room = discord.world.new_room()
+        await discord.slash(person, room, "start")
+        await room.changed.wait()
+        await quiet(discord, 0.07)
+        (message,) = public(room).messages
+        for _ in range(30):
+            buttons = [
+                part for part in walk(message.components) if part["type"] == 2 and not part.get("disabled")
+            ]
+            interaction = await (
+                await discord.click(person, message, rng.choice(buttons)["custom_id"])
+            ).answered
+            await quiet(discord, 0.07)
+            yield interaction.seconds
+
+
+async def time_command(host, name, **options):
+    room, seconds = host.discord.world.new_room(), []
+    for asker in range(2, 202):
+        interaction = await host.discord.slash(Person(asker, "Asker"), room, name, **options)
+        (answer,) = (await interaction.answered).private
+        assert "20000 games" in answer.text or "Your place" in answer.text, answer.text
+        seconds.append(interaction.seconds)
+    print(f"/pstro {name}: median {median(seconds) * 1e3:.1f} ms, slowest of 200 {max(seconds) * 1e3:.1f} ms")
+
+
+async def measure(clicks, stored):
+    async with AsyncExitStack() as stack:
+
+        async def started(**options):
+            host = await stack.enter_async_context(temporary_host(**options))
+            await host.start()
+            return host
+
+        full = await started()
+        await Party(full.discord, 0, memory=0.5).play()
+        await full.stop()
+        await asyncio.to_thread(archive.fill, full.database, stored)
+        await full.start()
+        rival = (sys.executable, "-m", "benchmarks.rivals")
+        bots = {
+            "no work (the floor)": rival_flips(await started(command=(*rival, "floor"))),
+            "discord-games": rival_flips(await started(command=(*rival, "memory"))),
+            "Pstro": pstro_flips(await started()),
+            f"Pstro, {stored:,} games stored": pstro_flips(full),
+        }
+        await asyncio.sleep(5)
+        times = {name: [] for name in bots}
+        for _ in range(clicks + 20):
+            for name, flips in bots.items():
+                times[name].append(await anext(flips))
+        baseline = median(times["discord-games"][20:])
+        for name, seconds in times.items():
+            middle, slow = median(seconds[20:]), percentile(seconds[20:], 0.99)
+            print(f"{name}: median {middle * 1e3:.2f} ms ({middle / baseline:.2f}×), p99 {slow * 1e3:.2f} ms")
+        print(f"that database: {full.database.stat().st_size / 1e6:.0f} MB")
+        if stored == STORED:
+            await time_command(full, "stats", player=Person(archive.REGULAR, "Regular"))
+            await time_command(full, "leaderboard")
+
+
+def main(clicks=400, stored=STORED):
+    run(measure(clicks, stored))

@@ -1,0 +1,142 @@
+"""1,000 four-player games at once with rate limits on, and a restart with them open."""
+
+import asyncio
+import gc
+import time
+from collections import Counter
+from random import Random
+
+from benchmarks.common import UNPACED, cpu_seconds, megabytes, percentile, quiet, run, temporary_host
+from tests.support.live import PSTRO, Party
+from tests.support.loopback.server import EXEMPT
+from tests.support.loopback.world import ANSWER_SECONDS
+
+CLICK_EVERY = 6
+TYPICAL_CLICKS = 150  # in a game; each one is first played to a random point short of this
+SHOWING = {"send", "edit", "delete", "token_edit", "token_delete"}
+
+
+class Load:
+    def __init__(self, host):
+        self.host, self.discord, self.rng = host, host.discord, Random(0)
+        self.interactions, self.finished = [], 0
+        self.lags = {"table": [], "DM board": []}
+        self._awaited = {}  # message id: which kind it is, and when the clicks that it has yet to show were made
+
+    def new_party(self):
+        return Party(self.discord, self.rng.random(), 4, memory=0.5, turn_timer=600)
+
+    async def set_scene(self, games):
+        at_a_time = asyncio.Semaphore(60)
+
+        async def one():
+            async with at_a_time:
+                party = self.new_party()
+                for _ in range(self.rng.randrange(TYPICAL_CLICKS)):
+                    await party.step()
+                    if party.finished:
+                        party = self.new_party()
+                await party.play(until=lambda: party.table.messages)
+                party.look_again()
+                return party
+
+        return await asyncio.gather(*(one() for _ in range(games)))
+
+    async def keep_playing(self, party):
+        next_click = time.monotonic() + self.rng.random() * CLICK_EVERY
+        while True:
+            await asyncio.sleep(next_click - time.monotonic())
+            interaction = await party.act()
+            next_click = time.monotonic() + CLICK_EVERY
+            if interaction is None:
+                self.finished += 1
+                party, next_click = self.new_party(), time.monotonic()
+                continue
+            self.interactions.append(interaction)
+            self._expect(party, interaction)
+            await asyncio.wait([interaction.answered], timeout=ANSWER_SECONDS)
+            if interaction.private or not interaction.kind:
+                party.look_again()
+
+    def _expect(self, party, interaction):
+        """Note the messages, other than the clicked one, that this click must change."""
+        verb = interaction.custom_id.split(":")[2:3]
+        if verb == ["flip"]:
+            stale = [("table", party.table.panel)]
+        elif verb in (["place"], ["keep"]):
+            holding = [m for m in party.table.having("flip") if any(b["style"] == 1 for b in m.buttons())]
+            # With two matches waiting it cannot be told from here which message is to change.
+            stale = [("table", message) for message in holding if len(holding) == 1]
+            stale += [("DM board", m) for m in self.discord.world.dm(interaction.person.id).messages.values()]
+        else:
+            return
+        for kind, message in stale:
+            self._awaited.setdefault(message.id, (kind, []))[1].append(interaction.sent_at)
+
+    def written(self, message):
+        kind, clicks = self._awaited.pop(message.id, ("table", []))
+        self.lags[kind] += [message.written_at - click for click in clicks]
+
+    def lag(self, kind):
+        """What is still not shown counts with its age so far."""
+        now = time.perf_counter()
+        waiting = [now - click for of, clicks in self._awaited.values() if of == kind for click in clicks]
+        lags = self.lags[kind] + waiting
+        return f"p50 {percentile(lags, 0.5):.3f} s, p95 {percentile(lags, 0.95):.3f} s, {len(waiting)} still to show"
+
+
+async def measure(games, seconds):
+    async with temporary_host(command=UNPACED) as host:
+        load, discord = Load(host), host.discord
+        await host.start()
+        parties = await load.set_scene(games)
+        await quiet(discord, 2)
+        assert await host.stop() == 0
+
+        host.command, host.environment["PSTRO_REVEAL_SECONDS"] = PSTRO, "3"
+        discord.limits.on, discord.calls = True, []
+        began = time.monotonic()
+        await host.start()
+        took = time.monotonic() - began
+        await quiet(discord, 5)
+        ((open_games,),) = host.read("SELECT count(*) FROM games WHERE status = 'open'")
+        redrawn = sum(call.route in SHOWING for call in discord.calls)
+        print(f"restart with {open_games} games open: connected in {took:.1f} s, {redrawn} messages redrawn")
+
+        gc.collect()
+        gc.freeze()  # the simulator's own pauses would count against the bot
+        discord.world.on_write, discord.calls = load.written, []
+        cpu, own_cpu, memory = cpu_seconds(host.process.pid), cpu_seconds(), 0
+        players = [asyncio.create_task(load.keep_playing(party)) for party in parties]
+        for _ in range(seconds):
+            await asyncio.sleep(1)
+            memory = max(memory, megabytes(host))
+        cpu, own_cpu = cpu_seconds(host.process.pid) - cpu, cpu_seconds() - own_cpu
+        calls, lags = discord.calls[:], {kind: load.lag(kind) for kind in load.lags}
+        for player in players:
+            player.cancel() or player.result()
+        await asyncio.sleep(ANSWER_SECONDS)
+
+        made = load.interactions
+        responses = [each.seconds for each in made if each.kind]
+        kinds = Counter(each.kind for each in made if ":flip:" in each.custom_id)
+        ordinary = Counter(int(call.at) for call in calls if call.route not in EXEMPT)
+        print(
+            f"{len(made)} interactions in {seconds} s, {len(made) - len(responses)} failed; {load.finished} games finished"
+        )
+        print(
+            f"response: p50 {percentile(responses, 0.5) * 1e3:.1f} ms, p99 {percentile(responses, 0.99) * 1e3:.1f} ms"
+        )
+        print(f"flips shown in their own response: {kinds[7]} of {kinds.total()}")
+        print(f"rest of the table: {lags['table']}\nDM boards: {lags['DM board']}")
+        print(
+            f"ordinary requests: {ordinary.total() / seconds:.1f} a second, at most {max(ordinary.values())}"
+        )
+        print(f"answers of 4xx: {dict(Counter(call.status for call in calls if call.status >= 400))}")
+        print(f"bot: {memory:.0f} MB, {cpu / seconds:.0%} of a core, {cpu / len(made) * 1e3:.1f} ms a click")
+        print(f"simulator: {own_cpu / seconds:.0%} of a core")
+        assert "Traceback" not in host.log.read_text()
+
+
+def main(games=1000, seconds=300):
+    run(measure(games, seconds))

@@ -1,0 +1,45 @@
+"""The two bots that Pstro's latency is set against. Each posts its buttons at any command.
+
+`floor` answers every click with an acknowledgement and does nothing else. `memory` is the memory game of
+the package discord-games, which stores nothing. Both get Pstro's event loop and JSON library.
+"""
+
+import os
+import sys
+from types import SimpleNamespace
+
+import discord
+import uvloop
+from discord.ext import commands
+from discord_games.button_games import MemoryGame
+
+discord.http.Route.BASE = os.environ["PSTRO_API_BASE"]
+bot = commands.AutoShardedBot(
+    commands.when_mentioned, intents=discord.Intents(guilds=True), max_messages=None
+)
+
+
+@bot.tree.error
+async def no_commands_are_defined(interaction, error):
+    pass
+
+
+@bot.listen()
+async def on_interaction(interaction):
+    floor = sys.argv[1] == "floor"
+    if interaction.type is discord.InteractionType.component:
+        if floor:
+            await interaction.response.defer()
+        return
+    await interaction.response.defer()
+    if floor:
+        view = discord.ui.View()
+        for number in range(25):
+            view.add_item(discord.ui.Button(label="?", custom_id=str(number)))
+        view.stop()
+        await interaction.channel.send(view=view)
+    else:
+        await MemoryGame().start(SimpleNamespace(send=interaction.channel.send, bot=bot), pause_time=0.05)
+
+
+uvloop.run(bot.start(os.environ["DISCORD_TOKEN"]))

@@ -1,0 +1,108 @@
+"""However a person saves .env or pastes a token, the result is the same."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from bot.settings import _SETTINGS, BadSettings, Settings, clean_token, load_settings
+
+PLAIN = "# Zażółć\nDISCORD_TOKEN=abc.DEF-1_2.ghi\nPSTRO_DB=D:\\new\\gry żółte.db\nPSTRO_REVEAL_SECONDS=1.5\n"
+EXPECTED = Settings("abc.DEF-1_2.ghi", Path("D:\\new\\gry żółte.db"), reveal_seconds=1.5)
+
+
+def each_line(pattern):
+    return re.sub(r"(?m)^(\w+)=(.*)$", lambda line: pattern.format(*line.groups()), PLAIN)
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(content, **environment):
+        (tmp_path / ".env").write_bytes(content if isinstance(content, bytes) else content.encode())
+        return load_settings(environment, tmp_path / ".env")
+
+    return load
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        *(
+            PLAIN.encode(name)
+            for name in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1250")
+        ),
+        *(PLAIN.replace("\n", ending) for ending in ("\r\n", "\r", "\n\n", " \t\n")),
+        *map(
+            each_line, ('{}="{}"', "{}='{}'", "{}=“{}”", "{} = {}", "  export {}={}", "set {}={}", "{}: {}")
+        ),
+        *map(each_line, ("{}={} # why", '{}="{}"  # why', '$env:{}="{}"', "{}=\u00a0{}\u200b")),
+        PLAIN.rstrip(),
+        PLAIN.replace("DISCORD_TOKEN", "discord_token"),
+        PLAIN.replace("1.5", "1,5"),
+        "DISCORD_TOKEN=\nPSTRO_LOG_LEVEL= # later\n" + PLAIN,
+        PLAIN.replace("PSTRO_REVEAL_SECONDS=1.5\n", "").encode()
+        + "PSTRO_REVEAL_SECONDS=1.5\r\n".encode("utf-16-le"),
+    ],
+    ids=lambda _: "",
+)
+def test_every_way_of_saving_the_file(load, content):
+    assert load(content) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    "pasted", [" {}\r\n", '"{}"', "Bot {}", "<{}>", "`{}`", "\ufeff{}\u200b", 'DISCORD_TOKEN="{}"']
+)
+def test_every_way_of_pasting_a_token(load, pasted):
+    pasted = pasted.format(EXPECTED.token)
+    assert clean_token(pasted) == load("", DISCORD_TOKEN=pasted).token == EXPECTED.token
+
+
+def test_the_environment_wins_unless_it_is_empty(load):
+    settings = load(
+        PLAIN, PSTRO_REVEAL_SECONDS='"2"', DISCORD_TOKEN="", PSTRO_API_BASE="http://127.0.0.1:1/api/v10/"
+    )
+    assert (settings.reveal_seconds, settings.token) == (2, EXPECTED.token)
+    assert settings.api_base == "http://127.0.0.1:1/api/v10"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *(f"PSTRO_REVEAL_SECONDS={value}" for value in ("0", "31", "nan", "secret")),
+        *(
+            f"PSTRO_API_BASE={value}"
+            for value in ("secret", "ftp://secret", "http://secret:x", "http://[secret")
+        ),
+        *("PSTRO_LOG_LEVEL=secret", "PSTRO_DB=.", "PSTRO_PRIVACY_URL=secret"),
+        *(
+            "DISCORD_TOKEN=secret word",
+            'DISCORD_TOKEN="secret',
+            "DISCORD_TOKEN secret",
+            "DISCORD_TOKEN=sećret",
+        ),
+    ],
+)
+def test_an_unusable_value_gives_one_line_that_names_the_setting_and_not_the_value(load, line):
+    with pytest.raises(BadSettings) as bad:
+        load(line)
+    (complaint,) = str(bad.value).splitlines()
+    assert complaint.startswith(re.match(r"\w+", line)[0])
+    assert " must be " in complaint
+    assert "secret" not in complaint
+
+
+def test_misspellings_and_stray_lines_are_warned_of_without_their_values(load):
+    settings = load("PSTRO_REVEAL=2\nDISCORD_TOKN=secret\nsecret.on.its.own\nEDITOR=vi\n", PSTRO_COLOUR="red")
+    assert settings.warnings == (
+        "Line 3 of .env is not NAME=value, and is ignored.",
+        "DISCORD_TOKN is not a setting, and is ignored. Did you mean DISCORD_TOKEN?",
+        "PSTRO_COLOUR is not a setting, and is ignored.",
+        "PSTRO_REVEAL is not a setting, and is ignored. Did you mean PSTRO_REVEAL_SECONDS?",
+    )
+
+
+def test_the_example_explains_every_setting_and_changes_none(load):
+    example = (Path(__file__).parents[2] / ".env.example").read_text(encoding="utf-8")
+    assert set(re.findall(r"(?m)^#? ?([A-Z_]+)=", example)) == set(_SETTINGS)
+    assert load(example) == Settings()
+    assert "secret" not in repr(Settings(token="secret"))

@@ -1,0 +1,101 @@
+"""Every released database opens whole, with its games in progress."""
+
+import hashlib
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from bot.storage.database import open_database
+from bot.storage.files import MIGRATIONS, UnusableDatabase, read_version
+from scripts.fixture import ROOMS
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+RELEASED = {
+    "0001_games.sql": "fedf2e95be41b0f6",
+    "0002_records.sql": "1fa0696c14dd364a",
+}
+
+
+def restore(version, path):
+    with closing(sqlite3.connect(path)) as connection:
+        connection.executescript((FIXTURES / f"format-{version}.sql").read_text(encoding="utf-8"))
+
+
+def test_released_migrations_are_never_edited():
+    found = {
+        path.name: hashlib.sha256(path.read_text("utf-8").encode()).hexdigest()[:16] for path in MIGRATIONS
+    }
+    assert found == RELEASED
+
+
+@pytest.mark.parametrize("version", range(1, len(MIGRATIONS) + 1))
+async def test_its_games_play_on(club, version):
+    # SimCord hands out the same ids on every run, so these are the fixture's channels and people.
+    rooms = {name: club.guild.create_text_channel(name) for name in ROOMS}
+    ala = club.members[0]
+    await club.switch_off()
+    club.settings.database.unlink()
+    restore(version, club.settings.database)
+    await club.restart()
+
+    backups = [read_version(path) for path in club.settings.database.parent.glob("*.bak")]
+    assert backups == ([version] if version < len(MIGRATIONS) else [])
+    for name in ("lobby", "hourglass", "playing"):
+        club.room = rooms[name]
+        await club.slash(ala, "table")
+        if name == "lobby":
+            await club.press(ala, "begin")
+        for member in club.members[: len(club.state.players) * (name != "playing")]:
+            await club.press(member, "ready")
+        await club.play()
+    club.room = rooms["finished"]
+    anchor = await club.slash(ala, "rules")
+    assert (await club.send_click(ala, anchor, "pstro:1:review")).files == ["review.png"]
+    recorded = 3 if version == 1 else 4  # format 1 kept no results
+    assert f"{recorded} games" in (await club.slash(ala, "stats")).text
+
+
+@pytest.mark.parametrize(
+    ("script", "complaint"),
+    [
+        ("PRAGMA user_version = 99; CREATE TABLE later (x)", "newer release"),
+        ("CREATE TABLE t (x)", "another program"),
+    ],
+)
+async def test_a_database_that_is_not_ours_to_change_is_refused_untouched(tmp_path, script, complaint):
+    path = tmp_path / "other.db"
+    with closing(sqlite3.connect(path)) as connection:
+        connection.executescript(script)
+    before = path.read_bytes()
+    with pytest.raises(UnusableDatabase, match=complaint):
+        async with open_database(path):
+            pass
+    assert {file.name: file.read_bytes() for file in tmp_path.iterdir()} == {"other.db": before}
+
+
+async def test_a_migration_that_fails_leaves_the_old_format_whole(tmp_path):
+    path = tmp_path / "pstro.db"
+    restore(1, path)
+    with closing(sqlite3.connect(path)) as connection:
+        connection.execute("CREATE TABLE departures (in_the_way)")
+    with pytest.raises(UnusableDatabase, match="departures"):
+        async with open_database(path):
+            pass
+    with closing(sqlite3.connect(path)) as connection:
+        assert connection.execute("SELECT count(*) FROM sqlite_master WHERE name = 'results'").fetchone() == (
+            0,
+        )
+    assert read_version(path) == 1
+
+
+async def test_a_new_database_is_durable_and_private(tmp_path):
+    path = tmp_path / "new folder" / "gry żółte #1?.db"
+    async with open_database(path) as database, database.transaction() as connection:
+        pragmas = [
+            (await connection.execute_fetchall(f"PRAGMA {name}"))[0][0]
+            for name in ("journal_mode", "synchronous")
+        ]
+    assert pragmas == ["wal", 2]
+    assert path.stat().st_mode & 0o077 == 0

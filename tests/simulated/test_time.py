@@ -1,0 +1,61 @@
+def pings(club):
+    return [(message.content, message.ping_user_ids) for message in club.messages() if message.ping_user_ids]
+
+
+async def test_one_ping_at_half_time_and_then_the_turn_is_lost(club):
+    await club.begin()
+    slow, other = club.mover, club.waiter
+    await club.wait(24)
+    assert not pings(club)
+    await club.wait(30)
+    ((words, pinged),) = pings(club)
+    assert "your turn" in words
+    assert pinged == [slow.id]
+    await club.wait(6)
+    assert not pings(club)
+    assert club.mover is other
+    assert f"<@{slow.id}> ran out of time" in club.table.panel.text
+
+
+async def test_the_ping_goes_when_the_player_moves_and_does_not_come_again(club):
+    await club.begin(roll="blue grey")
+    mover = club.mover
+    await club.wait(54)
+    await club.flip("blue")
+    assert not pings(club)
+    await club.wait(9)  # past the timer: a find in its last seconds can still be placed
+    assert not pings(club)
+    assert await club.press(mover, "place") is None
+
+
+async def test_a_restart_gives_a_fresh_timer(club):
+    await club.begin()
+    mover = club.mover
+    await club.wait(50)
+    await club.restart(down_for=3600)
+    await club.wait(54)
+    assert club.mover is mover
+    await club.wait(6)
+    assert club.mover is not mover
+
+
+async def test_an_abandoned_game_frees_its_channel(club):
+    await club.hourglass(4)
+    await club.wait(100)
+    for _ in range(7):
+        await club.wait(60)
+    assert "Only one player was left" in club.table.the("rematch").text
+    await club.lobby()
+
+
+async def test_an_idle_lobby_closes_after_ten_minutes(club):
+    await club.lobby(1)
+    await club.wait(500)
+    await club.press(club.members[1], "join")
+    await club.wait(590)
+    assert club.table.having("join")
+    await club.wait(10)
+    (message,) = club.table.messages
+    assert "ten minutes" in message.text
+    assert not message.buttons()
+    await club.lobby()

@@ -28,8 +28,8 @@ async def measure(games):
                     in_play + before_last - dealt,
                     around + dealt - start + spent() - before_last,
                 )
-                rolls = "SELECT count(*) FROM moves WHERE move LIKE 'roll%' AND game_id = (SELECT max(id) FROM games)"
-                turns += host.read(rolls)[0][0]
+                rolls = "SELECT count(*) FROM moves JOIN games ON id = game_id WHERE move LIKE 'roll%'"
+                turns += host.read(f"{rolls} AND channel_id = ?", party.room.id)[0][0]
             print(
                 f"players who remember {memory:.0%} of flips: {in_play / turns:.2f} a turn in play, "
                 f"{(in_play + around) / turns:.2f} with dealing and the result ({games} games, {turns} turns)"

@@ -7,13 +7,14 @@ from random import Random
 from statistics import median
 
 from benchmarks import archive
-from benchmarks.common import percentile, quiet, run, temporary_host
+from benchmarks.common import percentile, run, temporary_host
 from tests.support.live import Party
 from tests.support.loopback.world import Person
 from tests.support.reading import walk
 from tests.support.rig import public
 
 STORED = 100_000
+REST = 0.07  # longer than a reveal, so that no bot works during another's click
 
 
 async def pstro_flips(host):
@@ -21,9 +22,7 @@ async def pstro_flips(host):
     for seed in range(10**6):
         party = Party(host.discord, seed, memory=0.5, turn_timer=600)
         while interaction := await party.step():
-            await quiet(
-                host.discord, 0.07
-            )  # longer than the reveal, so that no bot works during another's click
+            await asyncio.sleep(REST)
             if ":flip:" in interaction.custom_id:
                 assert interaction.kind == 7
                 yield interaction.seconds
@@ -36,7 +35,7 @@ async def rival_flips(host):
         room = discord.world.new_room()
         await discord.slash(person, room, "start")
         await room.changed.wait()
-        await quiet(discord, 0.07)
+        await asyncio.sleep(REST)
         (message,) = public(room).messages
         for _ in range(30):
             buttons = [
@@ -45,7 +44,7 @@ async def rival_flips(host):
             interaction = await (
                 await discord.click(person, message, rng.choice(buttons)["custom_id"])
             ).answered
-            await quiet(discord, 0.07)
+            await asyncio.sleep(REST)
             yield interaction.seconds
 
 

@@ -21,7 +21,7 @@ class Load:
         self.host, self.discord, self.rng = host, host.discord, Random(0)
         self.interactions, self.finished = [], 0
         self.lags = {"table": [], "DM board": []}
-        self._awaited = {}  # message id: which kind it is, and when the clicks that it has yet to show were made
+        self._awaited = {}  # message id: its kind, and the times of the clicks that it has yet to show
 
     def new_party(self):
         return Party(self.discord, self.rng.random(), 4, memory=0.5, turn_timer=600)
@@ -82,7 +82,8 @@ class Load:
         now = time.perf_counter()
         waiting = [now - click for of, clicks in self._awaited.values() if of == kind for click in clicks]
         lags = self.lags[kind] + waiting
-        return f"p50 {percentile(lags, 0.5):.3f} s, p95 {percentile(lags, 0.95):.3f} s, {len(waiting)} still to show"
+        middle, slow = percentile(lags, 0.5), percentile(lags, 0.95)
+        return f"p50 {middle:.3f} s, p95 {slow:.3f} s, {len(waiting)} still to show"
 
 
 async def measure(games, seconds):
@@ -118,15 +119,12 @@ async def measure(games, seconds):
         await asyncio.sleep(ANSWER_SECONDS)
 
         made = load.interactions
-        responses = [each.seconds for each in made if each.kind]
+        responses = [each.seconds * 1e3 for each in made if each.kind]
         kinds = Counter(each.kind for each in made if ":flip:" in each.custom_id)
         ordinary = Counter(int(call.at) for call in calls if call.route not in EXEMPT)
-        print(
-            f"{len(made)} interactions in {seconds} s, {len(made) - len(responses)} failed; {load.finished} games finished"
-        )
-        print(
-            f"response: p50 {percentile(responses, 0.5) * 1e3:.1f} ms, p99 {percentile(responses, 0.99) * 1e3:.1f} ms"
-        )
+        print(f"{len(made)} interactions in {seconds} s, {len(made) - len(responses)} failed")
+        print(f"response: p50 {percentile(responses, 0.5):.1f} ms, p99 {percentile(responses, 0.99):.1f} ms")
+        print(f"games finished and replaced: {load.finished}")
         print(f"flips shown in their own response: {kinds[7]} of {kinds.total()}")
         print(f"rest of the table: {lags['table']}\nDM boards: {lags['DM board']}")
         print(

@@ -39,7 +39,9 @@ async def on_interaction(interaction):
         view.stop()
         await interaction.channel.send(view=view)
     else:
-        await MemoryGame().start(SimpleNamespace(send=interaction.channel.send, bot=bot), pause_time=0.05)
+        await MemoryGame().start(
+            SimpleNamespace(send=interaction.channel.send, bot=bot, author=interaction.user), pause_time=0.05
+        )
 
 
 uvloop.run(bot.start(os.environ["DISCORD_TOKEN"]))

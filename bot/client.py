@@ -68,6 +68,16 @@ class PstroBot(commands.AutoShardedBot):
         await self._register_commands()
         log.info("invite the bot to a server: %s", invite_link(self.application_id))
 
+    async def launch_shards(self) -> None:
+        if self.shard_count is None:
+            _, _, logins = await self.http.get_bot_gateway()
+            # Discord resets the token when they run out, so a crash loop must make them last.
+            if logins["remaining"] < logins["total"] / 2:
+                wait = logins["reset_after"] / 1000 / max(logins["remaining"], 1)
+                log.warning("only %d logins are left today: waiting %.0f s", logins["remaining"], wait)
+                await asyncio.sleep(wait)
+        await super().launch_shards()
+
     async def launch_shard(self, gateway: yarl.URL, shard_id: int, *, initial: bool = False) -> None:
         if self._settings.api_base != DISCORD_API:
             # After a lost session the library falls back on this address, which would bypass the setting.

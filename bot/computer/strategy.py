@@ -91,8 +91,11 @@ class _Turn:
         if self.weighs_ending and len(self.empty) == 1:
             wins = self._ending_wins(GUESS_WORTH if self.forgotten else 0, multis=0)
             return place if wins else moves.Exchange(self.seat)
-        must_guess = not self.wanted and len(self.forgotten) > self.mine.kept
-        return place if must_guess else moves.Exchange(self.seat)
+        if not self.wanted and len(self.forgotten) > self.mine.kept:
+            return place  # only a guess is left
+        if not self.wanted and self.view.dice and self.view.dice.luck is Luck.PSTRO:
+            return moves.Pass(self.seat)  # with no colour to ask for, why leave it face up for the others?
+        return moves.Exchange(self.seat)
 
     def _colour_to_name(self) -> Token:
         located = [colour for colour in self.wanted if colour in self.covered.values()]

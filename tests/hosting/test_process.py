@@ -58,6 +58,15 @@ async def test_it_registers_its_commands_and_logs_an_invite_link_but_no_token(ho
     assert not re.search(f"{TOKEN}|xxxxxxxx|purple|yellow", log)
 
 
+async def test_it_waits_when_the_days_logins_run_low(host):
+    host.discord.logins_left = 100
+    starting = asyncio.create_task(host.start())
+    await until(lambda: host.log.exists() and "100 logins are left today: waiting 360 s" in host.log.read_text())
+    starting.cancel()
+    assert await host.stop() == 0
+    assert host.discord.identifies == 0
+
+
 async def test_a_second_process_refuses_to_start(host):
     await host.start()
     status, output = await host.run()

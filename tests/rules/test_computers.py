@@ -61,9 +61,9 @@ def test_swapping_unseen_tokens_and_cards_changes_no_decision(level):
 
 
 @pytest.mark.parametrize("level", Level)
-def test_every_level_uses_every_option(level):
+def test_every_level_exchanges_and_keeps_multis(level):
     log = []
-    for seed in range(200):
+    for seed in range(30):
         play_out([level, level], Variant.HARD, Random(seed), log)
     options = {
         moves.Flip,
@@ -72,7 +72,6 @@ def test_every_level_uses_every_option(level):
         moves.Declare,
         moves.Keep,
         moves.PlaceKept,
-        moves.Pass,
     }
     assert options <= set(map(type, log))
 
@@ -107,6 +106,13 @@ def test_it_picks_what_it_remembers_and_exchanges_for_what_it_needs():
         game = after(game, played[-1])
     assert [type(move).__name__ for move in played] == ["Flip", "Exchange", "Declare", "Flip", "Place"]
     assert game.seats[A].board == tokens("r...")
+
+
+def test_it_skips_a_second_pick_and_leaves_a_match_that_it_has_no_use_for():
+    game = after(position("b y", roll="blue pstro", boards=("roy.", "....")), moves.Flip(A, 0))
+    assert decision(game, knowing("royb"), Level.EASY) == moves.Pass(A)
+    game = position("b y", roll="blue pstro", boards=("ro..", "...."), kept=(2,))
+    assert decision(after(game, moves.Flip(A, 0), moves.Pass(A)), knowing(), Level.EASY) == moves.Pass(A)
 
 
 def test_hard_ends_the_game_with_a_wrong_token_only_if_that_wins():

@@ -62,6 +62,7 @@ class Loopback:
     def __init__(self, now=time.monotonic):
         self.world, self.limits = World(now), Limits(now)
         self.faults, self.calls, self.keep_bodies = [], [], True
+        self.logins_left = 1000
         self.delay = 0  # seconds each way
         self.in_guild, self.close_code, self.identifies = True, None, 0
         self.connected = asyncio.Event()
@@ -213,7 +214,7 @@ class Loopback:
             case "application":
                 return payloads.APPLICATION
             case "gateway":
-                logins = {"total": 1000, "remaining": 1000, "reset_after": 1, "max_concurrency": 1}
+                logins = {"total": 1000, "remaining": self.logins_left, "reset_after": 36_000_000}
                 return {"url": f"ws://{self._address}/gateway", "shards": 1, "session_start_limit": logins}
             case "get_commands" | "put_commands":
                 if body is not None:

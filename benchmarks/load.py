@@ -12,7 +12,7 @@ from tests.support.loopback.server import EXEMPT
 from tests.support.loopback.world import ANSWER_SECONDS
 
 CLICK_EVERY = 6
-TYPICAL_CLICKS = 150  # in a game; each one is first played to a random point short of this
+TYPICAL_CLICKS = 110  # in a game; each one is first played to a random point short of this
 SHOWING = {"send", "edit", "delete", "token_edit", "token_delete"}
 
 
@@ -91,7 +91,6 @@ async def measure(games, seconds):
         load, discord = Load(host), host.discord
         await host.start()
         parties = await load.set_scene(games)
-        await quiet(discord, 2)
         assert await host.stop() == 0
 
         host.command, host.environment["PSTRO_REVEAL_SECONDS"] = PSTRO, "3"

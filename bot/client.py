@@ -57,6 +57,7 @@ class PstroBot(commands.AutoShardedBot):
         self._clock = clock or Clock(lambda: discord.utils.utcnow().timestamp())
         self._rng = rng or SystemRandom()
         self._shards_up: dict[int, bool] = {}
+        self._connection.parsers["INTERACTION_CREATE"] = self._parse_interaction
 
     async def setup_hook(self) -> None:
         assert self.user and self.application_id
@@ -100,6 +101,12 @@ class PstroBot(commands.AutoShardedBot):
 
     async def on_shard_disconnect(self, shard_id: int) -> None:
         self._shard_changed(shard_id, up=False)
+
+    def _parse_interaction(self, data: Any) -> None:
+        # Only the clicked message's id is needed, and the library would build an object for every button.
+        if "message" in data:
+            data = {**data, "message": {**data["message"], "components": []}}
+        self._connection.parse_interaction_create(data)
 
     def _shard_changed(self, shard_id: int, *, up: bool) -> None:
         if self._shards_up.get(shard_id) != up:

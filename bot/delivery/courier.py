@@ -13,7 +13,7 @@ from math import inf
 from bot.clock import Timer
 from bot.delivery.errand import Errand, Services
 from bot.delivery.ledger import Ledger, Post
-from bot.delivery.plan import Plan
+from bot.delivery.plan import Digests, Plan
 from bot.delivery.setbacks import Setbacks
 from bot.delivery.trouble import Cause, Trouble
 from bot.game.state import Step
@@ -35,6 +35,7 @@ class Courier:
         self.edit_lane = asyncio.Lock()  # edits through the channel share one rate limit
         self._done = done
         self._plan: Plan | None = None
+        self._digests: Digests = {}
         self._errands: dict[Spot, Errand] = {}
         self._setbacks = Setbacks()
         self._timer: Timer | None = None
@@ -48,7 +49,9 @@ class Courier:
         state = self.table.state
         cards_visible = state.cards_visible(self.services.clock.now())
         if self._plan is None or self._plan.state is not state or self._plan.cards_visible != cards_visible:
-            self._plan = Plan(state, self.ledger, cards_visible, self.services.bot_id, self._in_channel)
+            self._plan = Plan(
+                state, self.ledger, self._digests, cards_visible, self.services.bot_id, self._in_channel
+            )
         return self._plan
 
     def refresh(self) -> None:
@@ -124,7 +127,6 @@ class Courier:
         """Nothing more can be done for now. Returns when to look again."""
         if not stale:
             self.ledger.revision = plan.state.revision
-            self._plan = None  # a thousand idle tables need not keep their screens
         if plan.state.over and (not stale or self._last_try_at == 0):
             self._finished = True
             self.services.tasks.spawn(self._finish())

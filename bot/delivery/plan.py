@@ -5,22 +5,30 @@ from bot.screens.parts import Screen
 from bot.screens.spots import TABLE_KINDS, Kind, Layout, Spot, layout
 from bot.table.state import Closing, TableState
 
+# The last rendering of each spot: what it was made from, and its digest.
+Digests = dict[Spot, tuple[object, str]]
+
 
 class Plan:
-    """Good for one state of the table. Each screen is rendered once, when it is first asked for."""
+    """Good for one state of the table."""
 
     def __init__(
-        self, state: TableState, ledger: Ledger, cards_visible: bool, bot_id: int, in_channel: bool
+        self,
+        state: TableState,
+        ledger: Ledger,
+        digests: Digests,
+        cards_visible: bool,
+        bot_id: int,
+        in_channel: bool,
     ) -> None:
         self.state, self.cards_visible = state, cards_visible
-        self._ledger, self._in_channel = ledger, in_channel
+        self._ledger, self._digests, self._in_channel = ledger, digests, in_channel
         asked_for = {
             spot: post.language
             for spot, post in ledger.posts.items()
             if post.language and spot.kind is not Kind.OLD
         }
         self._layout: Layout = layout(state, cards_visible, bot_id, asked_for)
-        self._drawn: dict[Spot, tuple[Screen, str]] = {}
 
     def wants(self, spot: Spot) -> bool:
         if spot not in self._layout:
@@ -40,10 +48,14 @@ class Plan:
 
     def draw(self, spot: Spot) -> tuple[Screen, str]:
         """The screen and its digest."""
-        if spot not in self._drawn:
-            screen = self._layout[spot]()
-            self._drawn[spot] = screen, digest(screen)
-        return self._drawn[spot]
+        render = self._layout[spot]
+        screen = render()
+        self._digests[spot] = (render.func, render.args), digest(screen)
+        return screen, self._digests[spot][1]
+
+    def _digest(self, spot: Spot) -> str:
+        render, (made_from, known) = self._layout[spot], self._digests.get(spot, (None, ""))
+        return known if made_from == (render.func, render.args) else self.draw(spot)[1]
 
     def is_stale(self, spot: Spot) -> bool:
         post = self._ledger.posts.get(spot)
@@ -51,7 +63,7 @@ class Plan:
             return post is not None
         if spot.kind is Kind.CARD:
             return False  # it is only ever a click's own response, and is never edited
-        return post is None or post.shows != self.draw(spot)[1]
+        return post is None or post.shows is None or post.shows != self._digest(spot)
 
     def stale(self) -> list[Spot]:
         return [spot for spot in self._layout | self._ledger.posts if self.is_stale(spot)]

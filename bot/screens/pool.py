@@ -1,10 +1,9 @@
 """The pool: one button a token. All buttons are alike in width, so that no column ever shifts."""
 
+from bot.game.pieces import Token
 from bot.game.state import Face
-from bot.game.view import View
 from bot.screens import words
 from bot.screens.parts import Part, Screen, Style, button, custom_id, grid
-from bot.table.state import TableState
 
 COLUMNS = 5
 # A message holds 40 components, rows included. These splits keep every row but the last one whole.
@@ -15,19 +14,25 @@ def pool_parts(size: int) -> list[range]:
     return _SLOTS[size]
 
 
-def pool(state: TableState, view: View, slots: range) -> Screen:
-    flip = custom_id(state.id, "flip")
-    coordinates, over, picked = state.options.coordinates, state.over, view.misses + view.matches
+def pool(
+    game_id: int,
+    slots: range,
+    lying: tuple[Token | Face, ...],
+    picked: list[int],
+    coordinates: bool,
+    over: bool,
+) -> Screen:
+    flip = custom_id(game_id, "flip")
     buttons: list[Part] = []
-    for slot in slots:
-        lying, action = view.pool[slot], f"{flip}:{slot}"
-        if lying is Face.DOWN and coordinates:
-            buttons.append(button(action, words.coordinate(slot, COLUMNS), disabled=over))
-        elif lying is Face.DOWN:
-            buttons.append(button(action, "", words.FACE_DOWN, disabled=over))
-        elif isinstance(lying, Face):
-            buttons.append(button(action, "", words.GAP, disabled=True))
-        else:
+    for slot, there in zip(slots, lying, strict=True):
+        action = f"{flip}:{slot}"
+        if isinstance(there, Token):
             style = Style.MAIN if slot in picked and not over else Style.QUIET
-            buttons.append(button(action, "", words.EMOJI[lying], style, disabled=over))
+            buttons.append(button(action, "", words.EMOJI[there], style, disabled=over))
+        elif there is Face.GONE:
+            buttons.append(button(action, "", words.GAP, disabled=True))
+        elif coordinates:
+            buttons.append(button(action, words.coordinate(slot, COLUMNS), disabled=over))
+        else:
+            buttons.append(button(action, "", words.FACE_DOWN, disabled=over))
     return Screen(grid(buttons, COLUMNS))

@@ -8,7 +8,6 @@ from bot.locales import Voice
 from bot.pictures.game import draw_card
 from bot.screens import words
 from bot.screens.parts import Part, Picture, Screen, button, custom_id, gallery, grid, link, row, text
-from bot.table.state import TableState
 
 
 def envelope(t: Voice) -> Screen:
@@ -16,16 +15,18 @@ def envelope(t: Voice) -> Screen:
     return Screen(plain=t("🌈 Your Pstro! card is here."))
 
 
-def card(state: TableState, secret: Card, t: Voice, *, in_dm: bool) -> Screen:
+def card(secret: Card, table_url: str | None, t: Voice) -> Screen:
     alt = t("Your card, row by row: {colours}.", colours=words.spell_out(secret, t))
     picture = Picture("card.png", alt, partial(draw_card, secret))
     advice = t("**Your secret card.** Remember which colour goes where: it vanishes when the hourglass ends.")
-    return Screen([text(advice), gallery(picture), *([_way_back(state, t)] if in_dm else [])], picture)
+    return Screen([text(advice), gallery(picture), *_way_back(table_url, t)], picture)
 
 
-def board(state: TableState, seat: PublicSeat, t: Voice, *, in_dm: bool) -> Screen:
+def board(
+    game_id: int, seat: PublicSeat, coordinates: bool, over: bool, table_url: str | None, t: Voice
+) -> Screen:
     # It says nothing about the turn, or every turn would cost an edit in every DM.
-    out = state.over or seat.left
+    out = over or seat.left
     if out:
         advice = t("You have left this game.") if seat.left else t("This game is over.")
     else:
@@ -37,9 +38,9 @@ def board(state: TableState, seat: PublicSeat, t: Voice, *, in_dm: bool) -> Scre
             "You have {n} kept Multis. Tap a field to place one at any time.",
             seat.kept,
         )
-    fields = field_buttons(seat.board, custom_id(state.id, "field"), state.options.coordinates, disabled=out)
+    fields = field_buttons(seat.board, custom_id(game_id, "field"), coordinates, disabled=out)
     heading = text(t("**Your board**"), f"-# {advice}", kept)
-    return Screen([heading, *fields, *([_way_back(state, t)] if in_dm else [])])
+    return Screen([heading, *fields, *_way_back(table_url, t)])
 
 
 def field_buttons(tokens: Board, action: str, coordinates: bool, *, disabled: bool = False) -> list[Part]:
@@ -55,5 +56,5 @@ def field_buttons(tokens: Board, action: str, coordinates: bool, *, disabled: bo
     return grid(buttons, side)
 
 
-def _way_back(state: TableState, t: Voice) -> Part:
-    return row(link(words.channel_url(state), t("Back to the table")))
+def _way_back(table_url: str | None, t: Voice) -> list[Part]:
+    return [row(link(table_url, t("Back to the table")))] if table_url else []

@@ -1,13 +1,12 @@
 """Which messages a table should have at this moment. Each place for a message is a *spot*."""
 
-from collections.abc import Callable
 from enum import StrEnum
 from functools import partial
 from typing import NamedTuple
 
 from bot.game.view import own_card, public_view
 from bot.locales import voice
-from bot.screens import lobby, panel, private, result
+from bot.screens import lobby, panel, private, result, words
 from bot.screens.parts import Screen
 from bot.screens.pool import pool, pool_parts
 from bot.table.state import Language, Nudge, Phase, TableState
@@ -35,7 +34,8 @@ class Spot(NamedTuple):
 LOBBY, PANEL, RESULT = Spot(Kind.LOBBY), Spot(Kind.PANEL), Spot(Kind.RESULT)
 TABLE_KINDS = frozenset({Kind.LOBBY, Kind.POOL, Kind.PANEL, Kind.RESULT})
 
-Layout = dict[Spot, Callable[[], Screen]]
+# A screen is given only what it shows, so one whose arguments are unchanged need not be rendered again.
+Layout = dict[Spot, partial[Screen]]
 
 
 def layout(state: TableState, cards_visible: bool, bot_id: int, asked_for: dict[Spot, Language]) -> Layout:
@@ -46,11 +46,13 @@ def layout(state: TableState, cards_visible: bool, bot_id: int, asked_for: dict[
     t, game = voice(state.options.language), state.game
     if game is None:
         return {LOBBY: partial(lobby.closed if state.over else lobby.lobby, state, t)}
-    view = public_view(game)
+    view, coordinates, over = public_view(game), state.options.coordinates, state.over
     spots: Layout = {}
     if game.turn:
         for part, slots in enumerate(pool_parts(len(game.pool))):
-            spots[Spot(Kind.POOL, part)] = partial(pool, state, view, slots)
+            lying = view.pool[slots.start : slots.stop]
+            picked = [slot for slot in view.misses + view.matches if slot in slots]
+            spots[Spot(Kind.POOL, part)] = partial(pool, state.id, slots, lying, picked, coordinates, over)
     if state.phase is Phase.FINISHED:
         spots[RESULT] = partial(result.result, state, t)
     elif state.phase is Phase.CLOSED:
@@ -67,9 +69,11 @@ def layout(state: TableState, cards_visible: bool, bot_id: int, asked_for: dict[
     for spot, language in (dms | asked_for).items():
         if state.players[spot.number].user_id is None:
             continue
-        secret, in_dm = own_card(game, spot.number) if cards_visible else None, spot.kind is Kind.DM
+        secret = own_card(game, spot.number) if cards_visible else None
+        seat, reader = view.seats[spot.number], voice(language)
+        url = words.channel_url(state) if spot.kind is Kind.DM else None
         if secret and spot.kind is not Kind.BOARD:
-            spots[spot] = partial(private.card, state, secret, voice(language), in_dm=in_dm)
+            spots[spot] = partial(private.card, secret, url, reader)
         elif spot.kind is not Kind.CARD:
-            spots[spot] = partial(private.board, state, view.seats[spot.number], voice(language), in_dm=in_dm)
+            spots[spot] = partial(private.board, state.id, seat, coordinates, over, url, reader)
     return spots

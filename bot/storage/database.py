@@ -84,18 +84,24 @@ class Database:
                 rows.setdefault(sql, []).append(values)
         failure: Exception | None = None
         try:
-            async with self._guarded():
-                for sql, many in rows.items():
-                    await self._writer.executemany(sql, many)
+            async with self._lock:
+                # Private to aiosqlite, but one trip to its thread instead of one for each statement.
+                await self._writer._execute(_commit_rows, self._writer._conn, rows)  # type: ignore[no-untyped-call]
         except Exception as error:
             failure = error
-        if failure and len(jobs) > 1 and not isinstance(failure.__cause__, sqlite3.OperationalError):
+        if failure and len(jobs) > 1 and not isinstance(failure, sqlite3.OperationalError):
             for job in jobs:  # the fault is one game's, not the disk's, and must not fail the others
                 await self._commit([job])
             return
         for _, done in jobs:
             if not done.cancelled():
-                done.set_exception(failure) if failure else done.set_result(None)
+                done.set_exception(StoreFailed(failure)) if failure else done.set_result(None)
+
+
+def _commit_rows(connection: sqlite3.Connection, rows: dict[str, list[Sequence[Any]]]) -> None:
+    with connection:
+        for sql, many in rows.items():
+            connection.executemany(sql, many)
 
 
 @asynccontextmanager

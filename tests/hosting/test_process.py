@@ -61,7 +61,9 @@ async def test_it_registers_its_commands_and_logs_an_invite_link_but_no_token(ho
 async def test_it_waits_when_the_days_logins_run_low(host):
     host.discord.logins_left = 100
     starting = asyncio.create_task(host.start())
-    await until(lambda: host.log.exists() and "100 logins are left today: waiting 360 s" in host.log.read_text())
+    await until(
+        lambda: host.log.exists() and "100 logins are left today: waiting 360 s" in host.log.read_text()
+    )
     starting.cancel()
     assert await host.stop() == 0
     assert host.discord.identifies == 0

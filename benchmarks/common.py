@@ -13,8 +13,7 @@ from tests.support.live import open_host
 UNPACED = (
     sys.executable,
     "-c",
-    "import sys, bot.cli, bot.delivery.pacer as pacer;"
-    "pacer.REQUESTS_A_SECOND = 10**4; sys.exit(bot.cli.main())",
+    "import sys, bot.cli, bot.delivery.pacer as pacer;pacer.PERMITS = 10**4; sys.exit(bot.cli.main())",
 )
 
 run = uvloop.run

@@ -66,8 +66,10 @@ def watch_the_wire() -> aiohttp.TraceConfig:
     async def answered(_session: object, _context: object, end: aiohttp.TraceRequestEndParams) -> None:
         if call := _current_call.get():
             timeout, landed = call
+            # Cut short in its wait for the global limit, the library would hold up all requests for ever.
+            must_wait = "X-RateLimit-Global" in end.response.headers
             if not timeout.expired():
-                timeout.reschedule(asyncio.get_running_loop().time() + CALL_SECONDS)
+                timeout.reschedule(None if must_wait else asyncio.get_running_loop().time() + CALL_SECONDS)
             if landed and end.response.status < 300:
                 landed()
 
@@ -81,25 +83,22 @@ class Api:
     def __init__(self, client: discord.Client) -> None:
         self._client = client
 
-    # These count towards the global limit: take a turn from the pacer first.
+    # These count towards the global limit: take a permit from the pacer first.
 
-    async def open_dm(self, user_id: int) -> int:
-        channel = await self._call(
-            Route("POST", "/users/@me/channels"), Letter({"recipient_id": str(user_id)})
-        )
-        return int(channel["id"])
+    async def open_dm(self, user_id: int, landed: Landed) -> int:
+        letter = Letter({"recipient_id": str(user_id)})
+        return int((await self._call(Route("POST", "/users/@me/channels"), letter, landed))["id"])
 
-    async def post(self, channel_id: int, letter: Letter) -> int:
-        return int((await self._call(Route("POST", _MESSAGES, channel_id=channel_id), letter))["id"])
+    async def post(self, channel_id: int, letter: Letter, landed: Landed) -> int:
+        return int((await self._call(Route("POST", _MESSAGES, channel_id=channel_id), letter, landed))["id"])
 
     async def edit(self, channel_id: int, message_id: int, letter: Letter, landed: Landed) -> None:
         route = Route("PATCH", _MESSAGES + "/{message_id}", channel_id=channel_id, message_id=message_id)
         await self._call(route, letter, landed)
 
-    async def delete(self, channel_id: int, message_id: int) -> None:
-        await self._call(
-            Route("DELETE", _MESSAGES + "/{message_id}", channel_id=channel_id, message_id=message_id)
-        )
+    async def delete(self, channel_id: int, message_id: int, landed: Landed) -> None:
+        route = Route("DELETE", _MESSAGES + "/{message_id}", channel_id=channel_id, message_id=message_id)
+        await self._call(route, None, landed)
 
     # These go by an interaction token, and are exempt.
 

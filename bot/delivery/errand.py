@@ -54,7 +54,7 @@ class Errand:
         self.spot, self.post = spot, post
         self.token = post.live_token(services.clock.now())
         self._sender, self._api, self._pacer = sender, services.api, services.pacer
-        self._holding = False
+        self._holding = self._has_permit = False
 
     async def run(self) -> None:
         sender, post = self._sender, self.post
@@ -65,12 +65,15 @@ class Errand:
             if not self.token:
                 if post.message_id and self.spot.kind in TABLE_KINDS:
                     await stack.enter_async_context(sender.edit_lane)
-                await self._pacer.turn(self._priority())
+                await self._pacer.take(self._priority())
+                self._has_permit = True
+                stack.callback(self._return_permit)
             await post.lock.acquire()
             self._holding = True
             stack.callback(self._release)
             plan = sender.plan()
             if sender.ledger.posts.get(self.spot) is not post or not plan.is_stale(self.spot):
+                self._return_permit(used=False)
                 return
             if not plan.wants(self.spot):
                 await self._remove()
@@ -81,13 +84,18 @@ class Errand:
             else:
                 user_id = plan.state.players[self.spot.number].user_id
                 assert user_id
-                post.channel_id = await self._api.open_dm(user_id)
+                post.channel_id = await self._api.open_dm(user_id, self._return_permit)
 
     def _priority(self) -> Priority:
         cards_visible = self._sender.plan().cards_visible
         if self.post.holds_card and not cards_visible:
             return Priority.REMOVE_CARD
         return Priority.DM_BOARD if self.spot.kind is Kind.DM and not cards_visible else Priority.TABLE
+
+    def _return_permit(self, *, used: bool = True) -> None:
+        if self._has_permit:
+            self._has_permit = False
+            self._pacer.give_back(used=used)
 
     def _release(self) -> None:
         if self._holding:
@@ -107,6 +115,7 @@ class Errand:
                 return
 
         def landed() -> None:
+            self._return_permit()
             if self._holding:
                 post.shows, post.holds_card = wanted, is_card
                 self._release()
@@ -143,7 +152,7 @@ class Errand:
         letter = await seal(screen, nonce=post.nonce, enforce_nonce=True)
         await self._sender.record()
         try:
-            post.message_id = await self._api.post(post.channel_id, letter)
+            post.message_id = await self._api.post(post.channel_id, letter, self._return_permit)
         except Trouble as trouble:
             if first_attempt and trouble.cause is not Cause.OUTAGE:
                 post.nonce = None
@@ -155,7 +164,7 @@ class Errand:
         if self.token:
             await self._api.delete_original(self.token)
         elif post.channel_id and post.message_id:
-            await self._api.delete(post.channel_id, post.message_id)
+            await self._api.delete(post.channel_id, post.message_id, self._return_permit)
         elif post.nonce:
             await self._post_once(notice("…"))  # the only way to learn its id, if it was posted
             return

@@ -1,4 +1,8 @@
-"""Keeps ordinary requests under Discord's global limit, which the library only reacts to."""
+"""Keeps ordinary requests under Discord's global limit, which the library only reacts to.
+
+A request holds one of a few permits until a second after it is answered. Discord then never sees more
+requests in a second than there are permits, however they are delayed or bunched up on their way.
+"""
 
 import asyncio
 from collections import deque
@@ -6,7 +10,7 @@ from enum import IntEnum
 
 from bot.clock import Clock
 
-REQUESTS_A_SECOND = 45  # of 50: requests bunch up on their way
+PERMITS = 45  # of 50: logging in and registering the commands take none
 
 
 class Priority(IntEnum):
@@ -18,29 +22,36 @@ class Priority(IntEnum):
 class Pacer:
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
-        self._sent: deque[float] = deque(maxlen=REQUESTS_A_SECOND)
+        self._permits = deque([0.0] * PERMITS)  # those not taken: when each was last used, oldest first
         self._queues: list[deque[asyncio.Future[None]]] = [deque() for _ in Priority]
         self._timer_set = False
 
-    async def turn(self, priority: Priority) -> None:
+    async def take(self, priority: Priority) -> None:
         waiter = asyncio.get_running_loop().create_future()
         self._queues[priority].append(waiter)
         self._admit()
         await waiter
 
+    def give_back(self, *, used: bool) -> None:
+        if used:
+            self._permits.append(self._clock.now())
+        else:
+            self._permits.appendleft(0.0)
+        self._admit()
+
     def _admit(self) -> None:
         now = self._clock.now()
         for queue in self._queues:
-            while queue:
+            while queue and self._permits:
                 # The lower bound keeps a clock that is set back from stopping every request.
-                if len(self._sent) == self._sent.maxlen and -1 < now - self._sent[0] < 1:
+                if -1 < now - self._permits[0] < 1:
                     if not self._timer_set:
                         self._timer_set = True
-                        self._clock.call_at(self._sent[0] + 1.001, self._ring)
+                        self._clock.call_at(self._permits[0] + 1.001, self._ring)
                     return
                 waiter = queue.popleft()
                 if not waiter.done():
-                    self._sent.append(now)
+                    self._permits.popleft()
                     waiter.set_result(None)
 
     def _ring(self) -> None:

@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 from jsonschema import Draft202012Validator
 
-from bot.delivery.pacer import REQUESTS_A_SECOND
+from bot.delivery.pacer import PERMITS
 from tests.support.loopback.limits import Limits
 from tests.support.loopback.server import EXEMPT, ROUTES
 from tests.support.loopback.world import V2, ApiError, World
-from tests.support.rig import until
+from tests.support.rig import PATIENCE_SECONDS, until
 
 OPENAPI = Path(__file__).parents[3] / "shared" / "discord" / "openapi.json"
 
@@ -90,20 +90,63 @@ async def test_a_response_does_not_wait_for_the_librarys_sleep_after_the_last_ed
     wake.set()
 
 
-async def test_requests_are_paced_with_cards_first_and_dm_boards_last(rig):
+async def deal_to_twenty_tables(rig):
     for _ in range(20):
         rig.room = rig.world.new_room()
         rig.members = [rig.world.new_person("Someone") for _ in range(4)]
         await rig.hourglass(4, hourglass=300)
+
+
+async def test_requests_that_bunch_up_on_their_way_still_keep_the_global_limit(rig):
+    await deal_to_twenty_tables(rig)
+    gate, since = asyncio.Event(), len(rig.discord.calls)
+    held = rig.discord.fail("send|edit", gate=gate, times=1000)
+    rig.time += 300
+    rig.clock.ring_due()
+    await until(lambda: held.hits == PERMITS)
+    rig.time += 2
+    rig.clock.ring_due()
+    await asyncio.sleep(0)
+    gate.set()
+    await rig.settle()
+    arrivals = Counter(call.at for call in rig.discord.calls[since:] if call.route not in EXEMPT)
+    assert max(arrivals.values()) == PERMITS
+    assert not rig.cards_in_sight()
+
+
+async def test_a_long_wait_for_the_global_limit_does_not_block_requests_for_ever(rig, monkeypatch):
+    await rig.begin(roll="blue grey")
+    asleep, wake = asyncio.Event(), asyncio.Event()
+
+    async def sleep(seconds):
+        asleep.set()
+        await wake.wait()
+
+    monkeypatch.setattr("discord.http.asyncio.sleep", sleep)
+    monkeypatch.setattr("bot.delivery.api.CALL_SECONDS", 0)
+    rig.discord.limits.on = True
+    for _ in range(50):
+        rig.discord.limits.check(None, None, True)
+    flip = await rig.discord.click(rig.mover, *rig.table.flip(rig.slot_of("blue")))
+    await asyncio.wait([flip.answered])
+    await until(lambda: 429 in [call.status for call in rig.discord.calls])
+    await asyncio.wait_for(asleep.wait(), PATIENCE_SECONDS)
+    monkeypatch.setattr("bot.delivery.api.CALL_SECONDS", 120)
+    rig.discord.limits.on = False
+    await asyncio.sleep(0.001)
+    wake.set()
+    await until(lambda: rig.table.having("place"))
+
+
+async def test_requests_are_paced_with_cards_first_and_dm_boards_last(rig):
+    await deal_to_twenty_tables(rig)
     await rig.switch_off()
     rig.time += 300
     since = len(rig.discord.calls)
     await rig.switch_on()
     ordinary = [call for call in rig.discord.calls[since:] if call.route in ("send", "edit", "delete")]
     assert Counter(call.route for call in ordinary) == {"edit": 80, "send": 60}
-    assert all(
-        later.at - call.at >= 1 for call, later in zip(ordinary, ordinary[REQUESTS_A_SECOND:], strict=False)
-    )
+    assert all(later.at - call.at >= 1 for call, later in zip(ordinary, ordinary[PERMITS:], strict=False))
     assert [call.route for call in ordinary[:70]] == ["edit"] * 70
     assert not rig.cards_in_sight()
 

@@ -14,6 +14,7 @@ from bot.clock import Timer
 from bot.delivery.errand import Errand, Services
 from bot.delivery.ledger import Ledger, Post
 from bot.delivery.plan import Digests, Plan
+from bot.delivery.remedies import Remedy, remedy_for
 from bot.delivery.setbacks import Setbacks
 from bot.delivery.trouble import Cause, Trouble
 from bot.game.state import Step
@@ -195,42 +196,22 @@ class Courier:
         if self.ledger.posts.get(spot) is not post:
             return
         self._setbacks.back_off(spot, self.services.clock.now())
-        wanted = plan.wants(spot)
-        if cause is Cause.OUTAGE:
-            return
-        if errand.token and (
-            cause in (Cause.TOKEN_DEAD, Cause.TOO_LATE, Cause.FORBIDDEN) or not post.message_id
-        ):
-            if post.token == errand.token:
-                post.forget_token()
-        elif cause is Cause.MESSAGE_GONE:
-            self.ledger.drop(post)
-        elif spot.kind is Kind.DM:
-            self._recover_dm(spot, post, cause, wanted)
-        elif cause is Cause.CHANNEL_GONE:
-            self.ledger.drop(post)
-            self.lose_channel()
-        elif cause is Cause.FORBIDDEN:
-            self._setbacks.park(spot)
-            self.table.change_later(Change.pause)
-        elif not wanted:
-            if self._setbacks.failures(spot) > 4:
+        match remedy_for(cause, errand, plan, self._setbacks.failures(spot)):
+            case Remedy.PARK:
+                self._setbacks.park(spot)
+            case Remedy.PAUSE_GAME:
+                self._setbacks.park(spot)
+                self.table.change_later(Change.pause)
+            case Remedy.CLOSE_GAME:
                 self.ledger.drop(post)
-        elif cause is Cause.NEEDS_NEW_MESSAGE and post.message_id:
-            self.ledger.retire(spot)
-        elif cause is Cause.INVALID and post.message_id:
-            post.shows = plan.draw(spot)[1]  # our bug: sending the same again cannot help
-        else:
-            self._setbacks.park(spot)
-
-    def _recover_dm(self, spot: Spot, post: Post, cause: Cause, wanted: bool) -> None:
-        if cause is Cause.NEEDS_NEW_MESSAGE and wanted and not post.holds_card:
-            self.ledger.retire(spot)
-        elif wanted:
-            self.ledger.closed_dms.add(
-                spot.number
-            )  # so the message, with any card in it, is now to be deleted
-        elif post.holds_card and cause is not Cause.CHANNEL_GONE:
-            self._setbacks.park(spot)
-        else:
-            self.ledger.drop(post)
+                self.lose_channel()
+            case Remedy.FORGET_TOKEN if post.token == errand.token:  # a click may have brought a newer one
+                post.forget_token()
+            case Remedy.FORGET_MESSAGE:
+                self.ledger.drop(post)
+            case Remedy.POST_ANEW:
+                self.ledger.retire(spot)
+            case Remedy.DO_WITHOUT_DM:
+                self.ledger.closed_dms.add(spot.number)
+            case Remedy.SKIP_SCREEN:
+                post.shows = plan.draw(spot)[1]

@@ -3,15 +3,18 @@
 import asyncio
 import json
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from jsonschema import Draft202012Validator
 
 from bot.delivery.pacer import PERMITS
+from bot.settings import Settings
 from tests.support.loopback.limits import Limits
 from tests.support.loopback.server import EXEMPT, ROUTES
 from tests.support.loopback.world import V2, ApiError, World
+from tests.support.reading import Player
 from tests.support.rig import PATIENCE_SECONDS, until
 
 OPENAPI = Path(__file__).parents[3] / "shared" / "discord" / "openapi.json"
@@ -149,6 +152,21 @@ async def test_requests_are_paced_with_cards_first_and_dm_boards_last(rig):
     assert all(later.at - call.at >= 1 for call, later in zip(ordinary, ordinary[PERMITS:], strict=False))
     assert [call.route for call in ordinary[:70]] == ["edit"] * 70
     assert not rig.cards_in_sight()
+
+
+async def test_computers_keep_to_five_edits_in_five_seconds(rig):
+    rig.settings = replace(rig.settings, reveal_seconds=Settings().reveal_seconds)
+    await rig.restart()
+    await rig.begin(1, computers=3, level="hard")
+    rig.discord.fail("token_edit", 401, 50027, times=1000)  # as when nobody has clicked for 15 minutes
+    person, edits = Player(0), []
+    while not rig.table.having("rematch"):
+        since, computer = len(rig.discord.calls), rig.table.panel.text.startswith("🤖")
+        click = person.next_click(rig.table)
+        await (rig.send_click(rig.members[0], *click[1:]) if click else rig.wait(1))
+        edits += [call.at for call in rig.discord.calls[since:] if computer and call.route == "edit"]
+    assert len(edits) > 100
+    assert all(sixth - first >= 5 for first, sixth in zip(edits, edits[5:], strict=False))
 
 
 async def test_a_restart_redraws_only_what_changed(rig):

@@ -167,6 +167,30 @@ async def test_an_archived_thread_is_reopened_by_posting_anew(rig):
     assert_tidy_result(rig)
 
 
+async def test_what_an_archived_thread_would_not_delete_goes_once_it_is_open(rig):
+    rig.room = rig.world.new_room(type=11)
+    await rig.hourglass()
+    await rig.press(rig.members[0], "card")
+    rig.discord.fail("token_delete|delete", 400, 50083, times=100)
+    await rig.wait(125)
+    assert rig.cards_in_sight()
+    rig.discord.faults.clear()
+    await rig.wait(20)
+    assert not rig.cards_in_sight()
+    assert not rig.table.having("ready")
+
+
+async def test_a_private_card_in_a_locked_thread_goes_once_it_is_unlocked(rig):
+    await rig.hourglass()
+    await rig.press(rig.members[0], "card")
+    locked = rig.discord.fail("token_delete|send", 403, 160005, times=100)
+    await rig.wait(160)
+    assert locked.hits == 2
+    rig.discord.faults.clear()
+    await rig.slash(rig.members[0], "table")
+    assert not rig.cards_in_sight()
+
+
 async def test_a_locked_thread_is_named_as_the_cause(rig):
     rig.room = rig.world.new_room(type=11)
     await rig.begin(roll="blue grey")

@@ -9,7 +9,7 @@ import pytest
 from bot.storage.files import back_up
 from tests.support.loopback import payloads
 from tests.support.loopback.world import GUILD_ID
-from tests.support.rig import assert_tidy_result, public, until
+from tests.support.rig import assert_tidy_result, break_storage, public, until
 
 
 @pytest.mark.parametrize("which", [[0], [1], [2], [0, 1, 2]])
@@ -102,27 +102,6 @@ async def test_nobody_loses_a_turn_while_the_gateway_is_down(rig, close_code):
     assert rig.discord.identifies == (1 if close_code else 2)
     await rig.play()
     assert_tidy_result(rig)
-
-
-async def break_storage(rig, how):
-    """Returns what mends it."""
-    writer = rig.database._writer
-    if how == "full":
-        # SQLite's own "database or disk is full": the file may not grow, and every save needs it to.
-        await writer.executescript(
-            "CREATE TABLE ballast (x); PRAGMA max_page_count = 1;"
-            "CREATE TEMP TRIGGER fill AFTER UPDATE ON games"
-            " BEGIN INSERT INTO ballast VALUES (zeroblob(1e6)); END;"
-        )
-        return lambda: writer.execute("DROP TRIGGER fill")
-    await writer.execute("PRAGMA busy_timeout = 0")
-    other = sqlite3.connect(rig.settings.database)
-    other.execute("BEGIN IMMEDIATE")
-
-    async def unlock():
-        other.close()
-
-    return unlock
 
 
 @pytest.mark.parametrize("how", ["full", "locked"])

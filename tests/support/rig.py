@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import sqlite3
 from contextlib import asynccontextmanager, suppress
 
 from bot.demo.clock import SteppedClock
@@ -28,6 +29,27 @@ def assert_tidy_result(rig, players=2):
     assert result.files == ["result.png"]
     assert [len(rig.dms(member)) for member in rig.members[:players]] == [1] * players
     assert not rig.cards_in_sight()
+
+
+async def break_storage(rig, how):
+    """Returns what mends it."""
+    writer = rig.database._writer
+    if how == "full":
+        # SQLite's own "database or disk is full": the file may not grow, and every save needs it to.
+        await writer.executescript(
+            "CREATE TABLE ballast (x); PRAGMA max_page_count = 1;"
+            "CREATE TEMP TRIGGER fill AFTER UPDATE ON games"
+            " BEGIN INSERT INTO ballast VALUES (zeroblob(1e6)); END;"
+        )
+        return lambda: writer.execute("DROP TRIGGER fill")
+    await writer.execute("PRAGMA busy_timeout = 0")
+    other = sqlite3.connect(rig.settings.database)
+    other.execute("BEGIN IMMEDIATE")
+
+    async def unlock():
+        other.close()
+
+    return unlock
 
 
 class Rig(Friends):

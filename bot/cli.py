@@ -4,6 +4,7 @@ import argparse
 import logging
 import signal
 import sys
+from io import TextIOWrapper
 from pathlib import Path
 
 # The slow imports are inside the functions, so that --help is quick and a stop signal is never early.
@@ -11,6 +12,8 @@ from pathlib import Path
 
 def main(arguments: list[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
+    if isinstance(sys.stdout, TextIOWrapper):  # its encoding may lack the letters of a path or a bot's name
+        sys.stdout.reconfigure(errors="backslashreplace")
     if options.command is None:
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     from bot.host.problems import MISCONFIGURED, Problem

@@ -73,6 +73,7 @@ def _api_base(text: str) -> str:
 
 
 def _database(text: str) -> Path:
+    os.fsencode(text)  # raises where the system's locale cannot spell it
     path = Path(text).expanduser()
     if path.is_dir() or text == ":memory:" or text.endswith(("/", "\\")):
         raise ValueError
@@ -82,7 +83,7 @@ def _database(text: str) -> Path:
 # The setting, its field, how to read it, and what it accepts.
 _SETTINGS: dict[str, tuple[str, Callable[[str], object], str]] = {
     "DISCORD_TOKEN": ("token", clean_token, "the bot's token: one word of letters, digits, dots, - and _"),
-    "PSTRO_DB": ("database", _database, "the path of a file, such as pstro.db"),
+    "PSTRO_DB": ("database", _database, "the path of a file that this system can name, such as pstro.db"),
     "PSTRO_API_BASE": ("api_base", _api_base, "an address such as http://127.0.0.1:8080/api/v10"),
     "PSTRO_REVEAL_SECONDS": ("reveal_seconds", _seconds, "a number from 0.05 to 30"),
     "PSTRO_LOG_LEVEL": ("log_level", _log_level, f"one of {', '.join(_LOG_LEVELS)}"),

@@ -143,6 +143,14 @@ async def test_check_gives_a_line_each_with_the_fix(host):
     assert "restore a backup" in output
 
 
+async def test_letters_that_the_terminal_or_the_locale_lacks_give_no_traceback(host):
+    (host.folder / ".env").write_text("PSTRO_DB=żółw.db", encoding="utf-8")
+    status, output = await host.run("check", PYTHONIOENCODING="ascii")
+    assert (status, "will be created" in output) == (0, True), output
+    status, output = await host.run("check", LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0")
+    assert "PSTRO_DB must be" in output or sys.platform != "linux"  # elsewhere file names are always Unicode
+
+
 async def test_the_wheel_runs_outside_the_checkout_in_polish(host):
     source = shutil.copytree(
         ROOT, host.folder / "source", ignore=shutil.ignore_patterns(".*", "docs", "tests")

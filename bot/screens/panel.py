@@ -18,6 +18,8 @@ def panel(state: TableState, view: View, bot_id: int, t: Voice) -> Screen:
     computer = state.players[view.active].level is not None
     if computer:
         who += f" ({words.mention(bot_id)})"  # the first mention is always the player to move
+    else:
+        who = t("{player}'s turn", player=who)
     luck = {Luck.GREY: "", Luck.PSTRO: " + **PSTRO!**", Luck.MULTI: " + **MULTI**"}[view.dice.luck]
     doing = _commentary(view, t) if computer else _instruction(view, t)
     my_board = button(custom_id(state.id, "board"), t("My board"))

@@ -101,20 +101,20 @@ def review(game: Game, seat: int, account: Review, t: Voice) -> Screen:
         lines.append("-# " + t("The card had: {fields}", fields=", ".join(fields)))
     if account.chances:
         found = t(
-            "**The pool:** when a match had been shown before, you found it {found} out of {chances} times.",
+            "**The pool:** covered matches found from memory: {found} of {chances}.",
             found=account.recalled,
             chances=account.chances,
         )
     else:
-        found = t("**The pool:** none of your matches had been shown before, so it was all down to luck.")
+        found = t("**The pool:** there was no covered match to remember this time.")
     lines.append(f"🔎 {found}")
     if account.walked_past:
         lines.append(
             "🚶 "
             + t.plural(
-                "You walked past a match {n} time. Everyone does! It has a gold frame below.",
-                "You walked past a match {n} times. Everyone does! They have gold frames below.",
-                len(account.walked_past),
+                "You walked past {n} match. Everyone does! It has a gold frame below.",
+                "You walked past {n} matches. Everyone does! They have gold frames below.",
+                len(set(account.walked_past)),
             )
         )
     won, lost = account.exchanges_won, account.exchanges_lost

@@ -49,8 +49,8 @@ async def test_the_review_and_stats_tell_what_happened(club):
     assert review.files == ["review.png"]
     assert "0 of 1 colours" in review.text
     assert "The card had: top " in review.text
-    assert "1 out of 1 times" in review.text
-    assert "walked past a match 1 time" in (await club.press(second, "review")).text
+    assert "from memory: 1 of 1" in review.text
+    assert "walked past 1 match" in (await club.press(second, "review")).text
     assert "those who played" in (await club.press(club.members[4], "review")).text
 
     stats = await club.slash(second, "stats", player=first)
@@ -58,7 +58,7 @@ async def test_the_review_and_stats_tell_what_happened(club):
     assert stats.files == ["trend.png"]
     club.locales = {second.id: "pl"}
     assert "1 gra, 0 wygranych" in (await club.slash(second, "stats")).text
-    assert "umknął ci 1 raz" in (await club.press(second, "review")).text
+    assert "Umknął ci 1 pasujący żeton" in (await club.press(second, "review")).text
 
 
 async def test_leavers_share_the_last_place(club):

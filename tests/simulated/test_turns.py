@@ -10,7 +10,7 @@ def first_line(club):
 async def test_a_miss_is_one_click_and_leaves_no_trace(club):
     await club.begin(roll="blue grey")
     mover, waiter, slot = club.mover, club.waiter, club.slot_of("red")
-    assert first_line(club).startswith(f"<@{mover.id}> · 🎲 🔵 blue · **Flip a token")
+    assert first_line(club).startswith(f"<@{mover.id}>'s turn · 🎲 🔵 blue · **Flip a token")
     await club.flip("red")
     await club.wait(6)
     assert club.table.pool[slot] == "❤️"

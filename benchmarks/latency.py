@@ -2,6 +2,7 @@
 
 import asyncio
 import sys
+import time
 from contextlib import AsyncExitStack
 from random import Random
 from statistics import median
@@ -48,6 +49,28 @@ async def rival_flips(host):
             yield interaction.seconds
 
 
+async def time_beside_a_flood(host, clicks):
+    """Someone in another game clicks out of turn, again as soon as each answer comes."""
+    party, refused = Party(host.discord, -1, turn_timer=600), []
+    await party.play(until=lambda: party.table.having("board"))
+    pest = next(person for person in party.people.values() if person.id != party.table.to_move)
+    click = party.table.flip(0)
+
+    async def flood():
+        while True:
+            (answer,) = (await (await host.discord.click(pest, *click)).answered).private
+            host.discord.world.delete(answer)
+            refused.append(time.monotonic())
+
+    flooding, flips = asyncio.create_task(flood()), pstro_flips(host)
+    seconds = [await anext(flips) for _ in range(clicks)]
+    flooding.cancel() or flooding.result()
+    print(
+        f"Pstro beside {len(refused) / (refused[-1] - refused[0]):.0f} clicks a second from one person: "
+        f"median {median(seconds) * 1e3:.2f} ms, p99 {percentile(seconds, 0.99) * 1e3:.2f} ms"
+    )
+
+
 async def time_command(host, name, **options):
     room, seconds = host.discord.world.new_room(), []
     for asker in range(2, 202):
@@ -72,10 +95,11 @@ async def measure(clicks, stored):
         await asyncio.to_thread(archive.fill, full.database, stored)
         await full.start()
         rival = (sys.executable, "-m", "benchmarks.rivals")
+        empty = await started()
         bots = {
             "no work (the floor)": rival_flips(await started(command=(*rival, "floor"))),
             "discord-games": rival_flips(await started(command=(*rival, "memory"))),
-            "Pstro": pstro_flips(await started()),
+            "Pstro": pstro_flips(empty),
             f"Pstro, {stored:,} games stored": pstro_flips(full),
         }
         await asyncio.sleep(5)
@@ -87,6 +111,7 @@ async def measure(clicks, stored):
         for name, seconds in times.items():
             middle, slow = median(seconds[20:]), percentile(seconds[20:], 0.99)
             print(f"{name}: median {middle * 1e3:.2f} ms ({middle / baseline:.2f}×), p99 {slow * 1e3:.2f} ms")
+        await time_beside_a_flood(empty, clicks)
         print(f"that database: {full.database.stat().st_size / 1e6:.0f} MB")
         if stored == STORED:
             await time_command(full, "stats", player=Person(archive.REGULAR, "Regular"))

@@ -1,4 +1,4 @@
-"""1,000 four-player games at once with rate limits on, and a restart with them open."""
+"""1,000 and then 500 four-player games at once with rate limits on, and a restart with them open."""
 
 import asyncio
 import gc
@@ -13,7 +13,6 @@ from tests.support.loopback.world import ANSWER_SECONDS
 
 CLICK_EVERY = 6
 TYPICAL_CLICKS = 110  # in a game; each one is first played to a random point short of this
-SHOWING = {"send", "edit", "delete", "token_edit", "token_delete"}
 
 
 class Load:
@@ -94,14 +93,18 @@ async def measure(games, seconds):
         assert await host.stop() == 0
 
         host.command, host.environment["PSTRO_REVEAL_SECONDS"] = PSTRO, "3"
-        discord.limits.on, discord.calls = True, []
+        discord.limits.on, discord.calls, written = True, [], []
+        shown = {m: m.components for room in discord.world.rooms.values() for m in room.messages.values()}
+        discord.world.on_write = lambda message: written.append(shown.get(message) == message.components)
         began = time.monotonic()
         await host.start()
         took = time.monotonic() - began
         await quiet(discord, 5)
         ((open_games,),) = host.read("SELECT count(*) FROM games WHERE status = 'open'")
-        redrawn = sum(call.route in SHOWING for call in discord.calls)
-        print(f"restart with {open_games} games open: connected in {took:.1f} s, {redrawn} messages redrawn")
+        print(
+            f"restart with {open_games} games open: connected in {took:.1f} s, {len(written)} of "
+            f"{len(shown)} messages written, {sum(written)} of those with no change"
+        )
 
         gc.collect()
         gc.freeze()  # the simulator's own pauses would count against the bot
@@ -135,5 +138,6 @@ async def measure(games, seconds):
         assert "Traceback" not in host.log.read_text()
 
 
-def main(games=1000, seconds=300):
-    run(measure(games, seconds))
+def main(sizes=(1000, 500), seconds=300):
+    for games in sizes:
+        run(measure(games, seconds))

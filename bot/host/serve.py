@@ -16,7 +16,9 @@ log = logging.getLogger(__name__)
 
 
 def serve(settings: Settings) -> None:
-    gc.freeze()  # what is imported lives for ever, and scanning it would stall clicks
+    # A full collection stalls every game at once and finds next to nothing: keep it short and rare.
+    gc.freeze()
+    gc.set_threshold(2000, 10, 200)
     if sys.platform == "win32":
         asyncio.run(_serve(settings))
     else:

@@ -34,8 +34,6 @@ class Shoot:
             async with self.stage.turn:
                 await self.stage.preview.refresh()
             await asyncio.sleep(1.2)  # the page asks for changes twice a second
-            await self.page.evaluate("document.querySelector('#channel-timeline').scrollTop = 1e6")
-            await asyncio.sleep(0.2)
             self.taken[name] = Image.open(BytesIO(await self.page.screenshot()))
 
     async def click(self, user_id, message, custom_id):
@@ -121,7 +119,7 @@ def main():
     parser.add_argument("folder", nargs="?", type=Path)
     folder = parser.parse_args().folder
     if folder is None:
-        taken = asyncio.run(photograph("en", (400, 760), ["Kuba"], scale=1.5))
+        taken = asyncio.run(photograph("en", PHONE, ["Kuba"], scale=1.5))
         sheet = side_by_side([taken[name] for name in ("card", "find", "result")])
         sheet.save("docs/pictures/game.png", optimize=True)
         return

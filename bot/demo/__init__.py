@@ -2,6 +2,7 @@
 
 import asyncio
 import importlib
+import logging
 import subprocess
 import sys
 import webbrowser
@@ -17,6 +18,8 @@ def run_demo(language: str, *, open_browser: bool) -> int:
         raise Problem(
             'The demo needs its simulator. Run `make demo`, or `pip install ".[demo]"` in the source folder.'
         )
+    # SimCord makes a client of its own with no intents, which the library would warn the visitor about.
+    logging.getLogger("discord.state").setLevel(logging.ERROR)
     asyncio.run(_run(language, open_browser))
     return 0
 

@@ -15,8 +15,21 @@ from simcord.preview._server import PreviewServer
 _STYLE = b"""
 [data-workbench], .drawer-scrim { display: none !important; }
 .preview-app { width: 100% !important; height: 100% !important; max-width: 900px; }
-.message-edited-compact { display: none; }
+.message-edited-compact, .message-context-actions { display: none !important; }
+.button-style-2:hover:enabled { background: #55565e !important; }  /* blue means a flipped token */
 """
+# The page stays at the newest message only until a picture loads and makes it taller.
+_SCRIPT = b"""
+{
+  const timeline = document.querySelector("#channel-timeline");
+  let height = 0;
+  new ResizeObserver(() => {
+    if (height - timeline.scrollTop - timeline.clientHeight < 8) timeline.scrollTop = timeline.scrollHeight;
+    height = timeline.scrollHeight;
+  }).observe(document.querySelector("#channel-message-list"));
+}
+"""
+_ADDITIONS = {"/preview.css": _STYLE, "/app.js": _SCRIPT}
 
 
 @contextmanager
@@ -26,8 +39,7 @@ def without_workbench() -> Iterator[None]:
 
     async def serve_styled(self: PreviewServer, request: Any) -> Any:
         response = await serve_file(self, request)
-        if request.path == "/preview.css":
-            response.body += _STYLE
+        response.body += _ADDITIONS.get(request.path, b"")
         return response
 
     server._static = serve_styled

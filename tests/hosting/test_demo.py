@@ -67,7 +67,7 @@ async def test_a_visitor_plays_a_whole_game_against_the_computer():
 
         await expect(page.get_by_alt_text(re.compile("Place 1"))).to_be_visible()
         await click(page.get_by_role("button", name="My review"))
-        await expect(page.get_by_role("heading", name="Your game")).to_be_visible()
+        await expect(page.get_by_alt_text(re.compile("every token turned up"))).to_be_in_viewport(ratio=0.99)
         assert computers_flips
         assert not outside
         assert not stage.env.errors

@@ -73,5 +73,6 @@ async def test_it_offers_the_demo(host):
         await terminal.expect("This is a simulation")
         await terminal.expect("Play at http://127.0.0.1:")
         assert await host.stop() == 0
+    assert "WARNING" not in terminal.screen
     assert not list(host.folder.iterdir())
     assert not host.discord.calls

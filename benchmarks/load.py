@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import re
 import time
 from collections import Counter
 from random import Random
@@ -63,8 +64,9 @@ class Load:
         if verb == ["flip"]:
             stale = [("table", party.table.panel)]
         elif verb in (["place"], ["keep"]):
-            holding = [m for m in party.table.having("flip") if any(b["style"] == 1 for b in m.buttons())]
-            # With two matches waiting it cannot be told from here which message is to change.
+            hand = re.search(r"You (?:have|won) (.+?)[.,!]", party.table.panel.text)[1]
+            holding = [message for message in party.table.having("flip") if hand in message.faces("flip")]
+            # With that colour face up in both, it cannot be told from here which message is to change.
             stale = [("table", message) for message in holding if len(holding) == 1]
             stale += [("DM board", m) for m in self.discord.world.dm(interaction.person.id).messages.values()]
         else:

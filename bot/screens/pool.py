@@ -8,6 +8,7 @@ from bot.screens.parts import Part, Screen, Style, button, custom_id, grid
 COLUMNS = 5
 # A message holds 40 components, rows included. These splits keep every row but the last one whole.
 _SLOTS = {26: [range(26)], 39: [range(20), range(20, 39)], 52: [range(25), range(25, 52)]}
+_LOST_ON_BLUE = (Token.BLUE, Token.PURPLE)  # a lit button would hide what is to be memorised
 
 
 def pool_parts(size: int) -> list[range]:
@@ -27,7 +28,8 @@ def pool(
     for slot, there in zip(slots, lying, strict=True):
         action = f"{flip}:{slot}"
         if isinstance(there, Token):
-            style = Style.MAIN if slot in picked and not over else Style.QUIET
+            lit = slot in picked and not over and there not in _LOST_ON_BLUE
+            style = Style.MAIN if lit else Style.QUIET
             buttons.append(button(action, "", words.EMOJI[there], style, disabled=over))
         elif there is Face.GONE:
             buttons.append(button(action, "", words.GAP, disabled=True))

@@ -20,6 +20,15 @@ async def test_a_miss_is_one_click_and_leaves_no_trace(club):
     assert "❤️" not in str(club.table.messages)
 
 
+@pytest.mark.parametrize(("colour", "lit"), [("red", True), ("blue", False), ("purple", False)])
+async def test_a_flipped_token_is_lit_unless_the_light_would_hide_it(club, colour, lit):
+    await club.begin(roll="green grey")
+    slot = club.slot_of(colour)
+    await club.flip(colour)
+    styles = [button["style"] for button in club.table.the("flip").buttons()]
+    assert [index for index, style in enumerate(styles) if style == 1] == [slot] * lit
+
+
 async def test_a_find_is_two_clicks_and_reaches_every_board(club):
     await club.begin(roll="blue grey")
     mover, slot = club.mover, club.slot_of("blue")

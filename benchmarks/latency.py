@@ -8,7 +8,7 @@ from random import Random
 from statistics import median
 
 from benchmarks import archive
-from benchmarks.common import percentile, run, temporary_host
+from benchmarks.common import percentile, quiet, run, temporary_host
 from tests.support.live import Party
 from tests.support.loopback.world import Person
 from tests.support.reading import walk
@@ -53,6 +53,7 @@ async def time_beside_a_flood(host, clicks):
     """Someone in another game clicks out of turn, again as soon as each answer comes."""
     party, refused = Party(host.discord, -1, turn_timer=600), []
     await party.play(until=lambda: party.table.having("board"))
+    await quiet(host.discord, 0.2)
     pest = next(person for person in party.people.values() if person.id != party.table.to_move)
     click = party.table.flip(0)
 

@@ -59,7 +59,8 @@ async def time_beside_a_flood(host, clicks):
 
     async def flood():
         while True:
-            (answer,) = (await (await host.discord.click(pest, *click)).answered).private
+            interaction = await host.discord.click(pest, *click)
+            (answer,) = (await asyncio.shield(interaction.answered)).private
             host.discord.world.delete(answer)
             refused.append(time.monotonic())
 

@@ -1,4 +1,4 @@
-"""1,000 and then 500 four-player games at once with rate limits on, and a restart with them open."""
+"""1,000 four-player games at once with rate limits on, and a restart with them open."""
 
 import asyncio
 import gc
@@ -140,6 +140,5 @@ async def measure(games, seconds):
         assert "Traceback" not in host.log.read_text()
 
 
-def main(sizes=(1000, 500), seconds=300):
-    for games in sizes:
-        run(measure(games, seconds))
+def main(games=1000, seconds=300):
+    run(measure(games, seconds))

@@ -1,5 +1,6 @@
 """The wiring: tables, storage and delivery, joined up for the cogs to use."""
 
+import asyncio
 import logging
 from random import Random
 
@@ -61,10 +62,13 @@ class App:
                 courier.changed()
 
     async def shut_down(self) -> None:
+        if self.tasks.stopped:
+            return
         self.closing = True
         self.hall.stop_timers()
         await self.tasks.finish(DRAIN_SECONDS)
         await self.tasks.cancel()
+        await asyncio.gather(*(courier.sign_off() for courier in self._couriers.values()))
 
     def _table_changed(self, table: Table) -> None:
         if courier := self._couriers.get(table.state.id):

@@ -14,7 +14,7 @@ from discord.http import Route
 
 from bot.app import App
 from bot.clock import Clock
-from bot.delivery.api import Api, watch_the_wire
+from bot.delivery.api import Api, sweep_buckets_rarely, watch_the_wire
 from bot.game.moves import Refused
 from bot.registration import commands_are_current, define_commands, invite_link, register_commands
 from bot.screens.answers import RequestRefusal
@@ -58,6 +58,7 @@ class PstroBot(commands.AutoShardedBot):
         self._rng = rng or SystemRandom()
         self._shards_up: dict[int, bool] = {}
         self._connection.parsers["INTERACTION_CREATE"] = self._parse_interaction
+        sweep_buckets_rarely(self.http)
 
     async def setup_hook(self) -> None:
         assert self.user and self.application_id

@@ -2,15 +2,17 @@
 
 import asyncio
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar
 from dataclasses import dataclass
 from io import BytesIO
+from itertools import count
 from typing import Any
 
 import aiohttp
 import discord
 import orjson
-from discord.http import Route
+from discord.http import HTTPClient, Route
 from discord.webhook.async_ import async_context
 
 from bot.delivery.trouble import diagnose
@@ -21,6 +23,9 @@ WIRE_SECONDS = 10  # for Discord to answer one request
 CALL_SECONDS = 120  # for the whole call, with the library's own waits and retries
 
 Landed = Callable[[], None]
+
+# One thread, or many games dealing at once would crowd out the clicks. Private answers do not queue for it.
+_EASEL = ThreadPoolExecutor(1)
 
 _MESSAGES = "/channels/{channel_id}/messages"
 _WEBHOOK = "/webhooks/{webhook_id}/{webhook_token}"
@@ -46,7 +51,8 @@ async def seal(screen: Screen, *, private: bool = False, **extra: Any) -> Letter
     if picture is None:
         return Letter(body)
     body["attachments"] = [{"id": "0", "filename": picture.name}]
-    return Letter(body, (picture.name, await asyncio.to_thread(picture.draw)))
+    png = await asyncio.get_running_loop().run_in_executor(None if private else _EASEL, picture.draw)
+    return Letter(body, (picture.name, png))
 
 
 _current_call: ContextVar[tuple[asyncio.Timeout, Landed | None] | None] = ContextVar("call", default=None)
@@ -77,6 +83,12 @@ def watch_the_wire() -> aiohttp.TraceConfig:
     trace.on_request_start.append(sent)
     trace.on_request_end.append(answered)
     return trace
+
+
+def sweep_buckets_rarely(http: HTTPClient) -> None:
+    """The library looks through all of its rate-limit buckets for each new one, and every DM makes two."""
+    sweep, calls = http._try_clear_expired_ratelimits, count()
+    http._try_clear_expired_ratelimits = lambda: None if next(calls) % 256 else sweep()  # type: ignore[method-assign]
 
 
 class Api:

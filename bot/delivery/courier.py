@@ -99,6 +99,11 @@ class Courier:
             await self.services.store.save_ledger(self.table.state.id, text)
             self._recorded = hash(text)
 
+    async def sign_off(self) -> None:
+        """With no errand running the ledger is exact, so the next start redraws only what is behind."""
+        self.ledger.revision = self.table.state.revision
+        await self._record_if_possible()
+
     def _review(self) -> None:
         self._review_due = False
         if self._finished or self.services.tasks.stopped:
@@ -128,6 +133,7 @@ class Courier:
         """Nothing more can be done for now. Returns when to look again."""
         if not stale:
             self.ledger.revision = plan.state.revision
+            self._plan = None  # a thousand idle tables need not keep their screens
         if plan.state.over and (not stale or self._last_try_at == 0):
             self._finished = True
             self.services.tasks.spawn(self._finish())

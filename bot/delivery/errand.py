@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 from contextlib import AsyncExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from bot.clock import Clock, Tasks
@@ -16,6 +16,8 @@ from bot.locales import voice
 from bot.screens.parts import Screen, notice
 from bot.screens.private import envelope
 from bot.screens.spots import TABLE_KINDS, Kind, Spot
+
+TOKEN_CALLS_AT_ONCE = 200  # each takes a connection, and after a crash every table wants some
 
 
 class LedgerStore(Protocol):
@@ -32,6 +34,7 @@ class Services:
     clock: Clock
     tasks: Tasks
     bot_id: int
+    token_lane: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(TOKEN_CALLS_AT_ONCE))
 
 
 class Sender(Protocol):
@@ -54,6 +57,7 @@ class Errand:
         self.spot, self.post = spot, post
         self.token = post.live_token(services.clock.now())
         self._sender, self._api, self._pacer = sender, services.api, services.pacer
+        self._token_lane = services.token_lane
         self._holding = self._has_permit = False
 
     async def run(self) -> None:
@@ -62,7 +66,9 @@ class Errand:
             sender.ledger.drop(post)  # a private message that has outlived its token
             return
         async with AsyncExitStack() as stack:
-            if not self.token:
+            if self.token:
+                await stack.enter_async_context(self._token_lane)
+            else:
                 if post.message_id and self.spot.kind in TABLE_KINDS:
                     await stack.enter_async_context(sender.edit_lane)
                 await self._pacer.take(self._priority())

@@ -29,6 +29,7 @@ class Plan:
             if post.language and spot.kind is not Kind.OLD
         }
         self._layout: Layout = layout(state, cards_visible, bot_id, asked_for)
+        self._unsent: dict[Spot, Screen] = {}  # rendered for their digests, and likely to be asked for
 
     def wants(self, spot: Spot) -> bool:
         if spot not in self._layout:
@@ -48,14 +49,17 @@ class Plan:
 
     def draw(self, spot: Spot) -> tuple[Screen, str]:
         """The screen and its digest."""
-        render = self._layout[spot]
-        screen = render()
-        self._digests[spot] = (render.func, render.args), digest(screen)
-        return screen, self._digests[spot][1]
+        known = self._digest(spot)
+        return self._unsent.pop(spot, None) or self._layout[spot](), known
 
     def _digest(self, spot: Spot) -> str:
-        render, (made_from, known) = self._layout[spot], self._digests.get(spot, (None, ""))
-        return known if made_from == (render.func, render.args) else self.draw(spot)[1]
+        render = self._layout[spot]
+        made_from, known = self._digests.get(spot, (None, ""))
+        if made_from != (render.func, render.args):
+            screen = self._unsent[spot] = render()
+            known = digest(screen)
+            self._digests[spot] = (render.func, render.args), known
+        return known
 
     def is_stale(self, spot: Spot) -> bool:
         post = self._ledger.posts.get(spot)

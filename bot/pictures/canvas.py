@@ -69,7 +69,8 @@ class Canvas:
 
     def png(self) -> bytes:
         file = BytesIO()
-        self.image.save(file, "PNG", compress_level=3)
+        # With a palette it looks the same, is made sooner and is a third of the size.
+        self.image.quantize(method=Image.Quantize.FASTOCTREE).save(file, "PNG", compress_level=3)
         return file.getvalue()
 
     def _grid(

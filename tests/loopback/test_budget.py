@@ -178,6 +178,18 @@ async def test_a_restart_redraws_only_what_changed(rig):
     assert not {*EXEMPT, "send", "edit", "delete"} & set(rig.calls(since=since))
 
 
+async def test_a_restart_while_a_dm_board_lags_redraws_that_board_alone(rig):
+    await rig.begin(4, roll="blue grey")
+    rig.discord.fail("edit", 503, times=100, holding=":field:")
+    await rig.flip("blue")
+    await rig.press(rig.mover, "place")
+    rig.discord.faults.clear()
+    written = []
+    rig.world.on_write = written.append
+    await rig.restart()
+    assert [message.faces("field").count("🔵") for message in written] == [1]
+
+
 @pytest.mark.parametrize(
     "name", ["@everyone", "**a** `b` ||c|| # d", "\u202eשלום", "🎉" * 32, "<@1>'; DROP TABLE games"]
 )

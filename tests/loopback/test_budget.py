@@ -5,6 +5,7 @@ import json
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 from jsonschema import Draft202012Validator
@@ -229,3 +230,14 @@ async def test_the_loopback_enforces_what_it_claims():
     limits.on = True
     assert [limits.check("edit", 1, False)[1] for _ in range(6)] == [None] * 5 + [5]
     assert [limits.check(None, None, True)[1] for _ in range(51)] == [None] * 50 + [1]
+
+
+async def test_the_loopback_ignores_a_request_that_is_cut_off(rig):
+    address = urlsplit(rig.discord.api_base)
+    reader, writer = await asyncio.open_connection(address.hostname, address.port)
+    head = f"POST {address.path}/channels/{rig.room.id}/messages HTTP/1.1\r\nHost: {address.netloc}\r\n"
+    writer.write(f"{head}Content-Length: 100\r\nExpect: 100-continue\r\n\r\n".encode())
+    await reader.readline()
+    writer.transport.abort()
+    await until(lambda: rig.discord.hang_ups)
+    assert not rig.room.messages

@@ -62,7 +62,7 @@ class Loopback:
     def __init__(self, now=time.monotonic):
         self.world, self.limits = World(now), Limits(now)
         self.faults, self.calls, self.keep_bodies = [], [], True
-        self.logins_left = 1000
+        self.logins_left, self.hang_ups = 1000, 0
         self.delay = 0  # seconds each way
         self.in_guild, self.close_code, self.identifies = True, None, 0
         self.connected = asyncio.Event()
@@ -70,7 +70,7 @@ class Loopback:
 
     @asynccontextmanager
     async def serving(self):
-        app = web.Application(client_max_size=10 << 20)
+        app = web.Application(client_max_size=10 << 20, middlewares=[self._allow_hanging_up])
         app.router.add_get("/gateway{tail:/?}", self._gateway)
         for name, (method, path) in ROUTES.items():
             app.router.add_route(method, f"/api/v10{path}", self._handle, name=name)
@@ -83,6 +83,15 @@ class Loopback:
             yield self
         finally:
             await runner.cleanup()
+
+    @web.middleware
+    async def _allow_hanging_up(self, request, handler):
+        """A bot may be killed halfway through a request, which then has no effect."""
+        try:
+            return await handler(request)
+        except ConnectionError:
+            self.hang_ups += 1
+            return web.Response(status=400)
 
     def fail(self, routes, status=None, code=0, **more):
         self.faults.append(Fault(routes, status, code, **more))

@@ -3,7 +3,7 @@
 import sqlite3
 from contextlib import closing
 
-from tests.support.loopback.world import GUILD_ID
+from harness.loopback.world import GUILD_ID
 
 PLAYERS = 20_000  # all on one server
 REGULAR = 1  # the user id of someone who played in a fifth of the games

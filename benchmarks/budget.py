@@ -1,8 +1,8 @@
 """Globally limited requests a turn, in games between people."""
 
 from benchmarks.common import quiet, run, temporary_host
-from tests.support.live import Party
-from tests.support.loopback.server import EXEMPT
+from harness.live import Party
+from harness.loopback.server import EXEMPT
 
 
 async def measure(games):

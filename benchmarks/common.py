@@ -7,7 +7,7 @@ from pathlib import Path
 import psutil
 import uvloop
 
-from tests.support.live import open_host
+from harness.live import open_host
 
 # For setting scenes and for playing games in bulk, never for a figure about speed or limits.
 UNPACED = (

@@ -11,7 +11,7 @@ from bot.game.rules import play
 from bot.game.scoring import standings
 from bot.game.state import Step
 from bot.game.view import public_view
-from tests.rules.position import legal_moves
+from harness.position import legal_moves
 
 PAIRINGS = [(Level.HARD, Level.NORMAL), (Level.NORMAL, Level.EASY), (Level.EASY, None)]
 

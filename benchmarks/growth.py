@@ -3,7 +3,7 @@
 import asyncio
 
 from benchmarks.common import UNPACED, megabytes, run, temporary_host
-from tests.support.live import Party
+from harness.live import Party
 
 
 async def measure(games):

@@ -4,7 +4,7 @@ import itertools
 from collections import Counter
 
 from benchmarks.common import run, temporary_host
-from tests.support.kills import MOMENTS, KilledGame
+from harness.kills import MOMENTS, KilledGame
 
 
 async def measure(wanted):

@@ -9,10 +9,10 @@ from statistics import median
 
 from benchmarks import archive
 from benchmarks.common import percentile, quiet, run, temporary_host
-from tests.support.live import Party
-from tests.support.loopback.world import Person
-from tests.support.reading import walk
-from tests.support.rig import public
+from harness.live import Party
+from harness.loopback.world import Person
+from harness.reading import walk
+from harness.rig import public
 
 STORED = 100_000
 REST = 0.07  # longer than a reveal, so that no bot works during another's click

@@ -8,9 +8,9 @@ from collections import Counter
 from random import Random
 
 from benchmarks.common import UNPACED, cpu_seconds, megabytes, percentile, quiet, run, temporary_host
-from tests.support.live import PSTRO, Party
-from tests.support.loopback.server import EXEMPT
-from tests.support.loopback.world import ANSWER_SECONDS
+from harness.live import PSTRO, Party
+from harness.loopback.server import EXEMPT
+from harness.loopback.world import ANSWER_SECONDS
 
 CLICK_EVERY = 6
 TYPICAL_CLICKS = 110  # in a game; each one is first played to a random point short of this

@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 from bot.storage.files import MIGRATIONS
-from tests.support.club import open_club
+from harness.club import open_club
 
 ROOMS = ("finished", "playing", "hourglass", "lobby")
 

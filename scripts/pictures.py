@@ -13,9 +13,9 @@ from PIL import Image
 from simcord import actors
 
 from bot.demo.stage import open_stage
-from tests.support.browser import DESKTOP, PHONE, open_page
-from tests.support.club import seen
-from tests.support.reading import Channel, LoadedDice, Player
+from harness.browser import DESKTOP, PHONE, open_page
+from harness.club import seen
+from harness.reading import Channel, LoadedDice, Player
 
 STEPS = {"place": "find", "declare": "exchange", "pass": "second-pick", "keep": "multi"}
 

@@ -4,11 +4,11 @@ from types import SimpleNamespace
 
 import pytest
 
-pytest.register_assert_rewrite("tests.support")
+pytest.register_assert_rewrite("harness")
 
-from tests.support.club import open_club
-from tests.support.live import open_host
-from tests.support.rig import open_rig
+from harness.club import open_club
+from harness.live import open_host
+from harness.rig import open_rig
 
 
 @pytest.fixture(autouse=True)

@@ -9,9 +9,9 @@ import pytest
 from playwright.async_api import expect
 
 from bot.demo.stage import open_stage
-from tests.support.browser import find_chromium, open_page
-from tests.support.club import seen
-from tests.support.reading import Channel, Player, face_of
+from harness.browser import find_chromium, open_page
+from harness.club import seen
+from harness.reading import Channel, Player, face_of
 
 
 @pytest.mark.skipif(

@@ -7,8 +7,8 @@ from contextlib import asynccontextmanager, suppress
 
 import pytest
 
-from tests.support.loopback.server import TOKEN
-from tests.support.rig import until
+from harness.loopback.server import TOKEN
+from harness.rig import until
 
 pty = pytest.importorskip("pty")
 

@@ -9,11 +9,11 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from tests.support.kills import KilledGame
-from tests.support.live import NOWHERE, ROOT, Party
-from tests.support.loopback.server import TOKEN
-from tests.support.loopback.world import NEEDED
-from tests.support.rig import until
+from harness.kills import KilledGame
+from harness.live import NOWHERE, ROOT, Party
+from harness.loopback.server import TOKEN
+from harness.loopback.world import NEEDED
+from harness.rig import until
 
 
 @pytest.mark.parametrize(

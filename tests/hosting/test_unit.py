@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from bot.host.problems import MISCONFIGURED
-from tests.support.live import ROOT
+from harness.live import ROOT
 
 UNIT = ROOT / "deploy" / "pstro.service"
 

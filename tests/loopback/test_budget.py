@@ -12,11 +12,11 @@ from jsonschema import Draft202012Validator
 
 from bot.delivery.pacer import PERMITS
 from bot.settings import Settings
-from tests.support.loopback.limits import Limits
-from tests.support.loopback.server import EXEMPT, ROUTES
-from tests.support.loopback.world import V2, ApiError, World
-from tests.support.reading import Player
-from tests.support.rig import PATIENCE_SECONDS, until
+from harness.loopback.limits import Limits
+from harness.loopback.server import EXEMPT, ROUTES
+from harness.loopback.world import V2, ApiError, World
+from harness.reading import Player
+from harness.rig import PATIENCE_SECONDS, until
 
 OPENAPI = Path(__file__).parents[3] / "shared" / "discord" / "openapi.json"
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.support.loopback.world import NEEDED, SEND, VIEW
-from tests.support.rig import assert_tidy_result
+from harness.loopback.world import NEEDED, SEND, VIEW
+from harness.rig import assert_tidy_result
 
 OUTAGES = {
     "429": {"status": 429},

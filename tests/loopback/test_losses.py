@@ -7,9 +7,9 @@ from contextlib import closing
 import pytest
 
 from bot.storage.files import back_up
-from tests.support.loopback import payloads
-from tests.support.loopback.world import GUILD_ID
-from tests.support.rig import assert_tidy_result, break_storage, public, until
+from harness.loopback import payloads
+from harness.loopback.world import GUILD_ID
+from harness.rig import assert_tidy_result, break_storage, public, until
 
 
 @pytest.mark.parametrize("which", [[0], [1], [2], [0, 1, 2]])

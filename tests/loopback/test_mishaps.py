@@ -6,9 +6,9 @@ from random import Random
 import pytest
 
 from bot.game.state import Face
-from tests.support.loopback.world import NEEDED, SEND, VIEW
-from tests.support.reading import EMOJI, Player
-from tests.support.rig import break_storage, until
+from harness.loopback.world import NEEDED, SEND, VIEW
+from harness.reading import EMOJI, Player
+from harness.rig import break_storage, until
 
 ROUTES = ("open_dm", "send", "edit", "delete", "callback", "token_edit", "token_delete", "send|.*edit")
 OUTAGES = ({"status": 429}, {"status": 500}, {"status": 503}, {"reset": True})

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from tests.support.rig import assert_tidy_result, until
+from harness.rig import assert_tidy_result, until
 
 
 async def log_of(rig):

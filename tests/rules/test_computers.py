@@ -12,7 +12,7 @@ from bot.game.state import Step
 from bot.game.view import public_view
 from bot.table.change import Change
 from bot.table.state import Options, Player, TableState
-from tests.rules.position import A, after, position, tokens
+from harness.position import A, after, position, tokens
 
 
 def knowing(card="", **pool):

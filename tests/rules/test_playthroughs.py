@@ -15,7 +15,7 @@ from bot.game.state import Face, Step
 from bot.game.view import own_card, public_view
 from bot.storage.formats import SNAPSHOT_VERSION, read_move, read_snapshot, write_move, write_snapshot
 from bot.table.state import Options, Phase, Player, TableState
-from tests.rules.position import imaginable_moves, is_legal
+from harness.position import imaginable_moves, is_legal
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=40)
 

@@ -2,7 +2,7 @@ from bot.game.chance import lay_out
 from bot.game.moves import Cover, Declare, EndHourglass, Exchange, Flip, Leave, Place, Roll
 from bot.game.pieces import Token
 from bot.game.review import Mistake, review_game
-from tests.rules.position import A, B, after, dice, tokens
+from harness.position import A, B, after, dice, tokens
 
 
 def test_a_review_is_worked_out_from_the_log():

@@ -25,7 +25,7 @@ from bot.game.pieces import COLOURS, LUCK_DIE, Luck, Token, Variant
 from bot.game.scoring import standings, tie_break_decided
 from bot.game.state import Ending, Face, Step
 from bot.game.view import own_card, public_view
-from tests.rules.position import A, B, C, after, board_of, dice, miss_a_turn, pool_of, position, refusal
+from harness.position import A, B, C, after, board_of, dice, miss_a_turn, pool_of, position, refusal
 
 THREE = ("....", "....", "....")
 

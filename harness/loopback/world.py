@@ -6,7 +6,7 @@ import re
 import time
 from dataclasses import dataclass, field
 
-from tests.support.reading import Seen, walk
+from harness.reading import Seen, walk
 
 EPHEMERAL, V2 = 1 << 6, 1 << 15
 VIEW, SEND, ATTACH, SEND_IN_THREADS = 1 << 10, 1 << 11, 1 << 15, 1 << 38

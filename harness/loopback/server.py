@@ -11,9 +11,9 @@ from typing import NamedTuple
 import orjson
 from aiohttp import web
 
-from tests.support.loopback import payloads
-from tests.support.loopback.limits import Limits
-from tests.support.loopback.world import GUILD_ID, ApiError, World
+from harness.loopback import payloads
+from harness.loopback.limits import Limits
+from harness.loopback.world import GUILD_ID, ApiError, World
 
 TOKEN = "OTAwMDAw.loopback.not-a-real_token"
 MESSAGES, WEBHOOK = "/channels/{channel_id}/messages", "/webhooks/{webhook_id}/{webhook_token}"

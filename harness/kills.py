@@ -4,8 +4,8 @@ import asyncio
 from contextlib import suppress
 from random import Random
 
-from tests.support.live import Party
-from tests.support.rig import until
+from harness.live import Party
+from harness.rig import until
 
 # The request at which the process dies: its routes, something in its body, and how many may pass first.
 MOMENTS = {

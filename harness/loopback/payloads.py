@@ -1,6 +1,6 @@
 """Discord's JSON, with just the fields that discord.py reads."""
 
-from tests.support.loopback.world import BOT_ID, GUILD_ID, NEEDED
+from harness.loopback.world import BOT_ID, GUILD_ID, NEEDED
 
 WHEN = "2026-01-01T00:00:00+00:00"
 OPTION_TYPES = {str: 3, int: 4, bool: 5}

@@ -10,7 +10,7 @@ from bot.game.pieces import Token
 from bot.game.state import Face
 from bot.settings import Settings
 from bot.storage.database import open_database
-from tests.support.reading import LoadedDice, Player
+from harness.reading import LoadedDice, Player
 
 NAMES = ("Ala", "Bartek", "Celina", "Darek", "Ewa")
 REVEAL_SECONDS = 12

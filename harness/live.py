@@ -7,11 +7,11 @@ import sys
 from contextlib import asynccontextmanager, closing, suppress
 from pathlib import Path
 
-from tests.support.loopback.server import TOKEN, Loopback
-from tests.support.reading import Player
-from tests.support.rig import PATIENCE_SECONDS, public
+from harness.loopback.server import TOKEN, Loopback
+from harness.reading import Player
+from harness.rig import PATIENCE_SECONDS, public
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[1]
 PSTRO = (sys.executable, "-m", "bot")
 NOWHERE = "http://127.0.0.1:9/api/v10"
 

@@ -6,8 +6,8 @@ import simcord
 from simcord import actors
 
 from bot.demo.page import give_people_locales
-from tests.support.friends import NAMES, Friends
-from tests.support.reading import Channel, Seen
+from harness.friends import NAMES, Friends
+from harness.reading import Channel, Seen
 
 # SimCord really waits for any timer that is due within its settle timeout. With every timer further off
 # than that, time moves only when a test says so.

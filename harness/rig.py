@@ -6,9 +6,9 @@ import sqlite3
 from contextlib import asynccontextmanager, suppress
 
 from bot.demo.clock import SteppedClock
-from tests.support.friends import NAMES, Friends
-from tests.support.loopback.server import TOKEN, Loopback
-from tests.support.reading import Channel
+from harness.friends import NAMES, Friends
+from harness.loopback.server import TOKEN, Loopback
+from harness.reading import Channel
 
 PATIENCE_SECONDS = 30  # only ever spent by a failing test
 

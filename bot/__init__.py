@@ -1,1 +1,1 @@
-"""Pstro, a Discord bot. Every Python name in it is internal; docs/commands.md lists what is public."""
+"""Pstro, a Discord bot. docs/commands.md says which of its names are public."""

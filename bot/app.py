@@ -1,23 +1,31 @@
-"""The wiring: tables, storage and delivery, joined up for the cogs to use."""
+"""The wiring: tables, storage and delivery, joined up for the actions to use."""
 
 import asyncio
 import logging
+from collections.abc import Hashable
+from contextlib import suppress
+from dataclasses import dataclass
 from random import Random
 
 from bot.clock import Clock, Tasks
 from bot.delivery.api import Api
-from bot.delivery.courier import Courier
-from bot.delivery.errand import Services
 from bot.delivery.ledger import Ledger, load_ledger
-from bot.delivery.pacer import Pacer
+from bot.delivery.reconciler import Reconciler
+from bot.delivery.services import DeliveryServices
+from bot.screens.layout import table_layout
+from bot.screens.messages import Layout, MessageKey
 from bot.settings import Settings
 from bot.storage.database import Database
 from bot.storage.defaults import DefaultsStore
 from bot.storage.erasure import Eraser
 from bot.storage.games import GameStore
 from bot.storage.results import ResultStore
-from bot.table.hall import Hall
-from bot.table.table import House, Table
+from bot.table.deadlines import Report
+from bot.table.registry import TableRegistry
+from bot.table.setup import Language
+from bot.table.store import StoreFailed
+from bot.table.table import Table, TableServices
+from bot.table.visibility import own_cards, table_view
 from bot.throttle import Throttle
 
 log = logging.getLogger(__name__)
@@ -29,51 +37,99 @@ class App:
     def __init__(
         self, settings: Settings, database: Database, api: Api, bot_id: int, clock: Clock, rng: Random
     ) -> None:
-        self.settings, self.api, self.clock = settings, api, clock
+        self.settings, self.clock, self.bot_id = settings, clock, bot_id
         self.tasks = Tasks()
         self.games = GameStore(database)
         self.results = ResultStore(database)
         self.defaults = DefaultsStore(database)
         self.eraser = Eraser(database)
         self.throttle = Throttle(clock)
+        self.delivery = DeliveryServices(api, clock, self.tasks)
         self.closing = False
-        house = House(self.games, clock, self.tasks, rng, settings.reveal_seconds, self._table_changed)
-        self.hall = Hall(house)
-        self._services = Services(api, Pacer(clock), self.games, clock, self.tasks, bot_id)
-        self._couriers: dict[int, Courier] = {}
+        self.listening_since: float | None = None
+        self.tables = TableRegistry(
+            TableServices(
+                self.games,
+                clock,
+                self.tasks,
+                rng,
+                settings.reveal_seconds,
+                self._table_changed,
+                lambda _venue: self.listening_since,
+            )
+        )
+        self._reconcilers: dict[int, Reconciler] = {}
 
-    def courier(self, table: Table, ledger: Ledger | None = None) -> Courier:
-        courier = self._couriers.get(table.state.id)
-        if courier is None:
-            courier = Courier(table, ledger or Ledger(), self._services, self._dismiss)
-            self._couriers[table.state.id] = courier
-        return courier
+    def messages(self, table: Table, ledger: Ledger | None = None) -> Reconciler:
+        reconciler = self._reconcilers.get(table.state.id)
+        if reconciler is None:
+            reconciler = Reconciler(_TableOnShow(self, table), ledger or Ledger(), self.delivery)
+            self._reconcilers[table.state.id] = reconciler
+        return reconciler
 
     async def resume_games(self) -> None:
         unsettled = await self.games.load_unsettled()
-        for state, ledger in unsettled:
-            self.courier(self.hall.admit(state), load_ledger(state.id, ledger, state.revision)).refresh()
+        for state, text in unsettled:
+            ledger = load_ledger(f"game {state.id}", text, state.revision)
+            self.messages(self.tables.admit(state), ledger).refresh()
         log.info("games resumed: %d", len(unsettled))
 
     def set_listening(self, listening: bool) -> None:
-        self.hall.set_listening(listening)
+        self.listening_since = self.clock.now() if listening else None
+        self.tables.reschedule()
         if listening:
-            for courier in self._couriers.values():
-                courier.changed()
+            for reconciler in self._reconcilers.values():
+                reconciler.changed()
+
+    async def dismiss(self, table: Table) -> None:
+        del self._reconcilers[table.state.id]
+        self.tables.dismiss(table)
+        with suppress(StoreFailed):  # the next start then finds it finished
+            await self.games.settle(table.state.id)
 
     async def shut_down(self) -> None:
         if self.tasks.stopped:
             return
         self.closing = True
-        self.hall.stop_timers()
+        self.tables.stop_timers()
         await self.tasks.finish(DRAIN_SECONDS)
         await self.tasks.cancel()
-        await asyncio.gather(*(courier.sign_off() for courier in self._couriers.values()))
+        await asyncio.gather(*(reconciler.sign_off() for reconciler in self._reconcilers.values()))
 
     def _table_changed(self, table: Table) -> None:
-        if courier := self._couriers.get(table.state.id):
-            courier.changed()
+        if reconciler := self._reconcilers.get(table.state.id):
+            reconciler.changed()
 
-    def _dismiss(self, table: Table) -> None:
-        del self._couriers[table.state.id]
-        self.hall.dismiss(table)
+
+@dataclass(frozen=True, slots=True)
+class _TableOnShow:
+    """A table as the subject of a reconciler."""
+
+    app: App
+    table: Table
+
+    @property
+    def name(self) -> str:
+        return f"game {self.table.state.id}"
+
+    @property
+    def revision(self) -> int:
+        return self.table.state.revision
+
+    def moment(self) -> Hashable:
+        return self.table.state.revision, self.table.state.cards_visible(self.app.clock.now())
+
+    def layout(self, opened: dict[MessageKey, Language]) -> Layout:
+        state = self.table.state
+        return table_layout(
+            table_view(state), own_cards(state, self.app.clock.now()), self.app.bot_id, opened
+        )
+
+    def take_report(self, report: Report) -> None:
+        self.table.take_report(report)
+
+    async def save_ledger(self, ledger: str) -> None:
+        await self.app.games.save_ledger(self.table.state.id, ledger)
+
+    async def settle(self) -> None:
+        await self.app.dismiss(self.table)

@@ -4,12 +4,13 @@ from typing import Any
 
 import discord
 from discord import app_commands
-from discord.http import Route
 
+from bot.delivery import raw
 from bot.locales import voice
 from bot.screens.answers import PERMISSION_NAMES
-from bot.table.state import Language
+from bot.table.setup import Language
 
+_COMMANDS = "/applications/{application_id}/commands"
 _NAMES = (
     app_commands.TranslationContextLocation.command_name,
     app_commands.TranslationContextLocation.group_name,
@@ -45,16 +46,14 @@ async def define_commands(tree: app_commands.CommandTree[Any]) -> list[dict[str,
 
 
 async def commands_are_current(client: discord.Client, definitions: list[dict[str, Any]]) -> bool:
-    registered = await client.http.request(_route("GET", client), params={"with_localizations": "true"})
+    registered = await raw.request(
+        client, "GET", _COMMANDS, params={"with_localizations": "true"}, application_id=client.application_id
+    )
     return _agrees(definitions, registered)
 
 
 async def register_commands(client: discord.Client, definitions: list[dict[str, Any]]) -> None:
-    await client.http.request(_route("PUT", client), json=definitions)
-
-
-def _route(method: str, client: discord.Client) -> Route:
-    return Route(method, "/applications/{application_id}/commands", application_id=client.application_id)
+    await raw.request(client, "PUT", _COMMANDS, definitions, application_id=client.application_id)
 
 
 def _agrees(ours: Any, theirs: Any) -> bool:

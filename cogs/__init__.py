@@ -1,1 +1,3 @@
-"""Slash commands and clicks: parse, ask a table, answer. No rules and no SQL."""
+"""discord.py extensions. Each parses interactions and calls an action: no rules and no SQL."""
+
+EXTENSIONS = ("cogs.tables", "cogs.turns", "cogs.guide", "cogs.results", "cogs.data", "cogs.servers")

@@ -7,7 +7,8 @@ from discord.ext import commands
 
 from bot.app import App
 from bot.clock import Timer
-from bot.table.table import StoreFailed
+from bot.table.store import StoreFailed
+from cogs.interactions import app_of
 
 log = logging.getLogger(__name__)
 
@@ -15,9 +16,13 @@ TIDY_EVERY_SECONDS = 6 * 3600
 
 
 class Servers(commands.Cog):
-    def __init__(self, app: App, client: discord.Client) -> None:
-        self._app, self._client = app, client
+    def __init__(self, client: discord.Client) -> None:
+        self._client = client
         self._next_tidy: Timer | None = None
+
+    @property
+    def _app(self) -> App:
+        return app_of(self._client)
 
     @commands.Cog.listener()
     async def on_ready(self) -> None:
@@ -40,9 +45,9 @@ class Servers(commands.Cog):
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        for table in self._app.hall:
-            if table.state.guild_id == guild.id:
-                self._app.courier(table).lose_channel()
+        for table in self._app.tables:
+            if table.state.venue.guild_id == guild.id:
+                self._app.messages(table).lose_channel()
         await self._app.eraser.note_departure(guild.id, self._app.clock.now())
 
     def _start_tidying(self) -> None:
@@ -63,5 +68,9 @@ class Servers(commands.Cog):
             log.error("old data could not be deleted, and waits for the next attempt: %s", failure)
 
     def _lose_channel(self, channel_id: int) -> None:
-        if table := self._app.hall.in_channel(channel_id):
-            self._app.courier(table).lose_channel()
+        if table := self._app.tables.in_channel(channel_id):
+            self._app.messages(table).lose_channel()
+
+
+async def setup(bot: commands.Bot) -> None:
+    await bot.add_cog(Servers(bot))

@@ -1,85 +1,70 @@
 """Opening, finding, leaving and stopping a game."""
 
 from dataclasses import replace
-from typing import Any
+from typing import ClassVar
 
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.actions import managing, opening
 from bot.computer.memory import Level
-from bot.delivery.responses import introduce
-from bot.game.moves import Refusal, Refused
-from bot.screens import answers
-from bot.screens.parts import Screen, custom_id, text
-from bot.screens.spots import LOBBY
-from bot.table.change import Change
-from bot.table.state import Options, Phase, Player, TableState
-from bot.table.table import Table
-from cogs.request import Request
+from bot.locales import N_
+from bot.screens import words
+from cogs.base import Button, PstroCog
+from cogs.interactions import answer
+from cogs.options import Hourglass, TurnTimer, chosen, offer, table_choices, table_descriptions
+
+Computers = app_commands.Range[int, 0, 3]
 
 
-async def start(request: Request, given: dict[str, Any], computers: int) -> None:
-    chosen = await request.app.defaults.get(request.guild_id) | given
-    options = replace(Options(language=request.language), **chosen)
-    await _open_lobby(request, options, [options.level or Level.NORMAL] * computers)
+class Tables(PstroCog):
+    buttons: ClassVar[dict[str, Button]] = {
+        "join": (opening.join,),
+        "computer": (opening.add_computer, Level),
+        "dismiss": (opening.remove_computer,),
+        "begin": (opening.begin,),
+        "rematch": (opening.rematch,),
+        "leave": (managing.leave_lobby,),
+        "stop": (managing.stop,),
+    }
 
-
-async def rematch(request: Request, game_id: int) -> None:
-    """The same options and computers. People take their seats by their own click, as always."""
-    table = request.app.hall.in_channel(request.channel_id)
-    if table and table.state.phase is Phase.LOBBY:
-        await table.change(lambda change: change.join(request.user_id, request.language))
-        await request.say(request.t("You have a seat in the new game."))
-        return
-    state = await finished_game(request, game_id)
-    await _open_lobby(request, state.options, [player.level for player in state.players if player.level])
-
-
-async def finished_game(request: Request, game_id: int) -> TableState:
-    state = await request.app.games.load_finished(game_id)
-    if state is None or state.channel_id != request.channel_id:
-        raise Refused(Refusal.GAME_OVER)
-    return state
-
-
-async def _open_lobby(request: Request, options: Options, computers: list[Level]) -> None:
-    guild_id = request.guild_id
-    request.require_channel_usable()
-    request.throttle()
-    players = [Player(request.user_id, request.language), *(Player(None, level=level) for level in computers)]
-    table = await request.app.hall.open(guild_id, request.channel_id, options, players)
-    if not await introduce(request.app.courier(table), LOBBY, request.reply):
-        await request.say(request.t("Your game is open, at the bottom of the channel."))
-
-
-async def resume(request: Request, table: Table) -> None:
-    """For a paused game: say what is still wrong, or else set it going."""
-    if not request.in_dm:
-        request.require_channel_usable(paused=table.state.paused)
-    request.throttle()
-    request.app.courier(table).try_again()
-    await table.change(Change.resume)
-
-
-async def repost(request: Request) -> None:
-    table = request.table_here()
-    courier = request.app.courier(table)
-    await resume(request, table)
-    courier.repost()
-    await request.say(request.t("Here is the table again, at the bottom of the channel."))
-
-
-async def leave(request: Request) -> None:
-    await request.table_here().change(lambda change: change.leave(request.user_id))
-    await request.say(request.t("You have left this game."))
-
-
-async def ask_to_stop(request: Request) -> None:
-    table, t = request.table_here(), request.t
-    table.draft().require_may_stop(request.user_id, request.moderator)
-    question = t("Stop this game for everyone? There will be no result.")
-    await request.reply.tell(
-        answers.confirmation(question, t("Stop the game"), custom_id(table.state.id, "stop"), t)
+    @app_commands.command(description=N_("Open a game in this channel"))
+    @table_choices
+    @table_descriptions
+    @app_commands.choices(level=offer(words.LEVEL_NAMES))
+    @app_commands.describe(
+        coordinates=N_("Label the tokens A1, A2… (helps screen readers)"),
+        computers=N_("How many computer players join"),
+        level=N_("How well the computers remember"),
     )
+    async def start(
+        self,
+        interaction: discord.Interaction,
+        variant: str | None = None,
+        hourglass: Hourglass | None = None,
+        turn_timer: TurnTimer | None = None,
+        language: str | None = None,
+        coordinates: bool | None = None,
+        computers: Computers = 0,
+        level: str | None = None,
+    ) -> None:
+        given = chosen(variant, hourglass, turn_timer, language)
+        given = replace(given, coordinates=coordinates, level=Level(level) if level else None)
+        await answer(interaction, opening.start, given, computers)
+
+    @app_commands.command(description=N_("Show the game again at the bottom of the channel"))
+    async def table(self, interaction: discord.Interaction) -> None:
+        await answer(interaction, managing.repost)
+
+    @app_commands.command(description=N_("Leave the game in this channel"))
+    async def leave(self, interaction: discord.Interaction) -> None:
+        await answer(interaction, managing.leave)
+
+    @app_commands.command(description=N_("Stop the game in this channel for everyone"))
+    async def stop(self, interaction: discord.Interaction) -> None:
+        await answer(interaction, managing.ask_to_stop)
 
 
-async def stop(request: Request, table: Table) -> None:
-    await table.change(lambda change: change.stop(request.user_id, request.moderator))
-    await request.reply.update(Screen([text(request.t("This game was stopped."))]))
+async def setup(bot: commands.Bot) -> None:
+    await Tables.install(bot)

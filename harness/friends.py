@@ -33,7 +33,7 @@ class Friends:
     @property
     def state(self):
         """What no player could know, for setting a scene and for checking that nothing changed."""
-        return self.bot.app.hall.in_channel(self.room.id).state
+        return self.bot.app.tables.in_channel(self.room.id).state
 
     def slot_of(self, colour, skip=0):
         game = self.state.game

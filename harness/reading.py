@@ -45,7 +45,7 @@ class Seen:
             part
             for part in walk(self.components)
             if "custom_id" in part
-            and verb in (None, part["custom_id"].split(":")[2])
+            and verb in (None, *part["custom_id"].split(":")[2:3])
             and not (enabled and part.get("disabled"))
         ]
 

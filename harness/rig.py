@@ -84,8 +84,8 @@ class Rig(Friends):
                 self.clock.ring_due()
                 await app.tasks.finish(0.005)
                 await asyncio.sleep(0)
-                paced = sum(map(len, app._services.pacer._queues))
-                in_lane = sum(len(courier.edit_lane._waiters or ()) for courier in app._couriers.values())
+                paced = sum(map(len, app.delivery.pacer._queues))
+                in_lane = sum(len(lock._waiters or ()) for lock in list(app.delivery.locks.values()))
                 if paced and paced + in_lane == len(app.tasks.running):
                     self.time += 0.25
                 elif not app.tasks.running and (self.clock.next_alarm() or self.time + 1) > self.time:

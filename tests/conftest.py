@@ -1,5 +1,4 @@
 import asyncio
-import logging
 from types import SimpleNamespace
 
 import pytest
@@ -15,10 +14,8 @@ from harness.rig import open_rig
 def no_unexpected_exceptions(caplog):
     """The bot survives its own bugs by logging them, so a logged traceback fails the test."""
     yield
-    crashes = [
-        record for record in caplog.get_records("call") if record.exc_info and record.levelno >= logging.ERROR
-    ]
-    assert not [record for record in crashes if not record.name.startswith("discord.")]
+    crashes = [record for record in caplog.get_records("call") if record.exc_info]
+    assert not crashes
 
 
 @pytest.fixture

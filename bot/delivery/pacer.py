@@ -6,6 +6,7 @@ requests in a second than there are permits, however they are delayed or bunched
 
 import asyncio
 from collections import deque
+from collections.abc import Callable
 from enum import IntEnum
 
 from bot.clock import Clock
@@ -19,6 +20,17 @@ class Priority(IntEnum):
     DM_BOARD = 2
 
 
+class Permit:
+    def __init__(self, give_back: Callable[[bool], None]) -> None:
+        self._give_back: Callable[[bool], None] | None = give_back
+
+    def give_back(self, *, used: bool = True) -> None:
+        """Only the first call counts."""
+        if self._give_back:
+            give_back, self._give_back = self._give_back, None
+            give_back(used)
+
+
 class Pacer:
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
@@ -26,13 +38,14 @@ class Pacer:
         self._queues: list[deque[asyncio.Future[None]]] = [deque() for _ in Priority]
         self._timer_set = False
 
-    async def take(self, priority: Priority) -> None:
+    async def take(self, priority: Priority) -> Permit:
         waiter = asyncio.get_running_loop().create_future()
         self._queues[priority].append(waiter)
         self._admit()
         await waiter
+        return Permit(self._give_back)
 
-    def give_back(self, *, used: bool) -> None:
+    def _give_back(self, used: bool) -> None:
         if used:
             self._permits.append(self._clock.now())
         else:

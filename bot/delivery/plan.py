@@ -1,90 +1,83 @@
 """The difference between what a game's messages should show and what its ledger says that they do."""
 
-from bot.delivery.ledger import Ledger, digest
-from bot.screens.parts import Screen
-from bot.screens.spots import TABLE_KINDS, Kind, Layout, Spot, layout
-from bot.table.state import Closing, TableState
+from hashlib import blake2b
 
-# The last rendering of each spot: what it was made from, and its digest.
-Digests = dict[Spot, tuple[object, str]]
+import orjson
+
+from bot.delivery.ledger import Ledger
+from bot.screens.messages import TABLE_KINDS, Kind, Layout, MessageKey
+from bot.screens.parts import Screen
+
+# The last rendering of each message: what it was made from, and its digest.
+Digests = dict[MessageKey, tuple[object, str]]
 
 
 class Plan:
-    """Good for one state of the table."""
+    """Good for one layout."""
 
     def __init__(
-        self,
-        state: TableState,
-        ledger: Ledger,
-        digests: Digests,
-        cards_visible: bool,
-        bot_id: int,
-        in_channel: bool,
+        self, layout: Layout, ledger: Ledger, digests: Digests, *, channel_gone: bool = False
     ) -> None:
-        self.state, self.cards_visible = state, cards_visible
-        self._ledger, self._digests, self._in_channel = ledger, digests, in_channel
-        asked_for = {
-            spot: post.language
-            for spot, post in ledger.posts.items()
-            if post.language and spot.kind is not Kind.OLD
-        }
-        self._layout: Layout = layout(state, cards_visible, bot_id, asked_for)
-        self._unsent: dict[Spot, Screen] = {}  # rendered for their digests, and likely to be asked for
+        self.layout = layout
+        self._ledger, self._digests, self._channel_gone = ledger, digests, channel_gone
+        self._unsent: dict[MessageKey, Screen] = {}  # rendered for their digests, and likely to be asked for
+        self._checked: set[MessageKey] = set()
 
-    def wants(self, spot: Spot) -> bool:
-        if spot not in self._layout:
+    def wants(self, key: MessageKey) -> bool:
+        if key not in self.layout.screens:
             return False
-        if spot.kind is Kind.DM:
-            if spot.number in self._ledger.closed_dms:
+        if key in self.layout.recipients:
+            if key.number in self._ledger.closed_dms:
                 return False
-        elif not self._in_channel:
+        elif self._channel_gone:
             return False
-        if spot in self._ledger.posts:
+        if key in self._ledger.messages:
             return True
-        if self.state.over:  # nothing that has gone is worth posting again, but the news
-            return spot.kind is Kind.RESULT or (
-                self.state.closing is Closing.UNREADABLE and spot.kind is Kind.LOBBY
-            )
-        return spot.kind not in (Kind.CARD, Kind.BOARD)
+        if self.layout.final:
+            return key == self.layout.news
+        return key.kind not in (Kind.CARD, Kind.BOARD)
 
-    def draw(self, spot: Spot) -> tuple[Screen, str]:
+    def draw(self, key: MessageKey) -> tuple[Screen, str]:
         """The screen and its digest."""
-        known = self._digest(spot)
-        return self._unsent.pop(spot, None) or self._layout[spot](), known
+        digest = self._digest(key)
+        return self._unsent.pop(key, None) or self.layout.screens[key](), digest
 
-    def _digest(self, spot: Spot) -> str:
-        render = self._layout[spot]
-        made_from, known = self._digests.get(spot, (None, ""))
-        if made_from != (render.func, render.args):
-            screen = self._unsent[spot] = render()
-            known = digest(screen)
-            self._digests[spot] = (render.func, render.args), known
-        return known
-
-    def is_stale(self, spot: Spot) -> bool:
-        post = self._ledger.posts.get(spot)
-        if not self.wants(spot):
-            return post is not None
-        if spot.kind is Kind.CARD:
+    def is_stale(self, key: MessageKey) -> bool:
+        message = self._ledger.messages.get(key)
+        if not self.wants(key):
+            return message is not None
+        if key.kind is Kind.CARD:
             return False  # it is only ever a click's own response, and is never edited
-        return post is None or post.shows is None or post.shows != self._digest(spot)
+        return message is None or message.shows is None or message.shows != self._digest(key)
 
-    def stale(self) -> list[Spot]:
-        return [spot for spot in self._layout | self._ledger.posts if self.is_stale(spot)]
+    def stale(self) -> list[MessageKey]:
+        return [key for key in self.layout.screens | self._ledger.messages if self.is_stale(key)]
 
-    def table(self) -> list[Spot]:
+    def table(self) -> list[MessageKey]:
         """From top to bottom."""
-        return [spot for spot in self._layout if spot.kind in TABLE_KINDS and self.wants(spot)]
+        return [key for key in self.layout.screens if key.kind in TABLE_KINDS and self.wants(key)]
 
-    def unposted(self) -> list[Spot]:
-        posts = self._ledger.posts
-        return [spot for spot in self.table() if spot not in posts or posts[spot].message_id is None]
+    def unposted(self) -> list[MessageKey]:
+        messages = self._ledger.messages
+        return [key for key in self.table() if key not in messages or messages[key].message_id is None]
 
-    def must_wait(self, spot: Spot) -> bool:
+    def must_wait(self, key: MessageKey) -> bool:
         """The table is posted in order, and what it replaces stays until then, to have something to click."""
-        post = self._ledger.posts.get(spot)
-        if not self.wants(spot):
-            return post is not None and post.channel_id == self.state.channel_id and bool(self.unposted())
-        if spot.kind in TABLE_KINDS and (post is None or post.message_id is None):
-            return self.unposted()[0] != spot
+        message = self._ledger.messages.get(key)
+        if not self.wants(key):
+            in_channel = message is not None and message.channel_id == self.layout.channel_id
+            return in_channel and bool(self.unposted())
+        if key.kind in TABLE_KINDS and (message is None or message.message_id is None):
+            return self.unposted()[0] != key
         return False
+
+    def _digest(self, key: MessageKey) -> str:
+        if key not in self._checked:
+            self._checked.add(key)
+            render = self.layout.screens[key]
+            made_from = render.func, render.args
+            if key not in self._digests or self._digests[key][0] != made_from:
+                screen = self._unsent[key] = render()
+                digest = blake2b(orjson.dumps(screen.plain or screen.parts), digest_size=8).hexdigest()
+                self._digests[key] = made_from, digest
+        return self._digests[key][1]

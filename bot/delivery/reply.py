@@ -4,8 +4,9 @@ import asyncio
 import logging
 
 from bot.clock import Clock, Tasks
-from bot.delivery.api import EPHEMERAL, Api, Letter, seal
-from bot.delivery.trouble import Cause, Trouble
+from bot.delivery.api import Api
+from bot.delivery.failures import Cause, Failure
+from bot.delivery.payload import EPHEMERAL, Payload, prepare
 from bot.screens.parts import Screen
 
 log = logging.getLogger(__name__)
@@ -38,31 +39,35 @@ class Reply:
 
     async def post(self, screen: Screen, *, private: bool) -> int | None:
         """After `reserve`. Returns the new message's id, if it is known."""
-        return (await self._respond(_MESSAGE, await seal(screen, private=private)))[1]
+        return (await self._respond(_MESSAGE, await prepare(screen, private=private)))[1]
 
     async def tell(self, screen: Screen) -> None:
         """A new message that only this person sees."""
-        letter = await seal(screen, private=True)
+        payload = await prepare(screen, private=True)
         if not self._answered:
-            await self._respond(_MESSAGE, letter)
+            await self._respond(_MESSAGE, payload)
         elif await self._token_works():
             try:
-                await self._api.follow_up(self.token, letter)
-            except Trouble as trouble:
-                log.warning("a private answer was not delivered: %s", trouble)
+                await self._api.follow_up(self.token, payload)
+            except Failure as failure:
+                log.warning("a private answer was not delivered: %s", failure)
 
     async def update(self, screen: Screen) -> bool:
         """Redraw the clicked message. True if it is certain to show this screen."""
-        letter = await seal(screen)
+        payload = await prepare(screen)
         if not self._answered:
-            return (await self._respond(_UPDATE, letter))[0]
+            return (await self._respond(_UPDATE, payload))[0]
         if not await self._token_works():
             return False
         try:
-            await self._api.edit_original(self.token, letter)
-        except Trouble:
+            await self._api.edit_original(self.token, payload)
+        except Failure:
             return False
         return True
+
+    async def turn_page(self, screen: Screen) -> None:
+        """For a private message with pages: a command opens it, and its buttons redraw it."""
+        await (self.update(screen) if self.message_id else self.tell(screen))
 
     async def acknowledge(self) -> None:
         if not self._answered:
@@ -73,25 +78,25 @@ class Reply:
         self._answered = True
         self._watchdog.cancel()
         thinking = self.message_id is None
-        kind, letter = (_THINKING, Letter({"flags": EPHEMERAL})) if thinking else (_ACKNOWLEDGE, None)
-        self._deferring = self._tasks.spawn(self._respond(kind, letter))
+        kind, payload = (_THINKING, Payload({"flags": EPHEMERAL})) if thinking else (_ACKNOWLEDGE, None)
+        self._deferring = self._tasks.spawn(self._respond(kind, payload))
 
     async def _token_works(self) -> bool:
         if self._deferring:
             await self._deferring
         return not self.lost
 
-    async def _respond(self, kind: int, letter: Letter | None) -> tuple[bool, int | None]:
+    async def _respond(self, kind: int, payload: Payload | None) -> tuple[bool, int | None]:
         self._answered = True
         self._watchdog.cancel()
         for attempt in range(1, ATTEMPTS + 1):
             try:
-                return True, await self._api.respond(self._id, self.token, kind, letter)
-            except Trouble as trouble:
-                if trouble.cause is Cause.ALREADY_ANSWERED:  # most likely by an attempt whose answer was lost
+                return True, await self._api.respond(self._id, self.token, kind, payload)
+            except Failure as failure:
+                if failure.cause is Cause.ALREADY_ANSWERED:  # most likely by an attempt whose answer was lost
                     break
-                if trouble.cause is not Cause.OUTAGE or attempt == ATTEMPTS:
-                    log.warning("an interaction could not be answered: %s", trouble)
-                    self.lost = trouble.cause is not Cause.OUTAGE
+                if failure.cause is not Cause.OUTAGE or attempt == ATTEMPTS:
+                    log.warning("an interaction could not be answered: %s", failure)
+                    self.lost = failure.cause is not Cause.OUTAGE
                     break
         return False, None

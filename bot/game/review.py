@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from bot.game.chance import lay_out
 from bot.game.moves import Flip, Move
 from bot.game.pieces import Luck, Token
-from bot.game.rules import play
+from bot.game.replay import replay
 from bot.game.state import Face, Game, Step
 
 
@@ -37,13 +36,11 @@ def review_game(finished: Game, log: Iterable[Move]) -> list[Review]:
         colours = [(i, token) for i, token in enumerate(seat.board) if token and token is not Token.MULTI]
         mistakes = [Mistake(i, seat.card[i]) for i, token in colours if token is not seat.card[i]]
         reviews.append(Review(len(colours), mistakes))
-    game = lay_out(finished.pool, [seat.card for seat in finished.seats], finished.first)
     shown: set[int] = set()
-    for move in log:
+    for game, move, _ in replay(finished, log):
         if isinstance(move, Flip):
             _judge_flip(reviews[move.seat], game, move.slot, shown)
             shown.add(move.slot)
-        game = play(game, move)
     return reviews
 
 

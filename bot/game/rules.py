@@ -7,10 +7,12 @@ from typing import Any
 from bot.game import moves
 from bot.game.moves import Move, Refusal, Refused, TurnMove
 from bot.game.pieces import COLOURS, Luck, Token, empty_fields
+from bot.game.rulings import RULINGS
 from bot.game.state import Ending, Face, Game, Seat, Step
 
-QUIET_ROUNDS_TO_END = 10  # H12
-LOST_TURNS_TO_LEAVE = 2  # H13
+# Offered to programs since the first release. The rules go by each game's own rulings.
+QUIET_ROUNDS_TO_END = RULINGS[1].quiet_rounds_to_end
+LOST_TURNS_TO_LEAVE = RULINGS[1].lost_turns_in_a_row
 
 _WAITING_FOR = {
     Step.REVEAL: Refusal.REVEALING,
@@ -122,7 +124,7 @@ def _put_on_board(game: Game, seat: int, field: int, token: Token) -> Game:
 def _time_out(game: Game) -> Game:
     """H13."""
     lost_turns = game.seats[game.active].lost_turns + 1
-    if lost_turns >= LOST_TURNS_TO_LEAVE:
+    if lost_turns >= RULINGS[game.rulings].lost_turns_in_a_row:
         return _leave(game, game.active)
     if game.step is Step.PLACE:
         game = _release_hand(game, Face.UP)  # H7: it may not be kept
@@ -151,7 +153,7 @@ def _end_turn(game: Game) -> Game:
         return _start_turn(game, later_this_round[0])
     if game.caller is not None:
         return _finish(game, Ending.CALLED)  # R11
-    if game.quiet_rounds >= QUIET_ROUNDS_TO_END:
+    if game.quiet_rounds >= RULINGS[game.rulings].quiet_rounds_to_end:
         return _finish(game, Ending.STALLED)  # H12
     return _start_turn(replace(game, quiet_rounds=game.quiet_rounds + 1), _seats_from(game, 0)[0])
 

@@ -63,6 +63,7 @@ class Game:
     caller: int | None = None
     quiet_rounds: int = 0  # rounds begun since a token was last placed
     ending: Ending | None = None
+    rulings: int = 1  # a key of RULINGS
 
     @property
     def hand(self) -> Token | None:

@@ -4,12 +4,13 @@ import asyncio
 from dataclasses import dataclass
 
 import discord
-from discord.http import Route
+from discord.ext import commands
 
+from bot.delivery import raw
 from bot.host.problems import explained
 from bot.registration import commands_are_current, define_commands, invite_link
 from bot.settings import Settings
-from cogs.slash import Slash
+from cogs import EXTENSIONS
 
 TIMEOUT_SECONDS = 30
 
@@ -24,15 +25,15 @@ class Account:
 async def look_up_account(settings: Settings) -> Account:
     """Raises `Problem`."""
     assert settings.token
-    Route.BASE = settings.api_base
+    raw.use_api_at(settings.api_base)
     with explained(settings):
         async with (
-            discord.Client(intents=discord.Intents(guilds=True)) as client,
+            commands.Bot(commands.when_mentioned, intents=discord.Intents(guilds=True)) as client,
             asyncio.timeout(TIMEOUT_SECONDS),
         ):
             await client.login(settings.token)
-            tree, group = discord.app_commands.CommandTree(client), Slash().app_command
-            assert group and client.application_id
-            tree.add_command(group)
-            current = await commands_are_current(client, await define_commands(tree))
+            assert client.application_id
+            for extension in EXTENSIONS:
+                await client.load_extension(extension)
+            current = await commands_are_current(client, await define_commands(client.tree))
             return Account(str(client.user), invite_link(client.application_id), current)

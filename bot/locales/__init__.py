@@ -35,6 +35,6 @@ def voice(language: str) -> Voice:
     return Voice(GNUTranslations(compiled))
 
 
-def later(text: str) -> str:
+def N_(text: str) -> str:  # noqa: N802 (gettext's usual name)
     """Marks a text that is translated where it is used."""
     return text

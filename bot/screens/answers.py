@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from enum import Enum, auto
 
 from bot.game.moves import Refusal
-from bot.locales import Voice, later
+from bot.locales import N_, Voice
 from bot.screens.parts import Screen, Style, button, notice, row, text
-from bot.table.state import TableRefusal
+from bot.table.refusals import TableRefusal
 
 
 class RequestRefusal(Enum):
@@ -25,64 +25,64 @@ class RequestRefusal(Enum):
 
 
 REASONS: dict[Enum, str] = {
-    Refusal.GAME_OVER: later("This game is over. `/pstro start` opens a new one."),
-    Refusal.STILL_STUDYING: later("Wait for the hourglass: everyone is still learning their cards."),
-    Refusal.HAS_LEFT: later("You have left this game."),
-    Refusal.NOT_YOUR_TURN: later("It is not your turn yet."),
-    Refusal.REVEALING: later("One moment: everyone is looking at the flipped token."),
-    Refusal.TOKEN_IN_HAND: later("You are holding a token. First choose what to do with it, under the pool."),
-    Refusal.NAME_A_COLOUR: later("First choose a colour, under the pool."),
-    Refusal.NOT_NOW: later("You cannot do that right now. The message under the pool says what to do."),
-    Refusal.NO_SUCH_PLACE: later("There is no such place in this game."),
-    Refusal.SLOT_EMPTY: later("That token has been taken. Pick another one."),
-    Refusal.ALREADY_PICKED: later("You have just flipped that one. Pick a different token."),
-    Refusal.NEEDS_FACE_DOWN: later("For an exchange, flip a token that lies face down."),
-    Refusal.FIELD_TAKEN: later("That field is taken. Choose an empty one."),
-    Refusal.NOTHING_TO_PLACE: later("You have no token in hand and no kept Multi to put there."),
-    TableRefusal.CHANNEL_BUSY: later(
+    Refusal.GAME_OVER: N_("This game is over. `/pstro start` opens a new one."),
+    Refusal.STILL_STUDYING: N_("Wait for the hourglass: everyone is still learning their cards."),
+    Refusal.HAS_LEFT: N_("You have left this game."),
+    Refusal.NOT_YOUR_TURN: N_("It is not your turn yet."),
+    Refusal.REVEALING: N_("One moment: everyone is looking at the flipped token."),
+    Refusal.TOKEN_IN_HAND: N_("You are holding a token. First choose what to do with it, under the pool."),
+    Refusal.NAME_A_COLOUR: N_("First choose a colour, under the pool."),
+    Refusal.NOT_NOW: N_("You cannot do that right now. The message under the pool says what to do."),
+    Refusal.NO_SUCH_PLACE: N_("There is no such place in this game."),
+    Refusal.SLOT_EMPTY: N_("That token has been taken. Pick another one."),
+    Refusal.ALREADY_PICKED: N_("You have just flipped that one. Pick a different token."),
+    Refusal.NEEDS_FACE_DOWN: N_("For an exchange, flip a token that lies face down."),
+    Refusal.FIELD_TAKEN: N_("That field is taken. Choose an empty one."),
+    Refusal.NOTHING_TO_PLACE: N_("You have no token in hand and no kept Multi to put there."),
+    TableRefusal.CHANNEL_BUSY: N_(
         "There is already a game in this channel. `/pstro table` shows it, or you can start one in a thread."
     ),
-    TableRefusal.NO_GAME_HERE: later("There is no game in this channel. `/pstro start` opens one."),
-    TableRefusal.NOT_SEATED: later("You are not playing in this game."),
-    TableRefusal.ALREADY_SEATED: later("You already have a seat."),
-    TableRefusal.ALREADY_READY: later("You are ready. We are waiting for the others."),
-    TableRefusal.ALREADY_BEGUN: later("This game has already begun."),
-    TableRefusal.TABLE_FULL: later("The table is full: four players is the most."),
-    TableRefusal.TOO_FEW: later("It takes two to play. Wait for a friend to join, or add a computer."),
-    TableRefusal.HOST_ONLY: later("Only the host 👑 can do that."),
-    TableRefusal.MAY_NOT_STOP: later(
+    TableRefusal.NO_GAME_HERE: N_("There is no game in this channel. `/pstro start` opens one."),
+    TableRefusal.NOT_SEATED: N_("You are not playing in this game."),
+    TableRefusal.ALREADY_SEATED: N_("You already have a seat."),
+    TableRefusal.ALREADY_READY: N_("You are ready. We are waiting for the others."),
+    TableRefusal.ALREADY_BEGUN: N_("This game has already begun."),
+    TableRefusal.TABLE_FULL: N_("The table is full: four players is the most."),
+    TableRefusal.TOO_FEW: N_("It takes two to play. Wait for a friend to join, or add a computer."),
+    TableRefusal.HOST_ONLY: N_("Only the host 👑 can do that."),
+    TableRefusal.MAY_NOT_STOP: N_(
         "Only the host, or someone who can manage messages, can stop the game. "
         "`/pstro leave` takes you out of it."
     ),
-    TableRefusal.HOURGLASS_OVER: later("The hourglass has run out. Now it is up to your memory!"),
-    TableRefusal.STALE: later("The game has moved on since that button was shown. Look at the table again."),
-    TableRefusal.NOT_SAVED: later(
+    TableRefusal.HOURGLASS_OVER: N_("The hourglass has run out. Now it is up to your memory!"),
+    TableRefusal.STALE: N_("The game has moved on since that button was shown. Look at the table again."),
+    TableRefusal.NOT_SAVED: N_(
         "My storage is not working just now, so nothing has changed. Try again in a moment."
     ),
-    RequestRefusal.UNKNOWN_BUTTON: later("I do not know that button. `/pstro table` shows the game afresh."),
-    RequestRefusal.UNKNOWN_COMMAND: later(
+    RequestRefusal.UNKNOWN_BUTTON: N_("I do not know that button. `/pstro table` shows the game afresh."),
+    RequestRefusal.UNKNOWN_COMMAND: N_(
         "I did not understand that command. Please pick it from the list again."
     ),
-    RequestRefusal.OLD_COPY: later("That is an old copy of the table. Use the newest one."),
-    RequestRefusal.WAS_PAUSED: later(
+    RequestRefusal.OLD_COPY: N_("That is an old copy of the table. Use the newest one."),
+    RequestRefusal.WAS_PAUSED: N_(
         "The game was paused because I could not post in its channel. I am starting it again: try once more."
     ),
-    RequestRefusal.TOO_FAST: later("That is a lot at once. Wait a few seconds and try again."),
-    RequestRefusal.TRY_AGAIN: later("That took me too long. Please try again."),
-    RequestRefusal.RESTARTING: later("I am restarting. Your game is safe: try again in a moment."),
-    RequestRefusal.SERVERS_ONLY: later("That works only in a server's channel."),
-    RequestRefusal.MANAGERS_ONLY: later("Only someone with the Manage Server permission can do that."),
-    RequestRefusal.DID_NOT_PLAY: later("Reviews are for those who played in this game."),
-    RequestRefusal.THREAD_LOCKED: later("This thread is locked, so I cannot post here until it is unlocked."),
-    RequestRefusal.BROKEN: later("Sorry, something went wrong on my side. Please try again."),
+    RequestRefusal.TOO_FAST: N_("That is a lot at once. Wait a few seconds and try again."),
+    RequestRefusal.TRY_AGAIN: N_("That took me too long. Please try again."),
+    RequestRefusal.RESTARTING: N_("I am restarting. Your game is safe: try again in a moment."),
+    RequestRefusal.SERVERS_ONLY: N_("That works only in a server's channel."),
+    RequestRefusal.MANAGERS_ONLY: N_("Only someone with the Manage Server permission can do that."),
+    RequestRefusal.DID_NOT_PLAY: N_("Reviews are for those who played in this game."),
+    RequestRefusal.THREAD_LOCKED: N_("This thread is locked, so I cannot post here until it is unlocked."),
+    RequestRefusal.BROKEN: N_("Sorry, something went wrong on my side. Please try again."),
 }
 
 # Keyed by discord.py's names for them.
 PERMISSION_NAMES = {
-    "view_channel": later("View Channel"),
-    "send_messages": later("Send Messages"),
-    "send_messages_in_threads": later("Send Messages in Threads"),
-    "attach_files": later("Attach Files"),
+    "view_channel": N_("View Channel"),
+    "send_messages": N_("Send Messages"),
+    "send_messages_in_threads": N_("Send Messages in Threads"),
+    "attach_files": N_("Attach Files"),
 }
 
 

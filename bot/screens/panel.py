@@ -7,56 +7,58 @@ from bot.locales import Voice
 from bot.screens import words
 from bot.screens.parts import Part, Screen, Style, button, custom_id, grid, row, text
 from bot.screens.private import field_buttons
-from bot.table.state import TableState
+from bot.table.players import Computer
+from bot.table.view import TableView
 
 _BETWEEN_BOARDS = "\u2003\u2003"  # em spaces, which Discord does not collapse
 
 
-def panel(state: TableState, view: View, bot_id: int, t: Voice) -> Screen:
-    assert view.dice
-    who = words.name(state, view.active, t)
-    computer = state.players[view.active].level is not None
+def panel(view: TableView, bot_id: int, t: Voice) -> Screen:
+    game = view.game
+    assert game and game.dice
+    who = words.name(view, game.active, t)
+    computer = isinstance(view.players[game.active], Computer)
     if computer:
         who += f" ({words.mention(bot_id)})"  # the first mention is always the player to move
     else:
         who = t("{player}'s turn", player=who)
-    luck = {Luck.GREY: "", Luck.PSTRO: " + **PSTRO!**", Luck.MULTI: " + **MULTI**"}[view.dice.luck]
-    doing = _commentary(view, t) if computer else _instruction(view, t)
-    my_board = button(custom_id(state.id, "board"), t("My board"))
-    fields, choices = ([], []) if computer else _buttons(state, view, t)
+    luck = {Luck.GREY: "", Luck.PSTRO: " + **PSTRO!**", Luck.MULTI: " + **MULTI**"}[game.dice.luck]
+    doing = _commentary(game, t) if computer else _instruction(game, t)
+    my_board = button(custom_id(view.id, "board"), t("My board"))
+    fields, choices = ([], []) if computer else _buttons(view, game, t)
     return Screen(
         [
-            text(f"{who} · 🎲 {words.colour(view.dice.colour, t)}{luck} · {doing}", *_news(state, view, t)),
-            text(*_boards(state, view, t)),
+            text(f"{who} · 🎲 {words.colour(game.dice.colour, t)}{luck} · {doing}", *_news(view, game, t)),
+            text(*_boards(view, game, t)),
             *fields,
             row(*choices, my_board),
         ]
     )
 
 
-def nudge(state: TableState, user_id: int, t: Voice) -> Screen:
+def reminder(view: TableView, user_id: int, t: Voice) -> Screen:
     sentence = t(
         "⏰ {player}, it is your turn in Pstro! Half of your time is gone ({left} s left).",
         player=words.mention(user_id),
-        left=state.options.turn_timer // 2,
+        left=view.options.turn_timer // 2,
     )
     return Screen(plain=sentence, ping=user_id)
 
 
-def _instruction(view: View, t: Voice) -> str:
-    assert view.dice
-    wanted = words.EMOJI[view.named or view.dice.colour]
-    hand = words.EMOJI[view.hand] if view.hand else ""
-    match view.step:
-        case Step.PICK if view.dice.luck is Luck.MULTI:
+def _instruction(game: View, t: Voice) -> str:
+    assert game.dice
+    wanted = words.EMOJI[game.named or game.dice.colour]
+    hand = words.EMOJI[game.hand] if game.hand else ""
+    match game.step:
+        case Step.PICK if game.dice.luck is Luck.MULTI:
             return t("**Take any token above.** The colour does not matter.")
-        case Step.PICK if view.dice.luck is Luck.PSTRO:
+        case Step.PICK if game.dice.luck is Luck.PSTRO:
             return t("**Flip two tokens above.** Find {wanted} or 🌈.", wanted=wanted)
         case Step.PICK:
             return t("**Flip a token above.** Find {wanted} or 🌈.", wanted=wanted)
         case Step.SECOND_PICK:
             return t("**Flip one more**, or skip it. Find {wanted} or 🌈.", wanted=wanted)
-        case Step.DECIDE if view.hand is Token.MULTI:
+        case Step.DECIDE if game.hand is Token.MULTI:
             return t("You have 🌈, which fits anywhere. **Tap a field below**, or keep it for later.")
         case Step.DECIDE:
             return t("You have {hand}. **Tap its field below**, or exchange it.", hand=hand)
@@ -66,45 +68,44 @@ def _instruction(view: View, t: Voice) -> str:
             return t("Exchange: **flip a face-down token.** Find {wanted} or 🌈.", wanted=wanted)
         case Step.PLACE:
             return t("You won {hand}! **Tap its field below.**", hand=hand)
-    return _commentary(view, t)
+    return _commentary(game, t)
 
 
-def _commentary(view: View, t: Voice) -> str:
+def _commentary(game: View, t: Voice) -> str:
     """The same steps, told to those who only watch."""
-    if view.step is Step.REVEAL:
-        if view.matches:
+    if game.step is Step.REVEAL:
+        if game.matches:
             return t("One fits and one does not. **Remember where it lies!**")
         return t("No match. **Remember what lies there!**")
-    if view.hand:
-        return t("takes {hand}…", hand=words.EMOJI[view.hand])
-    if view.named:
-        return t("exchanges it and looks for {wanted}…", wanted=words.EMOJI[view.named])
+    if game.hand:
+        return t("takes {hand}…", hand=words.EMOJI[game.hand])
+    if game.named:
+        return t("exchanges it and looks for {wanted}…", wanted=words.EMOJI[game.named])
     return t("thinks…")
 
 
-def _news(state: TableState, view: View, t: Voice) -> list[str]:
+def _news(view: TableView, game: View, t: Voice) -> list[str]:
     lines = [
-        "-# ⏰ "
-        + t("{player} ran out of time. Twice in a row means leaving.", player=words.name(state, i, t))
-        for i, seat in enumerate(view.seats)
+        "-# ⏰ " + t("{player} ran out of time. Twice in a row means leaving.", player=words.name(view, i, t))
+        for i, seat in enumerate(game.seats)
         if seat.lost_turns and not seat.left
     ]
-    if view.caller is not None:
-        caller = words.name(state, view.caller, t)
+    if game.caller is not None:
+        caller = words.name(view, game.caller, t)
         lines.insert(0, "📣 " + t("**PSTRO!** {player} has a full board. Last round!", player=caller))
     return lines
 
 
-def _boards(state: TableState, view: View, t: Voice) -> list[str]:
+def _boards(view: TableView, game: View, t: Voice) -> list[str]:
     """Two to a line, under their owners' names: four would wrap on a phone."""
     lines = []
-    for start in range(0, len(view.seats), 2):
-        pair = range(start, min(start + 2, len(view.seats)))
-        owners = (words.name(state, seat, t) + _marks(view.seats[seat]) for seat in pair)
+    for start in range(0, len(game.seats), 2):
+        pair = range(start, min(start + 2, len(game.seats)))
+        owners = (words.name(view, seat, t) + _marks(game.seats[seat]) for seat in pair)
         lines.append("-# " + " │ ".join(owners))
-        side = words.side_of(view.seats[start].board)
+        side = words.side_of(game.seats[start].board)
         for first in range(0, side * side, side):
-            rows = (view.seats[seat].board[first : first + side] for seat in pair)
+            rows = (game.seats[seat].board[first : first + side] for seat in pair)
             drawn = (
                 "".join([words.EMOJI[token] if token else words.EMPTY_FIELD for token in r]) for r in rows
             )
@@ -118,30 +119,30 @@ def _marks(seat: PublicSeat) -> str:
     return f" +{seat.kept}🌈" if seat.kept else ""
 
 
-def _buttons(state: TableState, view: View, t: Voice) -> tuple[list[Part], list[Part]]:
+def _buttons(view: TableView, game: View, t: Voice) -> tuple[list[Part], list[Part]]:
     """Whole rows, and the choices that share the last row."""
-    assert view.dice
+    assert game.dice
 
     def action(verb: str, *arguments: object) -> str:
-        return custom_id(state.id, verb, state.stamp, *arguments)
+        return custom_id(view.id, verb, view.stamp, *arguments)
 
-    if view.step is Step.SECOND_PICK:
+    if game.step is Step.SECOND_PICK:
         return [], [button(action("pass"), t("Skip"))]
-    if view.step is Step.DECLARE:
-        spoken = state.options.coordinates
+    if game.step is Step.DECLARE:
+        spoken = view.options.coordinates
         colours = [
             button(action("declare", c), t(words.COLOUR_NAMES[c]) if spoken else "", words.EMOJI[c])
             for c in COLOURS
         ]
         return grid(colours, 3), []
-    if view.hand is None:
+    if game.hand is None:
         return [], []
-    fields = field_buttons(view.seats[view.active].board, action("place"), state.options.coordinates)
+    fields = field_buttons(game.seats[game.active].board, action("place"), view.options.coordinates)
     choices = []
-    if view.step is Step.DECIDE:
-        if view.hand is Token.MULTI:
+    if game.step is Step.DECIDE:
+        if game.hand is Token.MULTI:
             choices.append(button(action("keep"), t("Keep"), style=Style.MAIN))
         choices.append(button(action("exchange"), t("Exchange"), style=Style.MAIN))
-        if view.dice.luck is Luck.PSTRO:
+        if game.dice.luck is Luck.PSTRO:
             choices.append(button(action("pass"), t("Leave it")))
     return fields, choices

@@ -5,29 +5,27 @@ from functools import partial
 from bot.game.review import Review
 from bot.game.scoring import Standing, standings, tie_break_decided
 from bot.game.state import Ending, Game
-from bot.locales import Voice, later
+from bot.locales import N_, Voice
 from bot.pictures.game import draw_pool, draw_result
 from bot.screens import words
 from bot.screens.parts import Picture, Screen, Style, button, custom_id, gallery, row, text
 from bot.screens.pool import COLUMNS, pool_parts
-from bot.table.state import TableState
+from bot.table.view import TableView
 
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉", 4: "4️⃣"}
 _FIELD_NAMES = {
-    4: (later("top left"), later("top right"), later("bottom left"), later("bottom right")),
+    4: (N_("top left"), N_("top right"), N_("bottom left"), N_("bottom right")),
     9: (
-        *(later("top left"), later("top middle"), later("top right")),
-        *(later("middle left"), later("centre"), later("middle right")),
-        *(later("bottom left"), later("bottom middle"), later("bottom right")),
+        *(N_("top left"), N_("top middle"), N_("top right")),
+        *(N_("middle left"), N_("centre"), N_("middle right")),
+        *(N_("bottom left"), N_("bottom middle"), N_("bottom right")),
     ),
 }
 
 
-def result(state: TableState, t: Voice) -> Screen:
-    game = state.game
-    assert game
+def result(view: TableView, game: Game, t: Voice) -> Screen:
     ranked = standings(game)
-    winners = [words.name(state, standing.seat, t) for standing in ranked if standing.place == 1]
+    winners = [words.name(view, standing.seat, t) for standing in ranked if standing.place == 1]
     if len(winners) == 1:
         headline = t("{player} wins!", player=winners[0])
     else:
@@ -35,29 +33,29 @@ def result(state: TableState, t: Voice) -> Screen:
     picture = Picture("result.png", _describe(game, ranked, t), partial(draw_result, game))
     return Screen(
         [
-            text(f"## 🏆 {headline}", *(_ranking_line(state, standing, t) for standing in ranked)),
+            text(f"## 🏆 {headline}", *(_ranking_line(view, standing, t) for standing in ranked)),
             gallery(picture),
-            text(*(f"-# {note}" for note in _notes(state, game, ranked, t))),
+            text(*(f"-# {note}" for note in _notes(view, game, ranked, t))),
             row(
-                button(custom_id(state.id, "rematch"), t("Rematch"), style=Style.GO),
-                button(custom_id(state.id, "review"), t("My review")),
+                button(custom_id(view.id, "rematch"), t("Rematch"), style=Style.GO),
+                button(custom_id(view.id, "review"), t("My review")),
             ),
         ],
         picture,
     )
 
 
-def _ranking_line(state: TableState, standing: Standing, t: Voice) -> str:
+def _ranking_line(view: TableView, standing: Standing, t: Voice) -> str:
     facts = [t.plural("{n} point", "{n} points", standing.score)]
     if standing.multis:
         facts.append(f"{standing.multis}🌈")
     if standing.left:
         facts.append(t("left the game"))
     medal = "🚪" if standing.left else _MEDALS[standing.place]
-    return f"{medal} {words.name_and_level(state, standing.seat, t)} · {' · '.join(facts)}"
+    return f"{medal} {words.name_and_level(view, standing.seat, t)} · {' · '.join(facts)}"
 
 
-def _notes(state: TableState, game: Game, ranked: list[Standing], t: Voice) -> list[str]:
+def _notes(view: TableView, game: Game, ranked: list[Standing], t: Voice) -> list[str]:
     notes = [t("In the same order: the card on the left, the board on the right.")]
     if tie_break_decided(ranked):
         notes.append(t("Level on points, so fewer 🌈 on the board decided it."))
@@ -66,10 +64,10 @@ def _notes(state: TableState, game: Game, ranked: list[Standing], t: Voice) -> l
     elif game.ending is Ending.LAST_PLAYER:
         notes.append(t("Only one player was left."))
     elif game.caller is not None:
-        notes.append(t("{player} called PSTRO!", player=words.name(state, game.caller, t)))
+        notes.append(t("{player} called PSTRO!", player=words.name(view, game.caller, t)))
     for index, seat in enumerate(game.seats):
         if seat.placed_at_end:
-            player = words.name(state, index, t)
+            player = words.name(view, index, t)
             notes.append(
                 t.plural(
                     "I placed {n} kept Multi for {player}.",

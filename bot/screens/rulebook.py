@@ -1,56 +1,52 @@
 """/pstro rules: four short pages, and one on what is stored."""
 
-from bot.locales import Voice, later
+from bot.locales import N_, Voice
 from bot.pictures import lessons
 from bot.screens.parts import Picture, Screen, Style, button, custom_id, gallery, link, row, text
 
 _PAGES = (
     (
-        later("The goal"),
-        later(
+        N_("The goal"),
+        N_(
             "You get a **secret card** of colours. Learn it by heart before the hourglass runs out, because "
             "then it vanishes!\nNow rebuild it on your **board**, with tokens that you find in the pool.\n"
             "To play, type `/pstro start`. Friends press **Join**, or you can add a computer."
         ),
-        later("A card with four colours, and a board on which two of them have been put back."),
+        N_("A card with four colours, and a board on which two of them have been put back."),
         lessons.draw_goal,
     ),
     (
-        later("Your turn"),
-        later(
+        N_("Your turn"),
+        N_(
             "The dice 🎲 roll by themselves and show a colour. **Tap a ❔** to flip that token.\n"
             "If it has that colour, or is a Multi 🌈, you take it. If not, it is covered again. Tokens never "
             "move, so **remember everyone's flips!**\nSometimes you are lucky:\n"
             "**PSTRO!** lets you flip two tokens.\n**MULTI** lets you take any token."
         ),
-        later("The die shows blue. A flipped blue token is a match; an orange one is not."),
+        N_("The die shows blue. A flipped blue token is a match; an orange one is not."),
         lessons.draw_turn,
     ),
     (
-        later("You found a token"),
-        later(
+        N_("You found a token"),
+        N_(
             "1. **Put it on your board.** It stays there, right or wrong.\n"
             "2. Or **exchange** it: it goes back face up. Name a colour and flip another token. If that has "
             "your colour, or is 🌈, it goes on your board.\n"
             "3. A Multi 🌈 fits any field, and you may **keep** it. "
             "Place it whenever you like, with **My board**."
         ),
-        later(
-            "Three choices: a token put on the board, a token exchanged, and a Multi kept beside the board."
-        ),
+        N_("Three choices: a token put on the board, a token exchanged, and a Multi kept beside the board."),
         lessons.draw_choices,
     ),
     (
-        later("Who wins"),
-        later(
+        N_("Who wins"),
+        N_(
             "When a board is full, I call **PSTRO!** and the round is played to its end.\n"
             "Each field that matches your card is **one point**, and 🌈 always matches. Most points win. "
             "In a tie, fewer 🌈 on the board wins.\n"
             "If your time runs out you lose the turn. Twice in a row means leaving."
         ),
-        later(
-            "A card beside a board with two right colours, one wrong one and a Multi: three points of four."
-        ),
+        N_("A card beside a board with two right colours, one wrong one and a Multi: three points of four."),
         lessons.draw_scoring,
     ),
 )

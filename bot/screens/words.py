@@ -2,8 +2,10 @@
 
 from bot.computer.memory import Level
 from bot.game.pieces import Board, Token, Variant
-from bot.locales import Voice, later
-from bot.table.state import Language, TableState
+from bot.locales import N_, Voice
+from bot.table.players import Computer, Person
+from bot.table.setup import Language, Venue
+from bot.table.view import TableView
 
 EMOJI = {
     Token.RED: "❤️",
@@ -17,16 +19,16 @@ EMOJI = {
 FACE_DOWN, GAP, EMPTY_FIELD = "❔", "▪️", "⬜"
 
 COLOUR_NAMES = {
-    Token.RED: later("red"),
-    Token.ORANGE: later("orange"),
-    Token.YELLOW: later("yellow"),
-    Token.GREEN: later("green"),
-    Token.BLUE: later("blue"),
-    Token.PURPLE: later("purple"),
-    Token.MULTI: later("Multi"),
+    Token.RED: N_("red"),
+    Token.ORANGE: N_("orange"),
+    Token.YELLOW: N_("yellow"),
+    Token.GREEN: N_("green"),
+    Token.BLUE: N_("blue"),
+    Token.PURPLE: N_("purple"),
+    Token.MULTI: N_("Multi"),
 }
-LEVEL_NAMES = {Level.EASY: later("easy"), Level.NORMAL: later("normal"), Level.HARD: later("hard")}
-VARIANT_NAMES = {Variant.EASY: later("easy (4 fields)"), Variant.HARD: later("hard (9 fields)")}
+LEVEL_NAMES = {Level.EASY: N_("easy"), Level.NORMAL: N_("normal"), Level.HARD: N_("hard")}
+VARIANT_NAMES = {Variant.EASY: N_("easy (4 fields)"), Variant.HARD: N_("hard (9 fields)")}
 LANGUAGE_NAMES = {Language.EN: "English", Language.PL: "polski"}
 
 _COMPUTER_NAMES = ("Robo", "Pixel", "Bit")
@@ -38,17 +40,19 @@ def mention(user_id: int) -> str:
     return f"<@{user_id}>{_LEFT_TO_RIGHT}"
 
 
-def name(state: TableState, seat: int, t: Voice) -> str:
+def name(view: TableView, seat: int, t: Voice) -> str:
     """People are only ever mentioned, so no nickname reaches a message as text."""
-    player = state.players[seat]
-    if player.level:
-        return f"🤖 {_COMPUTER_NAMES[sum(1 for other in state.players[:seat] if other.level)]}"
-    return t("a former player") if player.user_id is None else mention(player.user_id)
+    player = view.players[seat]
+    if isinstance(player, Computer):
+        return f"🤖 {_COMPUTER_NAMES[sum(isinstance(other, Computer) for other in view.players[:seat])]}"
+    return mention(player.user_id) if isinstance(player, Person) else t("a former player")
 
 
-def name_and_level(state: TableState, seat: int, t: Voice) -> str:
-    level = state.players[seat].level
-    return name(state, seat, t) + (f" ({t(LEVEL_NAMES[level])})" if level else "")
+def name_and_level(view: TableView, seat: int, t: Voice) -> str:
+    player = view.players[seat]
+    return name(view, seat, t) + (
+        f" ({t(LEVEL_NAMES[player.level])})" if isinstance(player, Computer) else ""
+    )
 
 
 def colour(token: Token, t: Voice) -> str:
@@ -74,5 +78,5 @@ def spell_out(board: Board, t: Voice) -> str:
     return "; ".join(", ".join(names[start : start + side]) for start in range(0, len(names), side))
 
 
-def channel_url(state: TableState) -> str:
-    return f"https://discord.com/channels/{state.guild_id}/{state.channel_id}"
+def channel_url(venue: Venue) -> str:
+    return f"https://discord.com/channels/{venue.guild_id}/{venue.channel_id}"

@@ -11,7 +11,7 @@ import aiosqlite
 from filelock import FileLock, Timeout
 
 from bot.storage.files import UnusableDatabase, migrate, read_version
-from bot.table.table import StoreFailed
+from bot.table.store import StoreFailed
 
 BUSY_SECONDS = 0.8  # a click must be answered within 3 s, even if it queues behind one blocked commit
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from bot.game.pieces import Variant
 from bot.storage.database import Database
-from bot.table.state import Language
+from bot.table.setup import Choices, Language
 
-_COLUMNS: dict[str, Callable[[Any], object]] = {
+_COLUMNS: dict[str, Callable[[Any], Any]] = {
     "variant": Variant,
     "hourglass": int,
     "turn_timer": int,
@@ -19,19 +19,18 @@ class DefaultsStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def get(self, guild_id: int) -> dict[str, Any]:
-        """Only what the server has chosen, by the names of `Options`."""
+    async def get(self, guild_id: int) -> Choices:
         rows = await self._database.read(
             f"SELECT {', '.join(_COLUMNS)} FROM guild_defaults WHERE guild_id = ?", guild_id
         )
         chosen = zip(_COLUMNS.items(), rows[0] if rows else (), strict=False)
-        return {name: kind(value) for (name, kind), value in chosen if value is not None}
+        return Choices(**{name: kind(value) for (name, kind), value in chosen if value is not None})
 
-    async def change(self, guild_id: int, chosen: dict[str, Any], *, reset: bool) -> None:
+    async def change(self, guild_id: int, chosen: Choices, *, reset: bool) -> None:
         """What is not chosen stays as it was, unless it is reset."""
         values = (f"excluded.{name}" if reset else f"coalesce(excluded.{name}, {name})" for name in _COLUMNS)
         sql = (
             "INSERT INTO guild_defaults VALUES (?, ?, ?, ?, ?)"
             f" ON CONFLICT DO UPDATE SET ({', '.join(_COLUMNS)}) = ({', '.join(values)})"
         )
-        await self._database.write((sql, (guild_id, *map(chosen.get, _COLUMNS))))
+        await self._database.write((sql, (guild_id, *(getattr(chosen, name) for name in _COLUMNS))))

@@ -2,8 +2,12 @@
 
 import logging
 from collections.abc import Collection
+from dataclasses import replace
 
-from bot.storage.database import Database
+from bot.storage.database import Database, Statement
+from bot.storage.formats import read_snapshot
+from bot.storage.games import snapshot_statement
+from bot.table.ending import without
 
 log = logging.getLogger(__name__)
 
@@ -11,6 +15,7 @@ KEEP_DEPARTED_SECONDS = 30 * 24 * 3600
 BATCH = 100  # games a commit, so that moves elsewhere are not held up
 
 _PERSONAL_TABLES = ("results", "tallies", "ratings")
+_SCRUB = "UPDATE games SET snapshot = replace(snapshot, ?, 'null')"  # for a snapshot that cannot be parsed
 
 
 class Eraser:
@@ -18,16 +23,26 @@ class Eraser:
         self._database = database
 
     async def forget(self, user_id: int) -> None:
-        # As text, so that it also reaches snapshots that cannot be parsed. A test pins this spelling.
-        named, nameless = f'"user_id":{user_id},', '"user_id":null,'
-        games = await self._database.read("SELECT id FROM games WHERE instr(snapshot, ?)", named)
-        scrub = "UPDATE games SET snapshot = replace(snapshot, ?, ?) WHERE id = ?"
-        for start in range(0, len(games), BATCH):
-            await self._database.write(
-                *((scrub, (named, nameless, *game)) for game in games[start : start + BATCH])
-            )
+        """For games that are not in memory. Those that are must have forgotten the person first."""
+        some_games = (
+            "SELECT id, snapshot_version, CAST(snapshot AS BLOB) FROM seats JOIN games ON id = game_id"
+            " WHERE user_id = ? LIMIT ?"
+        )
+        while True:
+            # In one transaction, or two people who ask at once could write each other back.
+            async with self._database.transaction() as connection:
+                games = list(await connection.execute_fetchall(some_games, (user_id, BATCH)))
+                for game_id, version, snapshot in games:
+                    await connection.execute(*_erase_from(game_id, version, snapshot, user_id))
+                await connection.executemany(
+                    "DELETE FROM seats WHERE user_id = ? AND game_id = ?",
+                    [(user_id, game[0]) for game in games],
+                )
+            if len(games) < BATCH:
+                break
         await self._database.write(
-            *((f"DELETE FROM {table} WHERE user_id = ?", (user_id,)) for table in _PERSONAL_TABLES)
+            (f"{_SCRUB} WHERE status = 'unreadable'", (str(user_id),)),
+            *((f"DELETE FROM {table} WHERE user_id = ?", (user_id,)) for table in _PERSONAL_TABLES),
         )
         await self._database.drop_old_pages()
 
@@ -60,3 +75,10 @@ class Eraser:
             )
             await self._database.drop_old_pages()
             log.info("server %d: its data is deleted, 30 days after the bot left", guild_id)
+
+
+def _erase_from(game_id: int, version: int, snapshot: bytes, user_id: int) -> Statement:
+    try:
+        return snapshot_statement(replace(without(read_snapshot(version, snapshot), user_id), id=game_id))
+    except ValueError:
+        return f"{_SCRUB} WHERE id = ?", (str(user_id), game_id)

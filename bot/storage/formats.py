@@ -1,13 +1,19 @@
 """How snapshots and moves are written down. Both are released formats: see docs/architecture.md."""
 
+from collections.abc import Callable
+from typing import Any
+
+import orjson
 from pydantic import TypeAdapter
 
 from bot.game import moves
 from bot.game.moves import Move
 from bot.game.pieces import Dice, Luck, Token
-from bot.table.state import Phase, TableState
+from bot.game.rulings import RULINGS
+from bot.table.phases import Phase
+from bot.table.state import TableState
 
-SNAPSHOT_VERSION = 1
+SNAPSHOT_VERSION = 2
 
 _SNAPSHOT = TypeAdapter(TableState)
 _MOVES: dict[str, type[Move]] = {
@@ -33,17 +39,43 @@ def write_snapshot(state: TableState) -> str:
 
 def read_snapshot(version: int, text: str | bytes) -> TableState:
     """Raises `ValueError`, whose text may quote the game's secrets and so must not be logged."""
-    if version != SNAPSHOT_VERSION:
-        raise ValueError(f"unknown snapshot version {version}")
+    while version != SNAPSHOT_VERSION:
+        try:
+            version, text = version + 1, orjson.dumps(_UPGRADES[version](orjson.loads(text)))
+        except (LookupError, TypeError, AttributeError) as error:
+            raise ValueError(f"not a snapshot of version {version}") from error
     state = _SNAPSHOT.validate_json(text)
-    game = state.game
-    if game is None:
-        whole = state.phase in (Phase.LOBBY, Phase.CLOSED)
-    else:
-        whole = len(game.faces) == len(game.pool) and game.active < len(game.seats) == len(state.players)
-    if not whole:
+    if not _is_whole(state):
         raise ValueError("the snapshot contradicts itself")
     return state
+
+
+def _is_whole(state: TableState) -> bool:
+    game = state.game
+    if game is None:
+        return state.phase in (Phase.LOBBY, Phase.CLOSED)
+    return (
+        len(game.faces) == len(game.pool)
+        and game.active < len(game.seats) == len(state.players) == len(state.memories)
+        and game.rulings in RULINGS
+    )
+
+
+def _upgrade_from_1(old: dict[str, Any]) -> dict[str, Any]:
+    def kind(player: dict[str, Any]) -> str:
+        return "computer" if player["level"] else "erased" if player["user_id"] is None else "person"
+
+    venue = {"guild_id": old["guild_id"], "channel_id": old["channel_id"]}
+    return old | {  # the fields that are left over are ignored
+        "setup": {"venue": venue, "options": old["options"]},
+        "players": [player | {"kind": kind(player)} for player in old["players"]],
+        "memories": [player["memory"] for player in old["players"]] if old["game"] else [],
+        "reminder": old["nudge"],
+    }
+
+
+# Each gives the next version.
+_UPGRADES: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {1: _upgrade_from_1}
 
 
 def write_move(move: Move) -> str:

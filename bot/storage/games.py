@@ -11,7 +11,9 @@ from bot.game.state import Game
 from bot.storage.database import Database, Statement
 from bot.storage.formats import SNAPSHOT_VERSION, read_move, read_snapshot, write_move, write_snapshot
 from bot.storage.results import record_result
-from bot.table.state import Closing, Options, Phase, TableState
+from bot.table.phases import Closing, Phase
+from bot.table.setup import Setup, Venue
+from bot.table.state import TableState
 
 log = logging.getLogger(__name__)
 
@@ -30,30 +32,30 @@ class GameStore:
             cursor = await connection.execute(
                 "INSERT INTO games (guild_id, channel_id, status, snapshot_version, snapshot)"
                 " VALUES (?, ?, 'open', 0, '')",
-                (state.guild_id, state.channel_id),
+                (state.venue.guild_id, state.venue.channel_id),
             )
             assert cursor.lastrowid
             state = replace(state, id=cursor.lastrowid)
-            await connection.execute(*_save_snapshot(state))
+            await connection.execute(*snapshot_statement(state))
             await connection.execute("INSERT INTO ledgers (game_id) VALUES (?)", (state.id,))
-            await connection.execute("DELETE FROM departures WHERE guild_id = ?", (state.guild_id,))
+            await connection.execute("DELETE FROM departures WHERE guild_id = ?", (state.venue.guild_id,))
         return state
 
-    async def save(self, state: TableState, played: Sequence[Move], just_finished: bool) -> None:
-        numbered = enumerate(played, start=state.moves - len(played))
+    async def save(self, before: TableState, after: TableState, played: Sequence[Move]) -> None:
         statements = [
-            _save_snapshot(state),
-            *((_LOG_MOVE, (state.id, n, write_move(m))) for n, m in numbered),
+            snapshot_statement(after),
+            *((_LOG_MOVE, (after.id, n, write_move(move))) for n, move in enumerate(played, before.moves)),
         ]
-        if not just_finished:
+        if after.phase is not Phase.FINISHED or before.over:
             await self._database.write(*statements)
             return
-        assert state.game
+        assert after.game
+        statements += [("INSERT INTO seats VALUES (?, ?)", (user_id, after.id)) for user_id in after.user_ids]
         async with self._database.transaction() as connection:
             for statement in statements:
                 await connection.execute(*statement)
-            rows = await connection.execute_fetchall(_READ_LOG, (state.id,))
-            await record_result(connection, state, _review(state.id, state.game, rows))
+            rows = await connection.execute_fetchall(_READ_LOG, (after.id,))
+            await record_result(connection, after, _review(after.id, after.game, rows))
 
     async def load_unsettled(self) -> list[tuple[TableState, bytes | None]]:
         """Every game that is open or still has something to show, with its ledger."""
@@ -69,10 +71,10 @@ class GameStore:
                 await self._database.write(
                     ("UPDATE games SET status = 'unreadable' WHERE id = ?", (game_id,))
                 )
-                closed = TableState(
-                    game_id, guild_id, channel_id, Options(), (), 0, Phase.CLOSED, revision=-1
+                setup = Setup(Venue(guild_id, channel_id))
+                state = TableState(
+                    game_id, setup, (), 0, Phase.CLOSED, revision=-1, closing=Closing.UNREADABLE
                 )
-                state = replace(closed, closing=Closing.UNREADABLE)
             loaded.append((state, ledger))
         return loaded
 
@@ -109,6 +111,6 @@ def _review(game_id: int, game: Game, log_rows: Iterable[Any]) -> list[Review]:
         return review_game(game, [])
 
 
-def _save_snapshot(state: TableState) -> Statement:
+def snapshot_statement(state: TableState) -> Statement:
     values = (SNAPSHOT_VERSION, write_snapshot(state), state.id)
     return (_SAVE, (state.phase.value, *values)) if state.over else (_SAVE_OPEN, values)

@@ -5,11 +5,24 @@ from typing import Any
 
 import aiosqlite
 
-from bot import records
 from bot.game.review import Review
-from bot.records import PAGE_SIZE, TREND_GAMES, Accuracy, Leaderboard, Rank, Rating, Stats, Tally
 from bot.storage.database import Database
+from bot.table.players import Person
 from bot.table.state import TableState
+from bot.tallies import (
+    PAGE_SIZE,
+    TREND_GAMES,
+    Accuracy,
+    Leaderboard,
+    Rank,
+    Rating,
+    Stats,
+    Tally,
+    is_rated,
+    places,
+    rate,
+    tallies_of,
+)
 
 _ACCURACY = "right_colours, placed_colours, recalled, chances"
 _ADD_TALLY = """
@@ -28,33 +41,33 @@ async def record_result(connection: aiosqlite.Connection, state: TableState, rev
     """Inside the caller's transaction."""
     results, tallies = [], []
     for seat, (player, review) in enumerate(zip(state.players, reviews, strict=True)):
-        if player.user_id is not None:
-            key = (state.guild_id, player.user_id)
-            added = records.tallies(state, seat, review)
+        if isinstance(player, Person):
+            key = (state.venue.guild_id, player.user_id)
+            added = tallies_of(state, seat, review)
             results.append((*key, state.id, review.right, review.placed, review.recalled, review.chances))
             tallies += [(*key, name, t.games, t.wins, *astuple(t.accuracy)) for name, t in added.items()]
     await connection.executemany("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?)", results)
     await connection.executemany(_ADD_TALLY, tallies)
-    if records.is_rated(state):
+    if is_rated(state):
         await _rate(connection, state)
 
 
 async def _rate(connection: aiosqlite.Connection, state: TableState) -> None:
-    users = [player.user_id for player in state.players]
+    users = [player.user_id if isinstance(player, Person) else None for player in state.players]
     marks = ",".join("?" * len(users))
     rows = await connection.execute_fetchall(
         f"SELECT user_id, mu, sigma FROM ratings WHERE guild_id = ? AND user_id IN ({marks})",
-        (state.guild_id, *users),
+        (state.venue.guild_id, *users),
     )
     known = {user_id: Rating(mu, sigma) for user_id, mu, sigma in rows}
-    places = records.places(state)
+    by_seat = places(state)
     # Someone who asked to be forgotten in mid-game counts as a newcomer, so that the others still move.
-    after = records.rate([known.get(user_id, Rating()) for user_id in users], places)
+    after = rate([known.get(user_id, Rating()) for user_id in users], by_seat)
     await connection.executemany(
         _SET_RATING,
         [
-            (state.guild_id, user_id, rating.mu, rating.sigma, rating.points, place == 1)
-            for user_id, rating, place in zip(users, after, places, strict=True)
+            (state.venue.guild_id, user_id, rating.mu, rating.sigma, rating.points, place == 1)
+            for user_id, rating, place in zip(users, after, by_seat, strict=True)
             if user_id is not None
         ],
     )

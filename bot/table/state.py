@@ -1,117 +1,73 @@
-"""All that is known about one table. This is the stored snapshot: add fields with defaults, rename none."""
+"""All that is known about one table, secrets included.
+
+This is the stored snapshot. A new field needs a default; any other change needs an upgrade in
+bot/storage/formats.py.
+"""
 
 from dataclasses import dataclass
-from enum import Enum, StrEnum, auto
 
-from bot.computer.memory import Level, Memory
-from bot.game.pieces import Variant
+from bot.computer.memory import Memory
 from bot.game.state import Game
-
-
-class Language(StrEnum):
-    EN = "en"
-    PL = "pl"
-
-
-@dataclass(frozen=True, slots=True)
-class Options:
-    variant: Variant = Variant.HARD
-    hourglass: int = 100
-    turn_timer: int = 60
-    language: Language = Language.EN
-    coordinates: bool = False
-    level: Level | None = None  # None: the lobby offers every level
-
-
-@dataclass(frozen=True, slots=True)
-class Player:
-    user_id: int | None  # None for a computer, and for a person who asked to be forgotten
-    language: Language = Language.EN
-    level: Level | None = None  # computers only
-    memory: Memory | None = None
-    ready: bool = False
-    no_dm: bool = False
-
-
-class Phase(StrEnum):
-    LOBBY = "lobby"
-    DEALING = "dealing"  # cards are on their way; the hourglass has not been turned yet
-    HOURGLASS = "hourglass"
-    PLAYING = "playing"
-    FINISHED = "finished"
-    CLOSED = "closed"  # ended without a result
-
-
-class Closing(StrEnum):
-    IDLE = "idle"
-    STOPPED = "stopped"
-    DESERTED = "deserted"
-    UNREACHABLE = "unreachable"
-    UNREADABLE = "unreadable"
-
-
-class Nudge(StrEnum):
-    """The one reminder of a turn."""
-
-    PENDING = "pending"
-    SHOWN = "shown"
-    DONE = "done"
+from bot.table.events import Event
+from bot.table.phases import Closing, Phase, Reminder
+from bot.table.players import Person, Player
+from bot.table.setup import Options, Setup, Venue
 
 
 @dataclass(frozen=True, slots=True)
 class TableState:
     id: int
-    guild_id: int
-    channel_id: int
-    options: Options
+    setup: Setup
     players: tuple[Player, ...]
-    deadline: float
+    deadline: float  # of the lobby, the hourglass, the turn or the pause
     phase: Phase = Phase.LOBBY
     game: Game | None = None
+    memories: tuple[Memory | None, ...] = ()  # by seat, for the computers
+    events: tuple[Event, ...] = ()  # of the last change that had any
     revision: int = 0  # counts commits
     moves: int = 0  # the length of the move log
     stamp: int = 0  # counts steps of play; panel buttons carry it
-    nudge: Nudge = Nudge.PENDING
+    reminder: Reminder = Reminder.PENDING
     paused: bool = False
     closing: Closing | None = None
 
     @property
-    def over(self) -> bool:
-        return self.phase in (Phase.FINISHED, Phase.CLOSED)
+    def options(self) -> Options:
+        return self.setup.options
 
     @property
-    def people(self) -> list[int]:
-        """The seats of the people who are still at the table."""
-        return [
-            seat
+    def venue(self) -> Venue:
+        return self.setup.venue
+
+    @property
+    def over(self) -> bool:
+        return self.phase.over
+
+    @property
+    def people(self) -> dict[int, Person]:
+        """Those who are still at the table, by seat."""
+        return {
+            seat: player
             for seat, player in enumerate(self.players)
-            if player.user_id is not None and not (self.game and self.game.seats[seat].left)
-        ]
+            if isinstance(player, Person) and not (self.game and self.game.seats[seat].left)
+        }
 
     @property
     def host(self) -> int | None:
-        """The person who has sat longest."""
-        return next((self.players[seat].user_id for seat in self.people), None)
+        """The seat of the person who has sat longest."""
+        return next(iter(self.people), None)
+
+    @property
+    def user_ids(self) -> set[int]:
+        """Everyone whom the snapshot names."""
+        return {player.user_id for player in self.players if isinstance(player, Person)}
 
     def seat_of(self, user_id: int) -> int | None:
-        return next((seat for seat, player in enumerate(self.players) if player.user_id == user_id), None)
+        for seat, player in enumerate(self.players):
+            if isinstance(player, Person) and player.user_id == user_id:
+                return seat
+        return None
 
     def cards_visible(self, now: float) -> bool:
         # The clock decides, so that cards go on time even if the hourglass's end cannot be saved.
         return self.phase is Phase.DEALING or (self.phase is Phase.HOURGLASS and now < self.deadline)
-
-
-class TableRefusal(Enum):
-    CHANNEL_BUSY = auto()
-    NO_GAME_HERE = auto()
-    NOT_SEATED = auto()
-    ALREADY_SEATED = auto()
-    ALREADY_READY = auto()
-    ALREADY_BEGUN = auto()
-    TABLE_FULL = auto()
-    TOO_FEW = auto()
-    HOST_ONLY = auto()
-    MAY_NOT_STOP = auto()
-    HOURGLASS_OVER = auto()
-    STALE = auto()
-    NOT_SAVED = auto()

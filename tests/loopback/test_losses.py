@@ -68,7 +68,7 @@ async def test_a_deleted_channel_closes_its_game_and_others_go_on(rig, event):
         await rig.discord.dispatch(
             event, {"id": str(GUILD_ID)} if event == "GUILD_DELETE" else payloads.channel(doomed)
         )
-        await until(lambda: not rig.bot.app.hall.in_channel(doomed.id))
+        await until(lambda: not rig.bot.app.tables.in_channel(doomed.id))
     await rig.wait(1 if event else 100)
     assert not rig.cards_in_sight()
     assert await rig.database.read("SELECT * FROM games WHERE channel_id = ?", doomed.id) == []
@@ -96,7 +96,7 @@ async def test_nobody_loses_a_turn_while_the_gateway_is_down(rig, close_code):
     await until(lambda: held.hits)
     await rig.wait(600)
     gate.set()
-    await until(lambda: rig.bot.app.hall._house.listening_since)
+    await until(lambda: rig.bot.app.listening_since)
     await rig.wait(59)
     assert rig.mover is mover
     assert rig.discord.identifies == (1 if close_code else 2)

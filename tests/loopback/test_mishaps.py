@@ -36,7 +36,7 @@ class Evening:
 
     @property
     def open(self):
-        return self.rig.bot.app.hall.in_channel(self.rig.room.id) is not None
+        return self.rig.bot.app.tables.in_channel(self.rig.room.id) is not None
 
     def next_click(self):
         table = self.rig.table
@@ -118,6 +118,8 @@ class Evening:
 
     async def departure(self):
         person = self.rng.choice(self.people)
+        if len(self.rig.state.people) < 2:
+            return  # the game must still reach a result
         if question := await self.rig.slash(person, self.rng.choice(["leave", "forget"])):
             for button in question.buttons():
                 await self.rig.send_click(person, question, button["custom_id"])
@@ -162,10 +164,10 @@ async def test_whatever_happened_the_game_ends_tidily(rig, seed):
             await evening.move()
     await rig.wait(3700)  # for the last try at what Discord refused
 
-    assert await rig.database.read("SELECT status FROM games") in ([("finished",)], [])
+    assert await rig.database.read("SELECT status FROM games") == [("finished",)]
     assert await rig.database.read("SELECT * FROM ledgers") == []
     assert not rig.cards_in_sight()
     buttons = [button["custom_id"] for message in rig.table.messages for button in message.buttons()]
     assert len(set(buttons)) == len(buttons)
-    assert [m.files for m in rig.table.messages if m.buttons(enabled=True)] in ([["result.png"]], [])
+    assert [m.files for m in rig.table.messages if m.buttons(enabled=True)] == [["result.png"]]
     assert all(sum(not dm.private for dm in rig.dms(person)) <= 1 for person in people)

@@ -57,7 +57,7 @@ async def test_a_click_that_meets_the_timer(rig, first):
     await rig.begin(roll="blue grey")
     click = rig.mover, *rig.table.flip(rig.slot_of("blue"))
     await rig.wait(59.5)
-    table = rig.bot.app.hall.get(1)
+    table = rig.bot.app.tables.get(1)
     async with table._lock:  # so that both are under way, in a known order
         rig.time += 0.5
         for arrival, who in enumerate([first, {"click": "timer", "timer": "click"}[first]], start=1):
@@ -110,7 +110,7 @@ async def test_an_older_picture_never_lands_on_a_newer_one(rig, slow):
 
 
 async def test_a_click_is_acknowledged_in_time_while_its_message_is_stuck(rig, monkeypatch):
-    monkeypatch.setattr("bot.delivery.responses.BUSY_SECONDS", 0)
+    monkeypatch.setattr("bot.delivery.writer.BUSY_SECONDS", 0)
     await rig.begin(roll="blue pstro")
     gate = asyncio.Event()
     held = rig.discord.fail("callback", gate=gate)
@@ -128,7 +128,7 @@ async def test_slow_work_is_deferred_before_the_deadline_and_then_shown(rig, wha
     if what != "start":
         await rig.begin(roll="blue grey")
     alarms = len(rig.clock._alarms)
-    async with rig.database._lock if what != "refusal" else rig.bot.app.hall.get(1)._lock:
+    async with rig.database._lock if what != "refusal" else rig.bot.app.tables.get(1)._lock:
         if what == "start":
             interaction = await rig.discord.slash(rig.members[0], rig.room, "start")
         else:

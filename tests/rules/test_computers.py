@@ -10,8 +10,11 @@ from bot.game import moves
 from bot.game.pieces import Variant
 from bot.game.state import Step
 from bot.game.view import public_view
+from bot.table import lobby, play
 from bot.table.change import Change
-from bot.table.state import Options, Player, TableState
+from bot.table.players import Computer, Person
+from bot.table.setup import Options, Setup, Venue
+from bot.table.state import TableState
 from harness.position import A, after, position, tokens
 
 
@@ -26,18 +29,20 @@ def decision(game, memory, level=Level.HARD):
 
 def table_game(seed, level, tamper=lambda game: game):
     """The moves of a game at a real table, between a person with no memory and two computers."""
-    players = (Player(1), Player(None, level=level), Player(None, level=level))
-    change = Change(TableState(1, 1, 1, Options(Variant.EASY), players, 0), 0, Random(seed))
-    change.begin(1)
+    players = (Person(1), Computer(level), Computer(level))
+    change = Change(TableState(1, Setup(Venue(1, 1), Options(Variant.EASY)), players, 0), 0, Random(seed))
+    lobby.begin(change, 1)
     change.state = replace(change.state, game=tamper(change.game))
-    change.ready(1)
+    play.ready(change, 1)
     while not change.state.over:
         if change.game.step is Step.REVEAL:
-            change.play(moves.Cover())
+            play.make_move(change, moves.Cover())
         elif change.game.active:
-            change.play_computer()
+            play.play_computer(change)
         else:
-            change.play(choose(public_view(change.game), Memory(), Level.EASY, Random(change.game.turn)))
+            play.make_move(
+                change, choose(public_view(change.game), Memory(), Level.EASY, Random(change.game.turn))
+            )
     return change.moves
 
 

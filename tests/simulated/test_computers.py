@@ -31,11 +31,11 @@ async def test_a_computers_flip_stays_up_for_the_reveal_time_and_its_memory_surv
     assert club.table.pool == shown
     await club.wait(6)
     assert club.table.pool != shown
-    memory = club.state.players[1].memory
+    memory = club.state.memories[1]
     await club.restart()
     assert memory.pool
     assert memory.card
-    assert club.state.players[1].memory == memory
+    assert club.state.memories[1] == memory
 
 
 async def test_h13_with_no_person_left_the_game_closes(club):

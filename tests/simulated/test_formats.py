@@ -15,6 +15,7 @@ FIXTURES = Path(__file__).parents[1] / "fixtures"
 RELEASED = {
     "0001_games.sql": "fedf2e95be41b0f6",
     "0002_records.sql": "1fa0696c14dd364a",
+    "0003_seats.sql": "4d9b63ee0289ec0d",
 }
 
 

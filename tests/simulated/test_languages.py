@@ -7,7 +7,8 @@ from bot.game.moves import Refusal
 from bot.locales import voice
 from bot.registration import define_commands
 from bot.screens.answers import REASONS, RequestRefusal
-from bot.table.state import Language, TableRefusal
+from bot.table.refusals import TableRefusal
+from bot.table.setup import Language
 from scripts.catalogue import read_catalogue, texts_in_code
 
 

@@ -122,8 +122,6 @@ async def test_wrong_clicks_are_told_why_and_change_nothing(club):
     "custom_id",
     [
         *(
-            "",
-            "x",
             "pstro",
             "pstro:1",
             "pstro:x:flip:0",

@@ -8,6 +8,7 @@ from bot.computer.memory import Level
 from bot.game.pieces import Variant
 from bot.game.review import Review
 from bot.game.scoring import standings
+from bot.table.players import Computer
 from bot.table.state import TableState
 
 TREND_GAMES = 20
@@ -84,16 +85,16 @@ def places(state: TableState) -> list[int]:
 
 
 def is_rated(state: TableState) -> bool:
-    return not any(player.level for player in state.players)
+    return not any(isinstance(player, Computer) for player in state.players)
 
 
-def tallies(state: TableState, seat: int, review: Review) -> dict[str, Tally]:
+def tallies_of(state: TableState, seat: int, review: Review) -> dict[str, Tally]:
     """What this game adds. Against a level, a win is finishing ahead of all its computers."""
     by_seat = places(state)
     accuracy = Accuracy(review.right, review.placed, review.recalled, review.chances)
     won = {category(state.options.variant): by_seat[seat] == 1}
     for player, place in zip(state.players, by_seat, strict=True):
-        if player.level:
+        if isinstance(player, Computer):
             won[category(player.level)] = won.get(category(player.level), True) and by_seat[seat] < place
     return {name: Tally(1, int(win), accuracy) for name, win in won.items()}
 

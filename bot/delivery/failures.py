@@ -29,7 +29,7 @@ _BY_CODE = {
 }
 
 
-class Trouble(Exception):
+class Failure(Exception):
     """Its text is safe to log: it holds no URL, which could hold an interaction token."""
 
     def __init__(self, cause: Cause, detail: str = "") -> None:
@@ -37,9 +37,9 @@ class Trouble(Exception):
         self.cause = cause
 
 
-def diagnose(error: Exception, *, by_token: bool) -> Trouble:
+def diagnose(error: Exception, *, by_token: bool) -> Failure:
     if not isinstance(error, discord.HTTPException):
-        return Trouble(Cause.OUTAGE, type(error).__name__)
+        return Failure(Cause.OUTAGE, type(error).__name__)
     if error.code in _BY_CODE:
         cause = _BY_CODE[error.code]
     elif error.status in (408, 429) or error.status >= 500:
@@ -50,4 +50,4 @@ def diagnose(error: Exception, *, by_token: bool) -> Trouble:
         by_status = {401: Cause.FORBIDDEN, 403: Cause.FORBIDDEN, 404: Cause.MESSAGE_GONE}
         cause = by_status.get(error.status, Cause.INVALID)
     explanation = f": {' '.join(error.text.split())[:300]}" if cause is Cause.INVALID else ""
-    return Trouble(cause, f"HTTP {error.status}, code {error.code}{explanation}")
+    return Failure(cause, f"HTTP {error.status}, code {error.code}{explanation}")

@@ -6,10 +6,10 @@ from bot.computer.memory import Level
 from bot.game.pieces import Variant
 from bot.locales import Voice
 from bot.pictures.trend import CARD_MARK, POOL_MARK, draw_trend
-from bot.records import Leaderboard, Rank, Stats, Tally, category
 from bot.screens import words
 from bot.screens.parts import Picture, Screen, button, custom_id, gallery, notice, row, text
-from bot.table.state import Options
+from bot.table.setup import Options
+from bot.tallies import Leaderboard, Rank, Stats, Tally, category
 
 
 def stats(user_id: int, found: Stats, t: Voice) -> Screen:

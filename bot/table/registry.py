@@ -1,19 +1,23 @@
 """Every table in memory, and the rule of one game to a channel."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from bot.game.moves import Refused
-from bot.table.change import LOBBY_IDLE_SECONDS
-from bot.table.state import Options, Player, TableRefusal, TableState
-from bot.table.table import House, StoreFailed, Table
+from bot.table.deadlines import LOBBY_IDLE_SECONDS
+from bot.table.players import Player
+from bot.table.refusals import TableRefusal
+from bot.table.setup import Setup
+from bot.table.state import TableState
+from bot.table.store import StoreFailed
+from bot.table.table import Table, TableServices
 
 log = logging.getLogger(__name__)
 
 
-class Hall:
-    def __init__(self, house: House) -> None:
-        self._house = house
+class TableRegistry:
+    def __init__(self, services: TableServices) -> None:
+        self._services = services
         self._tables: dict[int, Table] = {}
         self._by_channel: dict[int, Table] = {}
         self._opening: set[int] = set()
@@ -28,14 +32,14 @@ class Hall:
         table = self._by_channel.get(channel_id)
         return table if table and not table.state.over else None
 
-    async def open(self, guild_id: int, channel_id: int, options: Options, players: list[Player]) -> Table:
+    async def open(self, setup: Setup, players: Sequence[Player]) -> Table:
+        channel_id = setup.venue.channel_id
         if channel_id in self._opening or self.in_channel(channel_id):
             raise Refused(TableRefusal.CHANNEL_BUSY)
-        deadline = self._house.clock.now() + LOBBY_IDLE_SECONDS
-        draft = TableState(0, guild_id, channel_id, options, tuple(players), deadline)
+        draft = TableState(0, setup, tuple(players), self._services.clock.now() + LOBBY_IDLE_SECONDS)
         self._opening.add(channel_id)
         try:
-            state = await self._house.store.create(draft)
+            state = await self._services.store.create(draft)
         except StoreFailed as failure:
             log.error("new game not saved: %s", failure)
             raise Refused(TableRefusal.NOT_SAVED) from failure
@@ -45,26 +49,22 @@ class Hall:
         return self.admit(state)
 
     def admit(self, state: TableState) -> Table:
-        table = self._tables[state.id] = Table(state, self._house)
+        table = self._tables[state.id] = Table(state, self._services)
         if not state.over:
-            self._by_channel[state.channel_id] = table
+            self._by_channel[state.venue.channel_id] = table
         table.schedule()
         return table
 
     def dismiss(self, table: Table) -> None:
         """Let go of a game that is over and has nothing more to show."""
         del self._tables[table.state.id]
-        if self._by_channel.get(table.state.channel_id) is table:
-            del self._by_channel[table.state.channel_id]
-
-    def set_listening(self, listening: bool) -> None:
-        self._house.listening_since = self._house.clock.now() if listening else None
-        self._reschedule()
+        if self._by_channel.get(table.state.venue.channel_id) is table:
+            del self._by_channel[table.state.venue.channel_id]
 
     def stop_timers(self) -> None:
-        self._house.closing = True
-        self._reschedule()
+        self._services.closing = True
+        self.reschedule()
 
-    def _reschedule(self) -> None:
+    def reschedule(self) -> None:
         for table in self._tables.values():
             table.schedule()

@@ -1,0 +1,45 @@
+"""What is stored at someone's wish, or erased at it."""
+
+from bot.actions.access import managers_only
+from bot.actions.request import Request
+from bot.screens import answers, stats
+from bot.screens.parts import Screen, custom_id, text
+from bot.table import ending
+from bot.table.change import Change
+from bot.table.setup import Choices, Options
+
+
+@managers_only
+async def settings(request: Request, given: Choices, reset: bool) -> None:
+    defaults, guild_id = request.app.defaults, request.venue.guild_id
+    if given != Choices() or reset:
+        await defaults.change(guild_id, given, reset=reset)
+    chosen = await defaults.get(guild_id)
+    await request.reply.tell(stats.defaults(chosen.over(Options()), chosen.language is not None, request.t))
+
+
+async def ask_to_forget(request: Request) -> None:
+    t = request.t
+    question = t(
+        "Erase your stats and ratings on **every** server, and take you out of any game that you are in? "
+        "This cannot be undone."
+    )
+    await request.reply.tell(answers.confirmation(question, t("Forget me"), custom_id(0, "forget"), t))
+
+
+async def forget(request: Request, _game_id: int) -> None:
+    user_id = request.user_id
+
+    def leave_if_in(change: Change) -> None:
+        if not change.state.over and change.state.seat_of(user_id) in change.state.people:
+            ending.leave(change, user_id)
+
+    def erase(change: Change) -> None:
+        change.state = ending.without(change.state, user_id)
+
+    for table in request.app.tables:
+        if user_id in table.state.user_ids:
+            await table.change(leave_if_in)  # on its own, so that a result it causes is rated truly
+            await table.change(erase)
+    await request.app.eraser.forget(user_id)
+    await request.reply.update(Screen([text(request.t("Done. I have nothing stored about you now."))]))

@@ -1,0 +1,16 @@
+"""The rules' pages."""
+
+from bot.actions.request import Request
+from bot.game.moves import Refused
+from bot.screens import rulebook
+from bot.screens.answers import RequestRefusal
+
+
+async def rules(request: Request, _game_id: int = 0, page: int = 0) -> None:
+    if page >= rulebook.PAGES:
+        raise Refused(RequestRefusal.UNKNOWN_BUTTON)
+    await request.reply.tell(rulebook.page(page, request.t))
+
+
+async def privacy(request: Request, _game_id: int) -> None:
+    await request.reply.tell(rulebook.privacy(request.app.settings.privacy_url, request.t))

@@ -1,0 +1,46 @@
+"""Who asks, from where, and the way to answer them."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+from bot.app import App
+from bot.delivery.reply import Reply
+from bot.locales import Voice, voice
+from bot.screens.parts import notice
+from bot.table.players import Person
+from bot.table.setup import Language, Venue
+
+
+@dataclass(frozen=True, slots=True)
+class Channel:
+    """What the bot may do where it was asked."""
+
+    missing: tuple[str, ...]  # the permissions that a table needs there and the bot lacks
+    locked: bool
+
+
+class Request(ABC):
+    def __init__(self, app: App, reply: Reply, user_id: int, language: Language, venue: Venue) -> None:
+        self.app, self.reply, self.user_id, self.language, self.venue = app, reply, user_id, language, venue
+        self.t: Voice = voice(language)
+
+    @property
+    def person(self) -> Person:
+        return Person(self.user_id, self.language)
+
+    async def say(self, sentence: str) -> None:
+        await self.reply.tell(notice(sentence))
+
+    # These are looked up only when they are needed, which a move never does.
+
+    @property
+    @abstractmethod
+    def moderator(self) -> bool: ...
+
+    @property
+    @abstractmethod
+    def manager(self) -> bool: ...
+
+    @property
+    @abstractmethod
+    def channel(self) -> Channel: ...

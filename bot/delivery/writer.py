@@ -1,0 +1,231 @@
+"""The only code that writes to a game's message, by any of three routes.
+
+A click's own response is the fastest. An earlier click's interaction token is free of Discord's global
+limit. The channel is the last resort. Every route waits first, then takes the message's lock, and only
+then looks at what to send: so that is always the newest picture, and an older one cannot overtake it.
+"""
+
+import asyncio
+import secrets
+from contextlib import AsyncExitStack, ExitStack
+from typing import Protocol
+
+from bot.delivery.failures import Cause, Failure
+from bot.delivery.ledger import Ledger, TrackedMessage
+from bot.delivery.pacer import Permit, Priority
+from bot.delivery.payload import prepare
+from bot.delivery.plan import Plan
+from bot.delivery.reply import Reply
+from bot.delivery.services import DeliveryServices
+from bot.locales import voice
+from bot.screens.messages import TABLE_KINDS, Kind, MessageKey
+from bot.screens.parts import Screen, notice
+from bot.screens.private import envelope
+from bot.table.store import StoreFailed
+
+BUSY_SECONDS = 0.7  # how long a click waits for an earlier write to its message
+
+
+class Owner(Protocol):
+    """What a writer needs of its reconciler."""
+
+    ledger: Ledger
+    services: DeliveryServices
+
+    def plan(self) -> Plan: ...
+
+    def refresh(self) -> None: ...
+
+    async def record(self) -> None: ...
+
+
+class MessageWriter:
+    def __init__(self, owner: Owner, key: MessageKey, message: TrackedMessage) -> None:
+        self.key, self.message = key, message
+        self._owner, self._api = owner, owner.services.api
+        self._lock = owner.services.lock(message)
+
+    @property
+    def busy(self) -> bool:
+        return self._lock.locked()
+
+    # In a response
+
+    async def redraw_in(self, reply: Reply) -> None:
+        """The message was clicked."""
+        with ExitStack() as held:
+            if await self._lock_soon():
+                held.callback(self._lock.release)
+                plan = self._owner.plan()
+                if self._still_tracked() and plan.wants(self.key):
+                    screen, digest = self._draw(plan)
+                    if await reply.update(screen):
+                        self._shown(plan, digest)
+            await reply.acknowledge()
+            if not reply.lost:
+                self.message.adopt(reply.token, reply.created)
+
+    async def post_in(self, reply: Reply) -> bool:
+        """Make the response this message. False means that nothing was sent."""
+        message = self.message
+        message.adopt(reply.token, reply.created)
+        async with self._lock:
+            try:
+                await self._owner.record()  # after a crash, the token is the only way to find this message
+            except StoreFailed:
+                if message.holds_card:
+                    return False
+            plan = self._owner.plan()
+            if not plan.wants(self.key):
+                return False
+            screen, digest = self._draw(plan)
+            message.message_id = await reply.post(screen, private=message.channel_id is None)
+            if message.message_id:
+                self._shown(plan, digest)
+            if reply.lost:
+                message.forget_token()
+            return True
+
+    # By a token or the channel
+
+    async def catch_up(self, token: str | None) -> None:
+        """One request that brings the message closer to what it should show. Raises `Failure`."""
+        owner, message = self._owner, self.message
+        recipient = owner.plan().layout.recipients.get(self.key)
+        if not (token or message.channel_id or recipient):
+            owner.ledger.drop(message)  # a private message that has outlived its token
+            return
+        async with AsyncExitStack() as stack:
+            permit = await self._wait_for_route(stack, token)
+            await self._lock.acquire()
+            held = stack.enter_context(ExitStack())
+            held.callback(self._lock.release)
+            plan = owner.plan()
+            if not self._still_tracked() or not plan.is_stale(self.key):
+                permit.give_back(used=False)
+            elif not plan.wants(self.key):
+                await self._remove(token, permit)
+            elif token or message.message_id:
+                await self._edit(plan, token, permit, held)
+            elif message.channel_id:
+                await self._send(plan, permit)
+            else:
+                user_id = plan.layout.recipients[self.key].user_id
+                message.channel_id = await self._api.open_dm(user_id, permit.give_back)
+
+    def skip(self) -> None:
+        """Go on as if the present screen were shown."""
+        self.message.shows = self._owner.plan().draw(self.key)[1]
+
+    async def _wait_for_route(self, stack: AsyncExitStack, token: str | None) -> Permit:
+        services, message = self._owner.services, self.message
+        if token:
+            await stack.enter_async_context(services.token_calls)
+            return Permit(lambda _used: None)
+        if message.message_id and self.key.kind in TABLE_KINDS:
+            # These share one rate limit, and must not wait for it with permits in hand.
+            await stack.enter_async_context(services.lock(("edits", message.channel_id)))
+        permit = await services.pacer.take(self._priority())
+        stack.callback(permit.give_back)
+        return permit
+
+    def _priority(self) -> Priority:
+        if self.key in self._owner.plan().layout.secrets:
+            return Priority.TABLE
+        if self.message.holds_card:
+            return Priority.REMOVE_CARD
+        return Priority.DM_BOARD if self.key.kind is Kind.DM else Priority.TABLE
+
+    async def _edit(self, plan: Plan, token: str | None, permit: Permit, held: ExitStack) -> None:
+        message, unconfirmed = self.message, True
+        screen, digest = self._draw(plan)
+        # A DM starts as plain text.
+        payload = await (prepare(screen, content=None) if self.key.kind is Kind.DM else prepare(screen))
+        if self.key in plan.layout.secrets:
+            await self._owner.record()
+            if self.key not in self._owner.plan().layout.secrets:
+                return
+
+        def landed() -> None:
+            """The library may yet sleep for its rate limit, and the next click must not wait for that."""
+            nonlocal unconfirmed
+            if unconfirmed:
+                unconfirmed = False
+                permit.give_back()
+                self._shown(plan, digest)
+                held.close()
+                self._owner.refresh()
+
+        if token:
+            message.message_id = await self._api.edit_original(
+                token, payload, landed if message.message_id else None
+            )
+        else:
+            assert message.channel_id and message.message_id
+            await self._api.edit(message.channel_id, message.message_id, payload, landed)
+        landed()
+
+    async def _send(self, plan: Plan, permit: Permit) -> None:
+        if self.key in plan.layout.secrets:  # its id must be on record before the card goes in
+            await self._post_once(envelope(voice(plan.layout.recipients[self.key].language)), permit)
+        else:
+            if self.key.kind in TABLE_KINDS:
+                table = plan.table()
+                for below in table[table.index(self.key) + 1 :]:
+                    self._owner.ledger.retire(below)
+            sure = (
+                self.message.nonce is None
+            )  # otherwise Discord may answer with an earlier attempt's message
+            screen, digest = self._draw(plan)
+            await self._post_once(screen, permit)
+            if sure:
+                self._shown(plan, digest)
+        await self._owner.record()
+
+    async def _post_once(self, screen: Screen, permit: Permit) -> None:
+        """The nonce is on record first, so that not even a crash makes the message stand twice."""
+        message, first_attempt = self.message, self.message.nonce is None
+        assert message.channel_id
+        message.nonce = message.nonce or secrets.token_hex(12)
+        payload = await prepare(screen, nonce=message.nonce, enforce_nonce=True)
+        await self._owner.record()
+        try:
+            message.message_id = await self._api.post(message.channel_id, payload, permit.give_back)
+        except Failure as failure:
+            if first_attempt and failure.cause is not Cause.OUTAGE:
+                message.nonce = None
+            raise
+        message.nonce = None
+
+    async def _remove(self, token: str | None, permit: Permit) -> None:
+        message = self.message
+        if token:
+            await self._api.delete_original(token)
+        elif message.channel_id and message.message_id:
+            await self._api.delete(message.channel_id, message.message_id, permit.give_back)
+        elif message.nonce:
+            await self._post_once(notice("…"), permit)  # the only way to learn its id, if it was posted
+            return
+        self._owner.ledger.drop(message)
+
+    # Every write goes between these two.
+
+    def _draw(self, plan: Plan) -> tuple[Screen, str]:
+        self.message.shows = None
+        self.message.holds_card |= self.key in plan.layout.secrets
+        return plan.draw(self.key)
+
+    def _shown(self, plan: Plan, digest: str) -> None:
+        self.message.shows, self.message.holds_card = digest, self.key in plan.layout.secrets
+
+    def _still_tracked(self) -> bool:
+        return self._owner.ledger.messages.get(self.key) is self.message
+
+    async def _lock_soon(self) -> bool:
+        if not self._lock.locked():
+            return await self._lock.acquire()
+        try:
+            async with asyncio.timeout(BUSY_SECONDS):
+                return await self._lock.acquire()
+        except TimeoutError:
+            return False

@@ -1,0 +1,17 @@
+"""Going through a game again, from its last position and its move log."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from bot.game.chance import lay_out
+from bot.game.moves import Move
+from bot.game.rules import play
+from bot.game.state import Game
+
+
+def replay(last: Game, log: Iterable[Move]) -> Iterator[tuple[Game, Move, Game]]:
+    """Each move, between the positions before and after it."""
+    game = replace(lay_out(last.pool, [seat.card for seat in last.seats], last.first), rulings=last.rulings)
+    for move in log:
+        before, game = game, play(game, move)
+        yield before, move, game

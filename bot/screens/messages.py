@@ -1,0 +1,44 @@
+"""Names for the messages of a game, and the set of them that should stand at one moment."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import partial
+from typing import NamedTuple
+
+from bot.screens.parts import Screen
+from bot.table.players import Person
+
+
+class Kind(StrEnum):
+    """Stored in ledgers, so the values are not to be changed."""
+
+    LOBBY = "lobby"
+    POOL = "pool"  # numbered by part
+    PANEL = "panel"
+    RESULT = "result"
+    REMINDER = "nudge"  # by turn
+    DM = "dm"  # by seat: the card, and later the board
+    CARD = "card"  # by seat: the private copy in the channel
+    BOARD = "board"  # likewise
+    OLD = "old"  # a message that is only left to be deleted
+
+
+class MessageKey(NamedTuple):
+    kind: Kind
+    number: int = 0
+
+
+LOBBY, PANEL, RESULT = MessageKey(Kind.LOBBY), MessageKey(Kind.PANEL), MessageKey(Kind.RESULT)
+TABLE_KINDS = frozenset({Kind.LOBBY, Kind.POOL, Kind.PANEL, Kind.RESULT})
+
+
+@dataclass(slots=True)
+class Layout:
+    channel_id: int
+    # The table's messages come first, from top to bottom. A screen is given only what it shows, so one
+    # whose arguments are unchanged need not be rendered again.
+    screens: dict[MessageKey, partial[Screen]] = field(default_factory=dict)
+    recipients: dict[MessageKey, Person] = field(default_factory=dict)  # of those that are DMs
+    secrets: set[MessageKey] = field(default_factory=set)  # those that show a card which must vanish
+    final: bool = False
+    news: MessageKey | None = None  # once it is final, the only message that is worth posting

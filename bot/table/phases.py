@@ -1,0 +1,32 @@
+"""How far a table has got. These values are stored."""
+
+from enum import StrEnum
+
+
+class Phase(StrEnum):
+    LOBBY = "lobby"
+    DEALING = "dealing"  # cards are on their way; the hourglass has not been turned yet
+    HOURGLASS = "hourglass"
+    PLAYING = "playing"
+    FINISHED = "finished"
+    CLOSED = "closed"  # ended without a result
+
+    @property
+    def over(self) -> bool:
+        return self is Phase.FINISHED or self is Phase.CLOSED
+
+
+class Closing(StrEnum):
+    IDLE = "idle"
+    STOPPED = "stopped"
+    DESERTED = "deserted"
+    UNREACHABLE = "unreachable"
+    UNREADABLE = "unreadable"
+
+
+class Reminder(StrEnum):
+    """The one reminder of a turn."""
+
+    PENDING = "pending"
+    SHOWN = "shown"
+    DONE = "done"

@@ -1,0 +1,34 @@
+"""Who sits in a seat. It is stored, and none of it is secret."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from pydantic import Discriminator
+
+from bot.computer.memory import Level
+from bot.table.setup import Language
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    user_id: int
+    language: Language = Language.EN
+    ready: bool = False
+    no_dm: bool = False
+    kind: Literal["person"] = "person"
+
+
+@dataclass(frozen=True, slots=True)
+class Computer:
+    level: Level
+    kind: Literal["computer"] = "computer"
+
+
+@dataclass(frozen=True, slots=True)
+class Erased:
+    """A person who asked to be forgotten."""
+
+    kind: Literal["erased"] = "erased"
+
+
+Player = Annotated[Person | Computer | Erased, Discriminator("kind")]

@@ -1,0 +1,40 @@
+"""A server's defaults, and being forgotten."""
+
+from typing import ClassVar
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.actions import data
+from bot.locales import N_
+from cogs.base import Button, PstroCog
+from cogs.interactions import answer
+from cogs.options import Hourglass, TurnTimer, chosen, table_choices, table_descriptions
+
+
+class Data(PstroCog):
+    buttons: ClassVar[dict[str, Button]] = {"forget": (data.forget,)}
+
+    @app_commands.command(description=N_("See or change this server's defaults (needs Manage Server)"))
+    @table_choices
+    @table_descriptions
+    @app_commands.describe(reset=N_("Go back to the standard defaults first"))
+    async def settings(
+        self,
+        interaction: discord.Interaction,
+        variant: str | None = None,
+        hourglass: Hourglass | None = None,
+        turn_timer: TurnTimer | None = None,
+        language: str | None = None,
+        reset: bool = False,
+    ) -> None:
+        await answer(interaction, data.settings, chosen(variant, hourglass, turn_timer, language), reset)
+
+    @app_commands.command(description=N_("Erase everything that Pstro has stored about you"))
+    async def forget(self, interaction: discord.Interaction) -> None:
+        await answer(interaction, data.ask_to_forget)
+
+
+async def setup(bot: commands.Bot) -> None:
+    await Data.install(bot)

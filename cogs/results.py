@@ -1,0 +1,32 @@
+"""Reviews, stats and the leaderboard."""
+
+from typing import ClassVar
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.actions import results
+from bot.locales import N_
+from cogs.base import Button, PstroCog
+from cogs.interactions import answer
+
+
+class Results(PstroCog):
+    buttons: ClassVar[dict[str, Button]] = {
+        "review": (results.review,),
+        "leaderboard": (results.leaderboard, int),
+    }
+
+    @app_commands.command(description=N_("Games, wins and memory on this server"))
+    @app_commands.describe(player=N_("Whose stats, if not your own"))
+    async def stats(self, interaction: discord.Interaction, player: discord.User | None = None) -> None:
+        await answer(interaction, results.show_stats, (player or interaction.user).id)
+
+    @app_commands.command(description=N_("This server's best players"))
+    async def leaderboard(self, interaction: discord.Interaction) -> None:
+        await answer(interaction, results.leaderboard)
+
+
+async def setup(bot: commands.Bot) -> None:
+    await Results.install(bot)

@@ -1,0 +1,72 @@
+"""What a table does next by itself, with no Discord and no clock."""
+
+from dataclasses import replace
+
+import pytest
+
+from bot.computer.memory import Level
+from bot.game.moves import Flip
+from bot.table.deadlines import AT_ONCE, Due, Facts, Report, next_deadline, step_is_visible
+from bot.table.phases import Phase, Reminder
+from bot.table.players import Computer, Person
+from bot.table.setup import Setup, Venue
+from bot.table.state import TableState
+from harness.position import A, after, position
+
+SHOWN = Report(pool_shown=True, table_shown=True, dms_out=True)
+TURN = TableState(1, Setup(Venue(1, 2)), (Person(1), Person(2)), 1060, Phase.PLAYING, position("r b"))
+MISS = after(TURN.game, Flip(A, 0))
+
+
+def due(report=SHOWN, shown_at=1000, playable_since=0, **changes):
+    return next_deadline(replace(TURN, **changes), Facts(report, 3, shown_at, playable_since))
+
+
+def test_a_turn_has_a_reminder_and_then_an_end():
+    assert due() == (1030, Due.REMIND)
+    assert due(reminder=Reminder.SHOWN) == (1060, Due.TIME_OUT)
+
+
+def test_a_late_step_gets_fifteen_seconds():
+    assert due(reminder=Reminder.DONE, shown_at=1059) == (1074, Due.TIME_OUT)
+
+
+def test_the_timer_waits_while_nobody_can_play_and_then_starts_afresh():
+    assert due(playable_since=None) is None
+    assert due(playable_since=5000, reminder=Reminder.DONE) == (5060, Due.TIME_OUT)
+
+
+def test_a_step_that_cannot_be_seen_pauses_the_game_and_costs_no_turn():
+    assert due(Report(), shown_at=None) == (1090, Due.PAUSE)
+    assert due(Report(), shown_at=None, game=MISS) == (1090, Due.PAUSE)
+
+
+def test_a_miss_is_covered_after_it_was_seen_in_the_pool():
+    assert due(game=MISS, shown_at=1010) == (1013, Due.COVER)
+    assert step_is_visible(replace(TURN, game=MISS), Report(pool_shown=True))
+    assert not step_is_visible(TURN, Report(pool_shown=True))
+
+
+def test_a_computer_thinks_for_less_than_a_reveal():
+    at, what = due(players=(Computer(Level.EASY), Person(2)))
+    assert (1000 < at < 1003, what) == (True, Due.COMPUTERS_MOVE)
+
+
+def test_the_hourglass_is_turned_when_the_cards_are_out():
+    assert due(phase=Phase.DEALING) == (AT_ONCE, Due.TURN_HOURGLASS)
+    assert due(Report(), phase=Phase.DEALING) == (1060, Due.TURN_HOURGLASS)
+
+
+@pytest.mark.parametrize(
+    ("phase", "meanwhile"),
+    [(Phase.LOBBY, Due.CLOSE_LOBBY), (Phase.HOURGLASS, Due.END_HOURGLASS), (Phase.PLAYING, Due.GIVE_UP)],
+)
+def test_a_refusal_pauses_and_a_table_in_sight_resumes(phase, meanwhile):
+    assert due(Report(refused=True), phase=phase) == (AT_ONCE, Due.PAUSE)
+    assert due(Report(refused=True), phase=phase, paused=True) == (1060, meanwhile)
+    assert due(phase=phase, paused=True) == (AT_ONCE, Due.RESUME)
+
+
+def test_a_channel_that_is_gone_ends_the_game_and_an_ended_game_has_no_deadline():
+    assert due(Report(gone=True)) == (AT_ONCE, Due.GIVE_UP)
+    assert due(Report(gone=True), phase=Phase.CLOSED) is None

@@ -20,7 +20,7 @@ class Limits:
                 return {"X-RateLimit-Global": "true"}, self._recent[0] + 1 - now
             self._recent.append(now)
         allowed, used, reset = 1000, 1, now + 1
-        if self.on and bucket:
+        if self.on and bucket in BUCKETS:
             allowed, seconds = BUCKETS[bucket]
             used, reset = self._windows.get((bucket, key), (0, 0))
             used, reset = (used + 1, reset) if now < reset else (1, now + seconds)

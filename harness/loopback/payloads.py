@@ -1,6 +1,6 @@
 """Discord's JSON, with just the fields that discord.py reads."""
 
-from harness.loopback.world import BOT_ID, GUILD_ID, NEEDED
+from harness.loopback.world import EVERYTHING
 
 WHEN = "2026-01-01T00:00:00+00:00"
 OPTION_TYPES = {str: 3, int: 4, bool: 5}
@@ -10,51 +10,64 @@ def user(user_id, name):
     return {"id": str(user_id), "username": name, "discriminator": "0", "avatar": None, "global_name": name}
 
 
-BOT = user(BOT_ID, "Pstro") | {"bot": True}
-APPLICATION = {
-    "id": str(BOT_ID),
-    "name": "Pstro",
-    "description": "",
-    "icon": None,
-    "verify_key": "",
-    "flags": 0,
-    "bot_public": True,
-    "bot_require_code_grant": False,
-    "owner": BOT,
-}
+def bot(bot_id):
+    return user(bot_id, "Pstro") | {"bot": True}
+
+
+def application(world):
+    return {
+        "id": str(world.application_id),
+        "name": "Pstro",
+        "description": "",
+        "icon": None,
+        "verify_key": "",
+        "flags": 0,
+        "bot_public": True,
+        "bot_require_code_grant": False,
+        "interactions_endpoint_url": None,
+        "owner": bot(world.application_id),
+    } | world.portal
 
 
 def channel(room):
+    """Nothing in it says whether the bot is in a private thread: Discord documents no such field here."""
     fields = {"id": str(room.id), "type": room.type}
     if room.type == 1:
         return fields | {"recipients": []}
-    fields |= {"guild_id": str(GUILD_ID), "name": "games", "position": 0, "permission_overwrites": []}
-    if room.type == 11:
+    fields |= {"guild_id": str(room.guild_id), "name": room.name, "position": 0, "permission_overwrites": []}
+    if room.type == 2:
+        fields |= {"bitrate": 64000, "user_limit": 0}
+    if room.is_thread:
         archiving = {"archived": room.archived, "locked": room.locked, "auto_archive_duration": 60}
-        fields |= {"parent_id": "1", "owner_id": "1", "message_count": 0, "member_count": 0}
+        fields |= {"parent_id": str(room.parent_id), "owner_id": str(room.owner)}
+        fields |= {"message_count": len(room.messages), "member_count": 0}
         fields["thread_metadata"] = archiving | {"archive_timestamp": WHEN}
     return fields
 
 
-def guild(rooms):
-    everyone = {"id": str(GUILD_ID), "name": "@everyone", "permissions": str(NEEDED), "position": 0}
+def guild(guild_id, rooms):
+    everyone = {"id": str(guild_id), "name": "@everyone", "permissions": str(EVERYTHING), "position": 0}
     return {
-        "id": str(GUILD_ID),
+        "id": str(guild_id),
         "name": "Club",
         "owner_id": "1",
         "member_count": 1,
         "unavailable": False,
         "roles": [everyone],
-        "channels": [channel(room) for room in rooms if room.type == 0],
-        "threads": [channel(room) for room in rooms if room.type == 11],
+        "channels": [channel(room) for room in rooms if not room.is_thread],
+        "threads": [channel(room) for room in rooms if room.is_thread],
     }
+
+
+def unavailable(guild_id):
+    return {"id": str(guild_id), "unavailable": True}
 
 
 def message(stored):
     return {
         "id": str(stored.id),
         "channel_id": str(stored.channel_id),
-        "author": BOT,
+        "author": bot(stored.author),
         "type": 0,
         "content": stored.content,
         "components": stored.components,
@@ -87,11 +100,11 @@ def command(name, options):
     } | resolved
 
 
-def interaction(made, data):
+def interaction(world, made, data):
     person, room = user(made.person.id, made.person.name), made.room
     fields = {
         "id": str(made.id),
-        "application_id": str(BOT_ID),
+        "application_id": str(world.application_id),
         "token": made.token,
         "version": 1,
         "type": 3 if made.original else 2,
@@ -101,10 +114,20 @@ def interaction(made, data):
         "channel": channel(room),
         "app_permissions": str(room.permissions),
         "attachment_size_limit": 10 << 20,
+        "context": int(room.type == 1),
+        "authorizing_integration_owners": _installations(world, made.person, room),
     }
     if made.original:
         fields["message"] = message(made.original)
     if room.type == 1:
         return fields | {"user": person}
     member = {"user": person, "nick": made.person.name, "roles": [], "joined_at": WHEN, "flags": 0}
-    return fields | {"guild_id": str(GUILD_ID), "member": member | {"permissions": str(NEEDED)}}
+    member["permissions"] = str(made.person.permissions)
+    return fields | {"guild_id": str(room.guild_id), "member": member}
+
+
+def _installations(world, person, room):
+    own = {"1": str(person.id)} if person.installed else {}
+    if room.type == 1:
+        return {"0": "0"} | own
+    return own if own and room.guild_id in world.botless else {"0": str(room.guild_id)} | own

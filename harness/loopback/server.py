@@ -14,6 +14,7 @@ from aiohttp import web
 from harness.loopback import payloads
 from harness.loopback.limits import Limits
 from harness.loopback.world import GUILD_ID, ApiError, World
+from harness.reading import walk
 
 TOKEN = "OTAwMDAw.loopback.not-a-real_token"
 MESSAGES, WEBHOOK = "/channels/{channel_id}/messages", "/webhooks/{webhook_id}/{webhook_token}"
@@ -28,6 +29,8 @@ ROUTES = {
     "send": ("POST", MESSAGES),
     "edit": ("PATCH", MESSAGES + "/{message_id}"),
     "delete": ("DELETE", MESSAGES + "/{message_id}"),
+    "start_thread": ("POST", "/channels/{channel_id}/threads"),
+    "active_threads": ("GET", "/guilds/{guild_id}/threads/active"),
     "callback": ("POST", "/interactions/{interaction_id}/{interaction_token}/callback"),
     "follow_up": ("POST", WEBHOOK),
     "token_edit": ("PATCH", WEBHOOK + "/messages/@original"),
@@ -55,18 +58,20 @@ class Fault:
     skip: int = 0  # so many are let through first
     gate: asyncio.Event | None = None  # the request waits here
     then: Callable[[], object] | None = None
+    html: bool = False  # the answer is a page from something in front of the API
+    retry_after: float | None = None
     hits: int = 0
 
 
 class Loopback:
-    def __init__(self, now=time.monotonic):
+    def __init__(self, now=time.monotonic, shards=1):
         self.world, self.limits = World(now), Limits(now)
         self.faults, self.calls, self.keep_bodies = [], [], True
         self.logins_left, self.hang_ups = 1000, 0
-        self.delay = 0  # seconds each way
+        self.delay = 0  # seconds each way, or a function that gives them
         self.in_guild, self.close_code, self.identifies = True, None, 0
-        self.connected = asyncio.Event()
-        self._socket, self._sequence = None, 0
+        self.connected = asyncio.Event()  # every shard is
+        self.shards, self._sockets, self._sequence = shards, {}, 0
 
     @asynccontextmanager
     async def serving(self):
@@ -97,35 +102,65 @@ class Loopback:
         self.faults.append(Fault(routes, status, code, **more))
         return self.faults[-1]
 
-    # What people do
+    def shard_of(self, guild_id):
+        return (guild_id >> 22) % self.shards
+
+    def new_guild(self, shard=0):
+        """Its id. A bot that is already connected hears of it from `set_guild_available`."""
+        guild_id = max(self.world.guilds | {GUILD_ID}) + (1 << 22)
+        while self.shard_of(guild_id) != shard % self.shards:
+            guild_id += 1 << 22
+        self.world.guilds.add(guild_id)
+        return guild_id
+
+    # What people do. What Discord's own app would not let them do raises ValueError.
 
     async def slash(self, person, room, name, **options):
+        for command in self.world.commands:
+            if command["name"] == "pstro" and int(room.type == 1) not in (command.get("contexts") or (0, 1)):
+                raise ValueError("the command is not offered here")
         return await self._interact(person, room, None, payloads.command(name, options))
 
-    async def click(self, person, message, custom_id):
-        room = self.world.rooms[message.channel_id]
-        return await self._interact(person, room, message, {"custom_id": custom_id, "component_type": 2})
+    async def click(self, person, message, custom_id, values=None):
+        data = {"custom_id": custom_id, "component_type": 2}
+        if values is not None:
+            _check_selection(message, custom_id, values)
+            data |= {"component_type": 3, "values": values}
+        return await self._interact(person, self.world.rooms[message.channel_id], message, data)
 
     async def _interact(self, person, room, message, data):
         interaction = self.world.new_interaction(person, room, message)
         interaction.custom_id = data.get("custom_id", "")
-        await self.dispatch("INTERACTION_CREATE", payloads.interaction(interaction, data))
+        if not message or message.author == self.world.application_id:  # else it goes to the old application
+            await self.dispatch("INTERACTION_CREATE", payloads.interaction(self.world, interaction, data))
         return interaction
 
     # The gateway
 
-    async def dispatch(self, event, data):
+    async def dispatch(self, event, data, shard=None):
+        if shard is None:
+            guild_id = data.get("guild_id", data.get("id", 0) if event.startswith("GUILD_") else 0)
+            shard = self.shard_of(int(guild_id))
         self._sequence += 1
-        if self._socket is not None:
+        if shard in self._sockets:
             with suppress(ConnectionError):
-                await self._socket.send_str(
+                await self._sockets[shard].send_str(
                     orjson.dumps({"op": 0, "t": event, "s": self._sequence, "d": data}).decode()
                 )
 
-    async def drop_gateway(self, code=4000):
-        socket, self._socket = self._socket, None
+    async def drop_gateway(self, code=4000, shard=0):
+        socket = self._sockets.pop(shard)
         self.connected.clear()
         await (socket.close(code=code) if code else socket.send_json({"op": 9, "d": False}))
+
+    async def set_guild_available(self, guild_id, available):
+        """Only what the gateway says: add a fault for its requests to fail too."""
+        if available:
+            self.world.unavailable.discard(guild_id)
+            await self.dispatch("GUILD_CREATE", payloads.guild(guild_id, self.world.rooms_of(guild_id)))
+        else:
+            self.world.unavailable.add(guild_id)
+            await self.dispatch("GUILD_DELETE", payloads.unavailable(guild_id))
 
     async def _gateway(self, request):
         if fault := self._take_fault("socket", ""):
@@ -140,26 +175,35 @@ class Loopback:
             elif op in (2, 6) and self.close_code:
                 await socket.close(code=self.close_code)
             elif op in (2, 6):
-                self._socket = socket
-                await (self._welcome() if op == 2 else self.dispatch("RESUMED", {}))
-                self.connected.set()
-        if self._socket is socket:
-            self._socket = None
+                said = frame.json()["d"]
+                shard = said.get("shard", [0])[0] if op == 2 else int(said["session_id"])
+                self._sockets[shard] = socket
+                await (self._welcome(shard) if op == 2 else self.dispatch("RESUMED", {}, shard))
+                if len(self._sockets) == self.shards:
+                    self.connected.set()
+        for shard in [shard for shard, held in self._sockets.items() if held is socket]:
+            del self._sockets[shard]
             self.connected.clear()
         return socket
 
-    async def _welcome(self):
+    async def _welcome(self, shard):
         self.identifies += 1
+        world = self.world
+        guilds = [
+            g for g in sorted(world.guilds - world.botless) if self.in_guild and self.shard_of(g) == shard
+        ]
         ready = {
-            "user": payloads.BOT,
-            "application": payloads.APPLICATION,
-            "shard": [0, 1],
-            "session_id": "s",
+            "user": payloads.bot(world.application_id),
+            "application": payloads.application(world),
+            "shard": [shard, self.shards],
+            "session_id": str(shard),
+            "guilds": [payloads.unavailable(guild_id) for guild_id in guilds],
+            "resume_gateway_url": f"ws://{self._address}/gateway",
         }
-        ready["guilds"] = [{"id": str(GUILD_ID), "unavailable": True}] * self.in_guild
-        await self.dispatch("READY", ready | {"resume_gateway_url": f"ws://{self._address}/gateway"})
-        if self.in_guild:
-            await self.dispatch("GUILD_CREATE", payloads.guild(self.world.rooms.values()))
+        await self.dispatch("READY", ready, shard)
+        for guild_id in guilds:
+            if guild_id not in world.unavailable:
+                await self.set_guild_available(guild_id, True)
 
     # REST
 
@@ -169,8 +213,7 @@ class Loopback:
         body = orjson.loads(raw) if raw else None
         fault = self._take_fault(name, f"{request.path} {raw}") if self.faults else None
         headers, wait = self.limits.check(*self._bucket(name, where), name not in EXEMPT)
-        if self.delay:
-            await asyncio.sleep(self.delay)
+        await self._travel()
         status, answer = 200, None
         try:
             if name not in EXEMPT and request.headers.get("Authorization") != f"Bot {TOKEN}":
@@ -180,21 +223,33 @@ class Loopback:
             if fault and not fault.after:
                 await _strike(fault, request)
             answer = self._serve(name, where, body, uploads)
+            if name == "start_thread":
+                await self.dispatch("THREAD_CREATE", answer | {"newly_created": True})
             if fault and fault.after:
                 await _strike(fault, request)
         except ApiError as error:
             status, answer = error.status, {"code": error.code, "message": error.message}
+        struck = fault and fault.status == status
+        if struck and fault.retry_after is not None:
+            wait, headers["Retry-After"] = fault.retry_after, str(fault.retry_after)
         if status == 429:
             answer |= {"retry_after": wait or 0.01, "global": "X-RateLimit-Global" in headers}
             headers["Via"] = "1.1 google"
         self.calls.append(Call(name, status, self.world.now(), body if self.keep_bodies else None))
-        if self.delay:
-            await asyncio.sleep(self.delay)
+        await self._travel()
+        if struck and fault.html:
+            headers = {key: value for key, value in headers.items() if key == "Retry-After"}
+            page = f"<!doctype html><title>Error {status}</title>"
+            return web.Response(text=page, status=status, headers=headers, content_type="text/html")
         if answer is None:
             return web.Response(status=204, headers=headers)
         return web.Response(
             body=orjson.dumps(answer), status=status, headers=headers, content_type="application/json"
         )
+
+    async def _travel(self):
+        if self.delay:
+            await asyncio.sleep(self.delay() if callable(self.delay) else self.delay)
 
     def _take_fault(self, name, text):
         for fault in self.faults:
@@ -219,22 +274,28 @@ class Loopback:
         world, token = self.world, where.get("webhook_token")
         match name:
             case "me":
-                return payloads.BOT
+                return payloads.bot(world.application_id)
             case "application":
-                return payloads.APPLICATION
+                return payloads.application(world)
             case "gateway":
                 logins = {"total": 1000, "remaining": self.logins_left, "reset_after": 36_000_000}
-                return {"url": f"ws://{self._address}/gateway", "shards": 1, "session_start_limit": logins}
+                url = f"ws://{self._address}/gateway"
+                return {"url": url, "shards": self.shards, "session_start_limit": logins}
             case "get_commands" | "put_commands":
                 if body is not None:
-                    world.commands = [
-                        {"id": "1", "application_id": payloads.BOT["id"], **each} for each in body
-                    ]
+                    world.overwrite_commands(body)
                 return world.commands
             case "open_dm":
                 return payloads.channel(world.dm(int(body["recipient_id"])))
             case "send":
                 return payloads.message(world.send(where["channel_id"], body, uploads))
+            case "start_thread":
+                return payloads.channel(world.start_thread(where["channel_id"], body))
+            case "active_threads":
+                threads = world.active_threads(int(where["guild_id"]))
+                return {"threads": [*map(payloads.channel, threads)], "members": [], "has_more": False}
+            case "token_edit":
+                return payloads.message(world.edit_original(token, body, uploads))
             case "follow_up":
                 return payloads.message(world.follow_up(token, body, uploads))
             case "callback":
@@ -246,6 +307,16 @@ class Loopback:
                 }
         message = world.original(token) if token else world.message(where["channel_id"], where["message_id"])
         return payloads.message(world.write(message, body, uploads)) if body else world.delete(message)
+
+
+def _check_selection(message, custom_id, values):
+    for menu in walk(message.components):
+        if menu.get("custom_id") == custom_id and menu["type"] == 3 and not menu.get("disabled"):
+            offered = {option["value"] for option in menu["options"]}
+            least, most = menu.get("min_values", 1), menu.get("max_values", 1)
+            if least <= len(values) == len(offered.intersection(values)) <= most:
+                return
+    raise ValueError(f"{custom_id} does not offer {values}")
 
 
 async def _read(request):

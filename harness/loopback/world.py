@@ -8,9 +8,13 @@ from dataclasses import dataclass, field
 
 from harness.reading import Seen, walk
 
-EPHEMERAL, V2 = 1 << 6, 1 << 15
+EPHEMERAL, LOADING, SILENT, V2 = 1 << 6, 1 << 7, 1 << 12, 1 << 15
 VIEW, SEND, ATTACH, SEND_IN_THREADS = 1 << 10, 1 << 11, 1 << 15, 1 << 38
+CONNECT, CREATE_THREADS = 1 << 20, 1 << 35
 NEEDED = VIEW | SEND | ATTACH | SEND_IN_THREADS
+EVERYTHING = NEEDED | CREATE_THREADS | CONNECT
+THREAD_TYPES, MOST_ACTIVE_THREADS = (10, 11, 12), 1000
+ENTRY_POINT = 4  # the type of the command that launches an Activity
 ANSWER_SECONDS, TOKEN_SECONDS, NONCE_SECONDS = 3, 900, 300
 BOT_ID, GUILD_ID = 900000000000000001, 900000000000000002
 
@@ -25,18 +29,33 @@ class Person:
     id: int
     name: str
     locale: str = "en-US"
+    permissions: int = NEEDED
+    installed: bool = False  # has added the application to their own account
 
 
 @dataclass(eq=False)
 class Room:
     id: int
-    type: int = 0  # 1 is a DM, 11 a thread
-    permissions: int = NEEDED
+    type: int = 0  # 1 is a DM, 2 voice, 5 announcements, 11 a thread, 12 a private one
+    permissions: int = EVERYTHING
     archived: bool = False
     locked: bool = False
     closed: bool = False  # a DM that refuses new messages
     messages: dict = field(default_factory=dict)
     changed: asyncio.Event = field(default_factory=asyncio.Event)
+    guild_id: int = GUILD_ID  # means nothing for a DM
+    name: str = "games"
+    parent_id: int = 1
+    owner: int = 1
+    bot_is_member: bool = True  # of a private thread
+
+    @property
+    def is_thread(self):
+        return self.type in THREAD_TYPES
+
+    @property
+    def hidden(self):
+        return self.type == 12 and not self.bot_is_member
 
 
 @dataclass(eq=False)
@@ -46,7 +65,9 @@ class Message(Seen):
     reader: int | None = None
     writes: int = 0
     written_at: float = 0
-    pings: list = field(default_factory=list)
+    pings: list = field(default_factory=list)  # who was really notified
+    named: list = field(default_factory=list)  # the ids in the last write's allowed_mentions
+    author: int = BOT_ID
 
 
 @dataclass(eq=False)
@@ -73,17 +94,32 @@ class World:
     def __init__(self, now):
         self.now = now
         self.rooms, self.dms, self.interactions, self.commands = {}, {}, {}, []
+        self.application_id = BOT_ID  # and the bot's own id
+        self.portal = {}  # fields of the application that its owner has changed
+        self.guilds, self.unavailable = {GUILD_ID}, set()
+        self.botless = set()  # guilds that have the commands and not the bot
         self.violations = []
         self.on_write = lambda message: None
         self._ids, self._nonces = itertools.count(GUILD_ID + 1), {}
 
-    def new_person(self, name, locale="en-US"):
-        return Person(next(self._ids), name, locale)
+    def new_person(self, name, locale="en-US", **fields):
+        return Person(next(self._ids), name, locale, **fields)
 
     def new_room(self, **fields):
         room = Room(next(self._ids), **fields)
         self.rooms[room.id] = room
+        self.guilds.add(room.guild_id)
         return room
+
+    def rooms_of(self, guild_id):
+        """Those that Discord tells the bot about."""
+        return [r for r in self.rooms.values() if r.type != 1 and r.guild_id == guild_id and not r.hidden]
+
+    def change_application(self):
+        """From now on the token is a new application's."""
+        self.application_id, self.commands = next(self._ids), []
+        self.interactions.clear()
+        self._nonces.clear()
 
     def dm(self, user_id):
         if user_id not in self.dms:
@@ -102,7 +138,9 @@ class World:
         room = self.rooms.get(int(channel_id))
         if room is None:
             raise ApiError(404, 10003)
-        if not room.permissions & VIEW:
+        needed = VIEW | (CONNECT if room.type == 2 else 0)
+        absent = room.hidden or (room.type != 1 and room.guild_id in self.botless)
+        if absent or room.permissions & needed != needed:
             raise ApiError(403, 50001)
         if room.locked:
             raise ApiError(403, 160005)
@@ -113,6 +151,8 @@ class World:
         message = room.messages.get(int(message_id))
         if message is None or message.private:
             raise ApiError(404, 10008)
+        if message.author != self.application_id:
+            raise ApiError(403, 50005)
         if room.archived:
             raise ApiError(400, 50083)
         return message
@@ -121,7 +161,7 @@ class World:
         room = self.room(channel_id)
         if room.closed:
             raise ApiError(403, 50007)
-        needed = (SEND_IN_THREADS if room.type == 11 else SEND) | (ATTACH if uploads else 0)
+        needed = (SEND_IN_THREADS if room.is_thread else SEND) | (ATTACH if uploads else 0)
         if room.permissions & needed != needed:
             raise ApiError(403, 50013)
         earlier = self._nonces.get(body.get("nonce")) if body.get("enforce_nonce") else None
@@ -138,6 +178,44 @@ class World:
         del room.messages[message.id]
         room.changed.set()
 
+    def start_thread(self, channel_id, body):
+        parent = self.room(channel_id)
+        if parent.type not in (0, 5):
+            raise ApiError(400, 50024)
+        if not parent.permissions & CREATE_THREADS:
+            raise ApiError(403, 50013)
+        public = (10, 11) if parent.type == 5 else (11,)
+        self._refuse_any(
+            {
+                "a thread must be public": body.get("type") not in public,
+                "a thread's name has 1–100 characters": not 0 < len(body.get("name", "")) <= 100,
+                "bad archive duration": body.get("auto_archive_duration", 60) not in (60, 1440, 4320, 10080),
+            }
+        )
+        if len(self.active_threads(parent.guild_id)) >= MOST_ACTIVE_THREADS:
+            raise ApiError(400, 160006)
+        return self.new_room(
+            type=body["type"],
+            name=body["name"],
+            owner=self.application_id,
+            parent_id=parent.id,
+            guild_id=parent.guild_id,
+            permissions=parent.permissions,
+        )
+
+    def active_threads(self, guild_id):
+        if guild_id not in self.guilds:
+            raise ApiError(404, 10004)
+        if guild_id in self.botless:
+            raise ApiError(403, 50001)
+        return [room for room in self.rooms_of(guild_id) if room.is_thread and not room.archived]
+
+    def overwrite_commands(self, commands):
+        had, has = (any(c.get("type") == ENTRY_POINT for c in each) for each in (self.commands, commands))
+        if had and not has:
+            raise ApiError(400, 50240)
+        self.commands = [{"id": "1", "application_id": str(self.application_id), **each} for each in commands]
+
     # By an interaction's token
 
     def respond(self, token, body, uploads):
@@ -150,7 +228,9 @@ class World:
         if kind == 4:
             interaction.original = self._tell(interaction, body["data"], uploads)
         elif kind == 5:
-            interaction.original = None
+            flags = (body.get("data") or {}).get("flags", 0) & EPHEMERAL | LOADING
+            interaction.original = self._blank(interaction.room, flags, interaction.person.id)
+            interaction.room.messages[interaction.original.id] = interaction.original
         elif kind == 7:
             self.write(self._still_there(interaction.original), body["data"], uploads)
         interaction.kind, interaction.seconds = kind, time.perf_counter() - interaction.sent_at
@@ -158,7 +238,19 @@ class World:
         return interaction
 
     def follow_up(self, token, body, uploads):
-        return self._tell(self._live(token), body, uploads)
+        interaction = self._live(token)
+        if interaction.kind == 5 and interaction.original.flags & LOADING:
+            self.violations.append("a follow-up in place of the deferred reply")
+            return self.edit_original(token, body, uploads)
+        return self._tell(interaction, body, uploads)
+
+    def edit_original(self, token, body, uploads):
+        message = self.original(token)
+        completes = message.flags & LOADING
+        self.write(message, body, uploads)
+        if completes and message.private:
+            self.interactions[token].private.append(message)
+        return message
 
     def original(self, token):
         message = self._still_there(self._live(token).original)
@@ -167,12 +259,15 @@ class World:
         return message
 
     def write(self, message, body, uploads):
+        if uploads and not message.private and not self.rooms[message.channel_id].permissions & ATTACH:
+            raise ApiError(403, 50013)
+        is_new = not message.writes and not message.flags & LOADING
         new = {
             name: body[name] or empty for name, empty in (("content", ""), ("components", [])) if name in body
         }
         content, components = new.get("content", message.content), new.get("components", message.components)
         kept = message.files if "attachments" not in body else []
-        flags = message.flags | body.get("flags", 0) & V2
+        flags = message.flags & ~LOADING | body.get("flags", 0) & V2
         self._validate(content, components, flags, kept + uploads)
         message.content, message.components, message.flags, message.files = (
             content,
@@ -181,21 +276,22 @@ class World:
             kept + uploads,
         )
         allowed = body.get("allowed_mentions", {"parse": ["users", "everyone"]})
-        named = re.findall(r"<@(\d+)>", message.text) if allowed.get("parse") else allowed.get("users", [])
-        message.pings += [
-            *map(int, named),
-            *re.findall("@everyone", message.text if allowed.get("parse") else ""),
-        ]
+        message.named = [int(each) for each in allowed.get("users") or ()]
+        if is_new and not flags & (SILENT | EPHEMERAL):
+            message.pings = _notified(message, allowed.get("parse") or ())
         message.writes, message.written_at = message.writes + 1, time.perf_counter()
         self.rooms[message.channel_id].changed.set()
         self.on_write(message)
         return message
 
-    def _create(self, room, body, uploads, reader=None):
-        flags = body.get("flags", 0)
-        message = Message(
-            next(self._ids), room.id, "", [], [], bool(flags & EPHEMERAL), flags, self.now(), reader
+    def _blank(self, room, flags, reader):
+        private, author = bool(flags & EPHEMERAL), self.application_id
+        return Message(
+            next(self._ids), room.id, "", [], [], private, flags, self.now(), reader, author=author
         )
+
+    def _create(self, room, body, uploads, reader=None):
+        message = self._blank(room, body.get("flags", 0), reader)
         room.messages[message.id] = self.write(message, body, uploads)
         return message
 
@@ -228,11 +324,13 @@ class World:
         pictures = [
             item["media"]["url"].removeprefix("attachment://") for p in parts for item in p.get("items", ())
         ]
+        rows = [part["components"] for part in parts if part["type"] == 1]
+        menus = [part for part in parts if part["type"] == 3]
         broken = {
             "too many components": len(parts) > (40 if flags & V2 else 30),
-            "a row holds 1–5 buttons": any(
-                not 0 < len(p["components"]) <= 5 for p in parts if p["type"] == 1
-            ),
+            "a row holds 1–5 buttons": any(not 0 < len(row) <= 5 for row in rows),
+            "a menu has a row to itself": any([menu] not in rows for menu in menus),
+            "a bad menu": not all(map(_is_good_menu, menus)),
             "too much text": sum(len(part.get("content", "")) for part in parts) > 4000
             or len(content) > 2000,
             "V2 excludes content": flags & V2 and content,
@@ -240,6 +338,27 @@ class World:
             "a blank button": any(not (p.get("label") or p.get("emoji")) for p in parts if p["type"] == 2),
             "uploads and pictures differ": flags & V2 and sorted(pictures) != sorted(files),
         }
+        self._refuse_any(broken)
+
+    def _refuse_any(self, broken):
         for rule in [rule for rule, is_broken in broken.items() if is_broken]:
             self.violations.append(rule)
             raise ApiError(400, 50035, rule)
+
+
+def _notified(message, parse):
+    mentioned = dict.fromkeys(map(int, re.findall(r"<@(\d+)>", message.text)))
+    people = [each for each in mentioned if "users" in parse or each in message.named]
+    return people + (re.findall("@everyone", message.text) if "everyone" in parse else [])
+
+
+def _is_good_menu(menu):
+    options = menu.get("options", [])
+    return (
+        0 < len({option["value"] for option in options}) == len(options) <= 25
+        and all(0 < len(option[key]) <= 100 for option in options for key in ("label", "value"))
+        and all(len(option.get("description") or "") <= 100 for option in options)
+        and len(menu.get("placeholder") or "") <= 150
+        and 0 <= menu.get("min_values", 1) <= menu.get("max_values", 1) <= len(options)
+        and sum(bool(option.get("default")) for option in options) <= menu.get("max_values", 1)
+    )

@@ -67,6 +67,9 @@ class Canvas:
         ImageDraw.Draw(large).polygon(points, 255)
         self.image.paste(CHALK, (x - 30, y - 20), large.reduce(4))
 
+    def fade(self, x: int, y: int, width: int, height: int, into: str = FELT) -> None:
+        self.image.paste(into, (x, y), Image.new("L", (width, height), 150))
+
     def png(self) -> bytes:
         file = BytesIO()
         # With a palette it looks the same, is made sooner and is a third of the size.

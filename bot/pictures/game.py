@@ -5,10 +5,11 @@ from collections.abc import Collection
 from bot.game.pieces import COLOURS, Card
 from bot.game.scoring import standings
 from bot.game.state import Face, Game
-from bot.pictures.canvas import BACK, CHALK, DARK_FELT, GOLD, INK, PAPER, Canvas
+from bot.pictures.badges import SEAT_MARKS, badge, put_medal
+from bot.pictures.canvas import BACK, CHALK, DARK_FELT, GOLD, PAPER, Canvas
 from bot.pictures.shapes import PAINT
 
-_MEDALS = {1: GOLD, 2: "#d5dde2", 3: "#dfa272"}
+__all__ = ["SEAT_MARKS", "draw_card", "draw_pool", "draw_result"]
 
 
 def draw_card(card: Card) -> bytes:
@@ -22,17 +23,22 @@ def draw_card(card: Card) -> bytes:
 
 
 def draw_result(game: Game) -> bytes:
-    """A row for each player, best first: the place, the card, the board and the score."""
+    """A row for each player, best first: the seat's badge, the place, the card, the board and the score."""
     ranked = standings(game)
     canvas = Canvas(760, 12 + 248 * len(ranked))
     for row, standing in enumerate(ranked):
         seat, top = game.seats[standing.seat], 12 + 248 * row
         canvas.box(12, top, 736, 236, DARK_FELT, 22)
-        canvas.box(32, top + 78, 80, 80, BACK if standing.left else _MEDALS.get(standing.place, BACK), 40)
-        canvas.text(72, top + 118, str(standing.place), 52, INK)
-        canvas.card(132, top + 12, 212, seat.card)
-        canvas.board(362, top + 12, 212, seat.board, judged_by=seat.card)
-        canvas.text(660, top + 118, f"{standing.score}/{len(seat.card)}", 68, CHALK)
+        if len(ranked) == 1:  # a place among one says nothing
+            canvas.put(badge(standing.seat, 104), 28, top + 66)
+        else:
+            canvas.put(badge(standing.seat, 104), 28, top + 20)
+            put_medal(canvas, 44, top + 140, 72, standing.place, earned=not standing.left)
+        canvas.card(148, top + 12, 212, seat.card)
+        canvas.board(376, top + 12, 212, seat.board, judged_by=seat.card)
+        canvas.text(668, top + 118, f"{standing.score}/{len(seat.card)}", 68, CHALK)
+        if standing.left:  # or a high score in the last place would puzzle
+            canvas.fade(140, top + 6, 600, 224, DARK_FELT)
     return canvas.png()
 
 

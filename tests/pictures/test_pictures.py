@@ -1,0 +1,120 @@
+"""What each picture must show, read from its pixels."""
+
+from dataclasses import replace
+from io import BytesIO
+from itertools import combinations
+from random import Random
+
+import pytest
+from PIL import Image, ImageChops
+
+from bot.game.chance import deal
+from bot.game.pieces import Dice, Luck, Token, Variant
+from bot.game.state import Face, Step
+from bot.pictures.game import SEAT_MARKS, draw_result
+from bot.pictures.night import draw_night
+from bot.pictures.replay import draw_step
+
+PARTS = {26: [range(26)], 39: [range(20), range(20, 39)], 52: [range(25), range(25, 52)]}
+
+
+def opened(png):
+    return Image.open(BytesIO(png)).convert("RGB")
+
+
+def difference(one, other):
+    """The box round what plainly differs. The palette shifts every colour a little."""
+    assert one.size == other.size
+    return ImageChops.difference(one, other).convert("L").point(lambda level: 255 * (level > 30)).getbbox()
+
+
+def position(seats, variant=Variant.HARD):
+    game = deal(max(seats, 2), variant, Random(1))
+    return replace(game, seats=game.seats[:seats], active=0, step=Step.PICK, dice=Dice(Token.RED, Luck.GREY))
+
+
+def with_seat(game, number, **changes):
+    seats = [replace(seat, **changes) if index == number else seat for index, seat in enumerate(game.seats)]
+    return replace(game, seats=tuple(seats))
+
+
+def with_face(game, slot, face):
+    return replace(game, faces=(*game.faces[:slot], face, *game.faces[slot + 1 :]))
+
+
+def step(game, lit=(), seat_order=None):
+    return opened(draw_step(game, PARTS[len(game.pool)], 5, lit, seat_order))
+
+
+def test_the_winners_row_tells_the_seat_even_when_cards_and_boards_are_alike():
+    game = position(4)
+    card = game.seats[0].card
+    game = replace(game, seats=(game.seats[0],) * 4)
+    rows = [
+        opened(draw_result(with_seat(game, seat, board=card))).crop((0, 0, 760, 250)) for seat in range(4)
+    ]
+    assert all(difference(one, other) for one, other in combinations(rows, 2))
+    assert len(set(SEAT_MARKS)) == 4
+
+
+def test_a_solo_result_has_one_row():
+    assert opened(draw_result(position(1))).height < opened(draw_result(position(2))).height * 0.6
+
+
+@pytest.mark.parametrize("variant", Variant)
+@pytest.mark.parametrize("seats", [1, 2, 3, 4])
+def test_every_change_in_a_replay_shows_and_none_alters_its_size(seats, variant):
+    game, last = position(seats, variant), seats - 1
+    slot = len(game.pool) - 1
+    other = Token.BLUE if game.pool[slot] is not Token.BLUE else Token.RED
+    positions = [
+        game,
+        replace(game, dice=None),
+        replace(game, step=Step.OVER),
+        replace(game, dice=Dice(Token.BLUE, Luck.GREY)),
+        replace(game, dice=Dice(Token.RED, Luck.PSTRO)),
+        replace(game, dice=Dice(Token.RED, Luck.MULTI)),
+        replace(game, pool=(*game.pool[:slot], other)),
+        with_face(game, slot, Face.UP),
+        with_face(game, slot, Face.GONE),
+        with_seat(game, last, kept=1),
+        with_seat(game, last, kept=2),
+        with_seat(game, last, left=True),
+        with_seat(game, last, board=game.seats[last].card),
+        *(replace(game, active=seat) for seat in range(1, seats)),
+    ]
+    pictures = [*map(step, positions), step(game, lit=[slot])]
+    assert all(difference(one, other) for one, other in combinations(pictures, 2))
+
+
+def test_a_frame_lies_in_its_slots_row_and_column():
+    game = position(4)
+    a1, a2, b1, k2 = (difference(step(game), step(game, lit=[slot])) for slot in (0, 1, 5, 51))
+    assert a1[1] == a2[1] < b1[1] < k2[1]
+    assert a1[0] == b1[0] < a2[0] == k2[0]
+
+
+def test_the_seat_order_moves_the_seats_and_leaves_the_pool():
+    game = position(3)
+    plain = step(game)
+    assert not difference(plain, step(game, seat_order=[0, 1, 2]))
+    assert difference(plain, step(game, seat_order=[2, 0, 1]))[0] > plain.width * 0.45
+
+
+@pytest.mark.parametrize("rounds", [1, 5])
+@pytest.mark.parametrize("people", [2, 8, 9, 24])
+def test_a_night_shows_the_last_persons_last_round(people, rounds):
+    ahead = [(place, 4.0 * rounds, [4.0] * rounds) for place in range(1, people)]
+    pictures = [
+        opened(draw_night([*ahead, (people, 0, [*[0] * (rounds - 1), points])]))
+        for points in (None, 0, 4.5, 6)
+    ]
+    assert all(difference(one, other) for one, other in combinations(pictures, 2))
+    assert pictures[0].height < 1.4 * pictures[0].width  # or a phone would shrink it
+
+
+@pytest.mark.parametrize("people", [2, 24])
+def test_a_shared_win_shows_on_the_podium(people):
+    shared = opened(draw_night([(1, 3, [3])] * people))
+    alone = opened(draw_night([(1, 3, [3]), *[(2, 3, [3])] * (people - 1)]))
+    assert difference(shared, alone)[1] < 200

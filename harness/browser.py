@@ -1,4 +1,4 @@
-"""Real Chromium, for the demo's test and for the pictures in the docs."""
+"""Real Chromium, for the browser tests and for the pictures in the docs."""
 
 import os
 import shutil
@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 
 from playwright.async_api import async_playwright
 
-PHONE, DESKTOP = (400, 860), (1100, 860)
+PHONE, DESKTOP = (390, 844), (1100, 860)
 _NAMES = ("chromium", "chromium-browser", "google-chrome")
 _STAY_OFFLINE = [
     "--disable-background-networking",

@@ -1,35 +1,34 @@
 """Makes SimCord's preview, a tool for developers, fit for playing on.
 
-This is the only code that reaches into SimCord's private parts, and the reason that its version is capped.
+Only this and places.py reach into SimCord's private parts, which is why its version is capped.
 """
 
 import asyncio
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from math import inf
+from pathlib import Path
 from typing import Any
 
 from simcord.backend import Backend
 from simcord.preview import Preview
 from simcord.preview._server import PreviewServer
 
-_STYLE = b"""
-[data-workbench], .drawer-scrim { display: none !important; }
-.preview-app { width: 100% !important; height: 100% !important; max-width: 900px; }
-.message-edited-compact, .message-context-actions { display: none !important; }
-.button-style-2:hover:enabled { background: #55565e !important; }  /* blue means a flipped token */
-"""
-# The page stays at the newest message only until a picture loads and makes it taller.
-_SCRIPT = b"""
+# So that page.js can tell which timestamps are relative.
+_MARK_TIMESTAMPS = b"""
 {
-  const timeline = document.querySelector("#channel-timeline");
-  let height = 0;
-  new ResizeObserver(() => {
-    if (height - timeline.scrollTop - timeline.clientHeight < 8) timeline.scrollTop = timeline.scrollHeight;
-    height = timeline.scrollHeight;
-  }).observe(document.querySelector("#channel-message-list"));
+  const render = renderTimestamp;
+  renderTimestamp = (parent, token, options) => {
+    render(parent, token, options);
+    parent.lastChild.dataset.style = token.style;
+  };
 }
 """
-_ADDITIONS = {"/preview.css": _STYLE, "/app.js": _SCRIPT}
+_ADDITIONS = {
+    "/preview.css": Path(__file__).with_suffix(".css").read_bytes(),
+    "/app.js": Path(__file__).with_suffix(".js").read_bytes(),
+    "/text.js": _MARK_TIMESTAMPS,
+}
 
 
 @contextmanager
@@ -61,6 +60,19 @@ def take_clicks_in_turn(preview: Preview, turn: asyncio.Lock) -> None:
             return await act(context_id, body)
 
     preview._action = act_in_turn  # type: ignore[method-assign]
+
+
+def keep_time(preview: Preview) -> None:
+    """SimCord tells a page the time only on a refresh, and closes the page when the clock jumps."""
+    publish = preview._publish
+
+    def publish_with_time(page: Any, **options: Any) -> None:
+        preview._advance_presentation_time()
+        publish(page, **options)
+
+    patched: Any = preview
+    patched._publish = publish_with_time
+    patched._PAGE_LEASE_SECONDS = inf
 
 
 def give_people_locales(backend: Backend, locale_of: Callable[[int], str]) -> None:

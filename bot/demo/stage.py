@@ -1,4 +1,4 @@
-"""One simulated channel with the bot and a visitor in it, and time that runs."""
+"""A simulated server with the bot and a visitor in it, and time that runs."""
 
 import asyncio
 import tempfile
@@ -15,6 +15,7 @@ from simcord.preview import Preview
 from bot.client import PstroBot
 from bot.demo import page
 from bot.demo.clock import SteppedClock
+from bot.demo.places import Places
 from bot.locales import voice
 from bot.settings import Settings
 from bot.storage.database import open_database
@@ -25,9 +26,10 @@ NOTICE_SECONDS = 6  # the simulator has no "Dismiss message", so short private a
 
 class Stage:
     preview: Preview
+    places: Places
 
     def __init__(self, env: simcord.Env, clock: SteppedClock, language: str) -> None:
-        self.env, self._clock = env, clock
+        self.env, self.clock = env, clock
         self.turn = asyncio.Lock()
         t = voice(language)
         env.backend.bot_user.name = "Pstro"
@@ -35,10 +37,9 @@ class Stage:
         topic = t("A simulation on your computer, not Discord")
         self.channel = self.guild.create_text_channel(t("simulation"), topic=topic)
         self.visitor = self.guild.add_member(env.create_user(t("Guest")))
-        page.give_people_locales(env.backend, lambda _: "en-US" if language == "en" else language)
-        # The page shows no DMs, so they are closed, and the card and board come through the private buttons.
-        env.inject_error("POST", "/users/@me/channels", status=403, code=50007, times=None)
-        self._notices: dict[int, float] = {}
+        self.locale = "en-US" if language == "en" else language
+        page.give_people_locales(env.backend, lambda _: self.locale)
+        self._notices: dict[tuple[int, int], float] = {}
 
     @property
     def url(self) -> str:
@@ -59,27 +60,35 @@ class Stage:
 
     async def advance(self, seconds: float) -> None:
         async with self.turn:
-            events, second = len(self.env.backend.transcript), int(self._clock.now())
+            events, second = len(self.env.backend.transcript), int(self.clock.now())
             await self.env.advance_time(seconds)
-            self._clock.ring_due()
+            self.clock.ring_due()
             await self.env.settle()
             dismissed = self._dismiss_old_notices()
-            counting = int(self._clock.now()) != second and any(
-                "<t:" in str(m.components) for m in self.messages()
+            counting = int(self.clock.now()) != second and any(
+                ":R>" in f"{m.content}{m.components}" for m in self._all_messages()
             )
             if dismissed or counting or len(self.env.backend.transcript) != events:
                 await self.preview.refresh()
 
-    def messages(self) -> list[Any]:
-        return list(self.env.backend.messages.get(self.channel.id, {}).values())
+    def messages(self, place: simcord.ChannelHandle | None = None) -> list[Any]:
+        return list(self.env.backend.messages.get((place or self.channel).id, {}).values())
+
+    def _all_messages(self) -> list[Any]:
+        return [message for place in self.places.all().values() for message in self.messages(place)]
 
     def _dismiss_old_notices(self) -> bool:
-        now = self._clock.now()
-        notices = [message.id for message in self.messages() if message.is_ephemeral and message.content]
+        now = self.clock.now()
+        notices = [
+            (message.channel_id, message.id)
+            for message in self._all_messages()
+            # One with a button, such as a link to the DM, waits to be used.
+            if message.is_ephemeral and message.content and not message.components
+        ]
         self._notices = {notice: self._notices.get(notice, now) for notice in notices}
         old = [notice for notice, since in self._notices.items() if now - since > NOTICE_SECONDS]
         for notice in old:
-            self.env.backend.delete_message(self.channel.id, notice)
+            self.env.backend.delete_message(*notice)
         return bool(old)
 
 
@@ -94,7 +103,9 @@ async def open_stage(language: str, rng: Random | None = None) -> AsyncIterator[
         stack.push_async_callback(bot.app.shut_down)
         stack.enter_context(page.without_workbench())
         stage.preview = await stack.enter_async_context(
-            stage.env.preview(stage.channel, viewers=[stage.visitor], layout="channel")
+            stage.env.preview(stage.channel, viewers=[stage.visitor], layout="channel", locale=stage.locale)
         )
+        page.keep_time(stage.preview)
+        stage.places = Places(stage.preview, stage.visitor, voice(language))
         page.take_clicks_in_turn(stage.preview, stage.turn)
         yield stage

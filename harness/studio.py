@@ -1,0 +1,218 @@
+"""The demo's stage in real Chromium: play as anyone, then photograph or measure what the visitor sees."""
+
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from io import BytesIO
+from itertools import cycle
+from pathlib import Path
+
+from PIL import Image
+from simcord import actors
+
+from bot.demo.stage import open_stage
+from harness.browser import PHONE, open_page
+from harness.club import seen
+from harness.reading import Channel
+
+_CHAT = (
+    "Is anyone around tonight?",
+    "I am, once the kids are in bed. Shall we play something short, or the long one again?",
+    "Something short. I still remember how the last one went, and I want my revenge.",
+    "Fine by me. I'll put the kettle on first, so don't start until I say that I am back.",
+)
+_CHAT_MESSAGES = 12  # more than a screenful
+_MOMENT = 0.001  # past a timer's time, whatever the rounding
+
+# A style tag would be refused by the page's content security policy.
+_SET_STYLE = """css => {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(css);
+  document.adoptedStyleSheets = [sheet];
+}"""
+_MEASURE = """ids => {
+  const box = (element) => {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    return [x, y, width, height];
+  };
+  const boxes = (id, what) =>
+    [...document.querySelectorAll(`#channel-message-list > [data-message-id="${id}"] ${what}`)].map(box);
+  return {
+    timeline: box(document.querySelector("#channel-timeline")),
+    bodies: ids.flatMap((id) => boxes(id, ".message-components")),
+    buttons: ids.flatMap((id) => boxes(id, "button.component-button")),
+  };
+}"""
+
+
+@dataclass(frozen=True)
+class Rect:
+    """In CSS pixels, from the top left corner of the screen."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+
+    @property
+    def right(self):
+        return self.x + self.width
+
+    @property
+    def bottom(self):
+        return self.y + self.height
+
+    def holds(self, other):
+        across = self.x <= other.x and other.right <= self.right
+        return across and self.y <= other.y and other.bottom <= self.bottom
+
+
+@dataclass(frozen=True)
+class Layout:
+    timeline: Rect  # what is visible between the header and the message box
+    table: Rect | None  # round the newest game's public messages, less the line with the bot's name
+    buttons: dict  # custom_id: Rect, for all of that table's buttons
+
+    @property
+    def pool(self):
+        """slot: Rect"""
+        parts = ((custom_id.split(":"), rect) for custom_id, rect in self.buttons.items())
+        return {int(words[-1]): rect for words, rect in parts if words[2] == "flip"}
+
+
+class Studio:
+    """Acting does not wait for the page. `sync`, `measure` and `screenshot` do."""
+
+    def __init__(self, stage, page):
+        self.stage, self.page, self.visitor = stage, page, stage.visitor
+        self.members = {self.visitor.id: self.visitor}
+        self.place = stage.channel
+
+    @property
+    def dm(self):
+        return self.visitor.user.dm_channel
+
+    @property
+    def threads(self):
+        return [place for place in self.stage.places.all().values() if place.is_thread]
+
+    @property
+    def table(self):
+        """The public messages of the place on screen."""
+        return Channel([seen(m) for m in self.stage.messages(self.place) if not m.is_ephemeral])
+
+    def add_friend(self, nickname):
+        member = self.stage.guild.add_member(self.stage.env.create_user(nickname))
+        self.members[member.id] = member
+        return member
+
+    async def fill_with_chat(self):
+        stage = self.stage
+        people = [stage.guild.add_member(stage.env.create_user(name)) for name in ("Zosia", "Wojtek")]
+        async with stage.turn:
+            for _, person, line in zip(range(_CHAT_MESSAGES), cycle(people), cycle(_CHAT)):
+                await person.send(stage.channel, line)
+
+    async def command(self, name, by=None, **options):
+        """`/pstro <name>` in the place on screen, by the visitor unless another member is given."""
+        member = by or self.visitor
+        async with self.stage.turn:
+            if self.place.guild is None:
+                return await member.user.slash(f"pstro {name}", **options)
+            return await member.slash(self.place, f"pstro {name}", **options)
+
+    async def click(self, user_id, message, custom_id):
+        """Takes what `Player.next_click` gives."""
+        backend, member = self.stage.env.backend, self.members[user_id]
+        actor = member if backend.get_channel(message.channel_id).guild_id else member.user
+        stored = backend.get_message(message.channel_id, message.id)
+        async with self.stage.turn:
+            data = {"custom_id": custom_id, "component_type": 2}
+            return await actors._component_interaction(actor, stored, data)
+
+    async def press(self, verb, by=None, last=None):
+        message = self.table.the(verb)
+        return await self.click((by or self.visitor).id, message, message.button(verb, last))
+
+    async def advance(self, seconds):
+        """Every timer on the way rings at its own time."""
+        clock = self.stage.clock
+        end = clock.now() + seconds
+        while (alarm := clock.next_alarm()) is not None and alarm <= end:
+            await self.advance_to_next_timer()
+        await self.stage.advance(max(0, end - clock.now()))
+
+    async def advance_to_next_timer(self):
+        clock = self.stage.clock
+        await self.stage.advance(max(0, clock.next_alarm() - clock.now()) + _MOMENT)
+
+    def dismiss_private(self):
+        for message in self.stage.messages(self.place):
+            if message.is_ephemeral:
+                self.stage.env.backend.delete_message(message.channel_id, message.id)
+
+    async def go(self, place):
+        self.place = place
+        await self.sync()
+        await self.page.evaluate("place => demo.goTo(place)", str(place.id))
+
+    async def set_theme(self, theme):
+        css = {"dark": "", "light": Path(__file__).with_name("light.css").read_text()}[theme]
+        await self.page.evaluate(_SET_STYLE, css)
+
+    async def sync(self):
+        """Returns once the page shows all that the bot has sent, with its pictures."""
+        async with self.stage.turn:
+            await self.stage.preview.refresh()
+        await self.page.evaluate("demo.catchUp()")
+
+    async def screenshot(self):
+        await self.sync()
+        return Image.open(BytesIO(await self.page.screenshot()))
+
+    async def measure(self):
+        await self.sync()
+        messages = _of_the_newest_game(self.table)
+        found = await self.page.evaluate(_MEASURE, [str(message.id) for message in messages])
+        ids = [custom_id for message in messages for custom_id in _custom_ids(message.components)]
+        buttons = {custom_id: Rect(*box) for custom_id, box in zip(ids, found["buttons"], strict=True)}
+        return Layout(Rect(*found["timeline"]), _around([Rect(*box) for box in found["bodies"]]), buttons)
+
+
+def _of_the_newest_game(table):
+    pools = table.having("flip")
+    if not pools:
+        return []
+    game = pools[-1].buttons("flip")[0]["custom_id"].partition("flip")[0]
+    return [m for m in table.messages if any(each.startswith(game) for each in _custom_ids(m.components))]
+
+
+def _custom_ids(parts):
+    """Of buttons, in the page's order."""
+    for part in parts:
+        if part["type"] == 2 and "custom_id" in part:
+            yield part["custom_id"]
+        yield from _custom_ids(part.get("components", ()))
+        yield from _custom_ids([part["accessory"]] if "accessory" in part else ())
+
+
+def _around(rects):
+    if not rects:
+        return None
+    x, y = min(rect.x for rect in rects), min(rect.y for rect in rects)
+    return Rect(x, y, max(rect.right for rect in rects) - x, max(rect.bottom for rect in rects) - y)
+
+
+@asynccontextmanager
+async def open_studio(
+    language="en", rng=None, *, nickname="Ola", size=PHONE, scale=1, theme="dark", chat=True
+):
+    async with open_stage(language, rng) as stage, open_page(stage.url, size, scale) as page:
+        stage.env.backend.get_user(stage.visitor.id).name = nickname
+        studio = Studio(stage, page)
+        if chat:
+            await studio.fill_with_chat()
+        # A phone has the channel's name where the demo has its tabs.
+        await page.evaluate("document.querySelector('.with-places').classList.remove('with-places')")
+        await studio.set_theme(theme)
+        await studio.sync()
+        yield studio

@@ -6,15 +6,42 @@ import discord
 from discord import app_commands
 from discord.http import Route
 
-from bot.locales import voice
-from bot.screens.answers import PERMISSION_NAMES
+from bot.locales import later, voice
 from bot.table.state import Language
 
-_NAMES = (
-    app_commands.TranslationContextLocation.command_name,
-    app_commands.TranslationContextLocation.group_name,
-    app_commands.TranslationContextLocation.parameter_name,
+INVITE_PERMISSIONS = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    attach_files=True,
+    create_public_threads=True,
 )
+
+_Place = app_commands.TranslationContextLocation
+# Marked, because the same word in a sentence may be translated into something that is no valid name.
+_OPTION_NAMES = (
+    later("option: variant"),
+    later("option: hourglass"),
+    later("option: turn_timer"),
+    later("option: language"),
+    later("option: coordinates"),
+    later("option: computers"),
+    later("option: level"),
+    later("option: thread"),
+    later("option: rounds"),
+    later("option: player"),
+    later("option: reset"),
+)
+_CHAT_COMMAND = 1
+_DISCORDS_OWN = ("application_id", "version", "name_localized", "description_localized")
+# What a definition may leave out, so that Discord still having it is a difference.
+_OPTIONAL = (
+    *("name_localizations", "description_localizations", "options", "choices", "required", "autocomplete"),
+    *("min_value", "max_value", "min_length", "max_length", "channel_types"),
+    *("nsfw", "default_member_permissions"),
+)
+
+Definitions = list[dict[str, Any]]
 
 
 def language_of(locale: discord.Locale) -> Language:
@@ -23,8 +50,7 @@ def language_of(locale: discord.Locale) -> Language:
 
 
 def invite_link(application_id: int) -> str:
-    permissions = discord.Permissions(**dict.fromkeys(PERMISSION_NAMES, True))
-    return discord.utils.oauth_url(application_id, permissions=permissions)
+    return discord.utils.oauth_url(application_id, permissions=INVITE_PERMISSIONS)
 
 
 class Translator(app_commands.Translator):
@@ -35,35 +61,70 @@ class Translator(app_commands.Translator):
         context: app_commands.TranslationContextTypes,
     ) -> str | None:
         language = language_of(locale)
-        if language is Language.EN or context.location in _NAMES:
+        # Commands keep their English names, which every text and every other player uses.
+        if language is Language.EN or context.location in (_Place.command_name, _Place.group_name):
             return None
-        return voice(language)(string.message)
+        if context.location is not _Place.parameter_name:
+            return voice(language)(string.message)
+        marked = f"option: {string.message}"
+        name = voice(language)(marked) if marked in _OPTION_NAMES else marked
+        return None if name in (marked, string.message) else name
 
 
-async def define_commands(tree: app_commands.CommandTree[Any]) -> list[dict[str, Any]]:
+async def define_commands(tree: app_commands.CommandTree[Any]) -> Definitions:
     return [await command.get_translated_payload(tree, Translator()) for command in tree.get_commands()]
 
 
-async def commands_are_current(client: discord.Client, definitions: list[dict[str, Any]]) -> bool:
-    registered = await client.http.request(_route("GET", client), params={"with_localizations": "true"})
-    return _agrees(definitions, registered)
+async def commands_are_current(client: discord.Client, definitions: Definitions) -> bool:
+    registered = {_key(command): command for command in await _registered(client)}
+    return all(_agrees(command, registered.get(_key(command))) for command in definitions)
 
 
-async def register_commands(client: discord.Client, definitions: list[dict[str, Any]]) -> None:
-    await client.http.request(_route("PUT", client), json=definitions)
+async def register_commands(client: discord.Client, definitions: Definitions) -> None:
+    """The list is replaced whole, so it carries the commands that are not ours, such as an Activity's."""
+    ours = set(map(_key, definitions))
+    others = [
+        {name: value for name, value in command.items() if name not in _DISCORDS_OWN}
+        for command in await _registered(client)
+        if _key(command) not in ours
+    ]
+    await _request(client, "PUT", json=definitions + others)
 
 
-def _route(method: str, client: discord.Client) -> Route:
-    return Route(method, "/applications/{application_id}/commands", application_id=client.application_id)
+async def _registered(client: discord.Client) -> Definitions:
+    return await _request(client, "GET", params={"with_localizations": "true"})
+
+
+async def _request(client: discord.Client, method: str, **arguments: Any) -> Definitions:
+    route = Route(method, "/applications/{application_id}/commands", application_id=client.application_id)
+    return list(await client.http.request(route, **arguments))
+
+
+def _key(command: dict[str, Any]) -> tuple[int, str]:
+    return command.get("type", _CHAT_COMMAND), command["name"]
 
 
 def _agrees(ours: Any, theirs: Any) -> bool:
     """Discord adds fields of its own, and leaves out those that are empty."""
+    if _is_unset(ours) or _is_unset(theirs):
+        return _is_unset(ours) and _is_unset(theirs)
     if isinstance(ours, dict):
-        theirs = theirs or {}
-        # `dm_permission` is deprecated in favour of `contexts`, and Discord reports it as it likes.
-        return all(_agrees(value, theirs.get(key)) for key, value in ours.items() if key != "dm_permission")
+        return all(_field_agrees(name, ours.get(name), theirs.get(name)) for name in {*ours, *_OPTIONAL})
     if isinstance(ours, list):
-        theirs = theirs or []
         return len(ours) == len(theirs) and all(map(_agrees, ours, theirs))
-    return bool(ours == theirs or not (ours or theirs))
+    return bool(ours == theirs or str(ours) == theirs)  # permissions come back as text
+
+
+def _field_agrees(name: str, ours: Any, theirs: Any) -> bool:
+    # The first is deprecated and reported as Discord likes. It fills in the second from the portal.
+    if name == "dm_permission" or (name == "integration_types" and ours is None):
+        return True
+    if name.endswith("_localizations"):
+        return (ours or {}) == (theirs or {})
+    if name in ("contexts", "integration_types", "channel_types"):
+        return set(ours or ()) == set(theirs or ())
+    return _agrees(ours, theirs)
+
+
+def _is_unset(value: Any) -> bool:
+    return value is None or value is False or value in ([], {})  # but not 0, which is a bound

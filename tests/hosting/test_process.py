@@ -12,7 +12,7 @@ import pytest
 from harness.kills import KilledGame
 from harness.live import NOWHERE, ROOT, Party
 from harness.loopback.server import TOKEN
-from harness.loopback.world import NEEDED
+from harness.loopback.world import CREATE_THREADS, NEEDED
 from harness.rig import until
 
 
@@ -54,7 +54,10 @@ async def test_it_registers_its_commands_and_logs_an_invite_link_but_no_token(ho
     log = host.log.read_text()
     assert [command["name"] for command in host.discord.world.commands] == ["pstro"]
     asked = parse_qs(urlsplit(re.search(r"https://discord.com/oauth2\S+", log)[0]).query)
-    assert (asked["permissions"], asked["scope"]) == ([str(NEEDED)], ["bot applications.commands"])
+    assert (asked["permissions"], asked["scope"]) == (
+        [str(NEEDED | CREATE_THREADS)],
+        ["bot applications.commands"],
+    )
     assert not re.search(f"{TOKEN}|xxxxxxxx|purple|yellow", log)
 
 

@@ -16,7 +16,9 @@ def main(arguments: list[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     if options.command is None:
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    from bot.host.problems import MISCONFIGURED, Problem
+    elif options.command in ("backup", "restore"):  # so that they remove their half-written copy
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
+    from bot.host.problems import MISCONFIGURED, Problem, file_trouble
     from bot.settings import BadSettings
     from bot.storage.files import UnusableDatabase
 
@@ -25,6 +27,11 @@ def main(arguments: list[str] | None = None) -> int:
     except (Problem, BadSettings, UnusableDatabase) as problem:
         print(problem, file=sys.stderr)
         return problem.status if isinstance(problem, Problem) else MISCONFIGURED
+    except BrokenPipeError:  # as in `pstro usage | head`
+        return 141
+    except OSError as error:
+        print(file_trouble(error), file=sys.stderr)
+        return MISCONFIGURED
     except (KeyboardInterrupt, EOFError):
         print(file=sys.stderr)
         return 130
@@ -36,17 +43,34 @@ def _parser() -> argparse.ArgumentParser:
         description="The memory board game Pstro! for Discord. With no command, runs the bot.",
         epilog="Settings come from the environment, or from a file named .env in the current folder.",
     )
+    parser.add_argument("--version", action="store_true", help="print the versions that a bug report needs")
     commands = parser.add_subparsers(dest="command", metavar="command")
-    commands.add_parser("check", help="test the settings, the token and the database")
+    commands.add_parser("check", help="test the settings, the token, the portal and the database")
     demo = commands.add_parser("demo", help="play against the computer in a simulated Discord, with no token")
     demo.add_argument("--language", choices=("en", "pl"), default="en")
     demo.add_argument("--no-browser", action="store_true", help="only print the address")
     backup = commands.add_parser("backup", help="copy the database, also while the bot runs")
     backup.add_argument("path", type=Path, metavar="PATH", help="the file to write")
+    restore = commands.add_parser(
+        "restore", help="put a backup in the database's place, with the bot stopped"
+    )
+    restore.add_argument("path", type=Path, metavar="PATH", help="the backup")
+    usage = commands.add_parser("usage", help="count servers, people and games by day")
+    usage.add_argument("--days", type=_days, default=30, metavar="N", help="how many days to list (30)")
     return parser
 
 
+def _days(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError("must be a whole number, 1 or more")
+    return int(text)
+
+
 def _dispatch(options: argparse.Namespace) -> int:
+    if options.version:
+        from bot.host.version import print_version
+
+        return print_version()
     from bot.host.logs import start_logging
     from bot.settings import Settings, load_settings
 
@@ -66,6 +90,14 @@ def _dispatch(options: argparse.Namespace) -> int:
         from bot.host.backup import write_backup
 
         return write_backup(settings.database, options.path)
+    if options.command == "restore":
+        from bot.host.restore import restore_backup
+
+        return restore_backup(settings.database, options.path)
+    if options.command == "usage":
+        from bot.host.usage import print_usage
+
+        return print_usage(settings.database, options.days)
     from bot.host import first_run
     from bot.host.problems import TOKEN_STEPS, Problem
     from bot.host.serve import serve

@@ -40,10 +40,9 @@ class PstroBot(commands.AutoShardedBot):
         *,
         clock: Clock | None = None,
         rng: Random | None = None,
-        shard_count: int | None = None,
+        **options: Any,
     ) -> None:
         Route.BASE = settings.api_base
-        options: dict[str, Any] = {"shard_count": shard_count}
         super().__init__(
             commands.when_mentioned,
             help_command=None,

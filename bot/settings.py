@@ -2,6 +2,7 @@
 
 import codecs
 import difflib
+import logging
 import os
 import re
 from collections.abc import Callable, Mapping
@@ -10,7 +11,7 @@ from io import StringIO
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from dotenv.parser import parse_stream
+from dotenv import dotenv_values
 
 ENV_FILE = Path(".env")
 DISCORD_API = "https://discord.com/api/v10"
@@ -38,6 +39,8 @@ class Settings:
     log_level: str = "INFO"
     privacy_url: str | None = None
     warnings: tuple[str, ...] = ()
+    proxy: str | None = field(default=None, repr=False)  # it may hold a password
+    no_proxy: str = ""
 
 
 def clean_token(pasted: str) -> str:
@@ -75,7 +78,9 @@ def _api_base(text: str) -> str:
 def _database(text: str) -> Path:
     os.fsencode(text)  # raises where the system's locale cannot spell it
     path = Path(text).expanduser()
-    if path.is_dir() or text == ":memory:" or text.endswith(("/", "\\")):
+    # Not Path.is_dir, which raises in a folder that is closed to us: the start names its owner.
+    is_folder = os.path.isdir(path)  # noqa: PTH112
+    if is_folder or text == ":memory:" or text.endswith(("/", "\\")):
         raise ValueError
     return path
 
@@ -88,12 +93,17 @@ _SETTINGS: dict[str, tuple[str, Callable[[str], object], str]] = {
     "PSTRO_REVEAL_SECONDS": ("reveal_seconds", _seconds, "a number from 0.05 to 30"),
     "PSTRO_LOG_LEVEL": ("log_level", _log_level, f"one of {', '.join(_LOG_LEVELS)}"),
     "PSTRO_PRIVACY_URL": ("privacy_url", _url, "an address that starts with https://"),
+    # Every program shares these two, so they are judged only where they are used.
+    "HTTPS_PROXY": ("proxy", str, "the address of a proxy"),
+    "NO_PROXY": ("no_proxy", str, "a list of hosts"),
 }
+_SHARED = ("HTTPS_PROXY", "NO_PROXY")
 
 
 def load_settings(environment: Mapping[str, str] = os.environ, env_file: Path = ENV_FILE) -> Settings:
     given, warnings = _parse(read_env_file(env_file), env_file)
     given |= {name: _unquote(value) for name, value in environment.items() if _unquote(value)}
+    given |= {name: given[name.lower()] for name in _SHARED if name.lower() in given}
     warnings += _misspellings(given)
     saved_as_text = env_file.with_name(f"{env_file.name}.txt")
     if saved_as_text.exists() and not env_file.exists():
@@ -116,7 +126,7 @@ def read_env_file(path: Path) -> str:
     except FileNotFoundError:
         return ""
     except OSError as error:
-        raise BadSettings(f"Cannot read {path}: {error.strerror}.") from None
+        raise BadSettings(f"Cannot read {path}: {error.strerror}. Run Pstro as the file's owner.") from None
     try:
         text = raw.decode(_encoding_of(raw))
     except UnicodeDecodeError:
@@ -138,21 +148,21 @@ def _parse(text: str, path: Path) -> tuple[dict[str, str], list[str]]:
     # PowerShell's `>>` adds UTF-16 to a file in UTF-8, which leaves NULs between the letters.
     text = text.replace("\0", "").translate(_TYPOGRAPHY)
     values, warnings = {}, []
+    logging.getLogger("dotenv").setLevel(logging.ERROR)  # it would call every bad line "line 1"
     # A line at a time, so that one unclosed quote cannot swallow the settings after it.
     for number, line in enumerate(text.split("\n"), start=1):
         line = re.sub(r"^\s*(set\s+|\$env:)", "", line, flags=re.IGNORECASE)
         line = re.sub(r"^(\s*\w+)\s*:\s", r"\1=", line)
         line = re.sub(r"=\s+#.*", "=", line) if re.match(r"[^=]*=\s+#", line) else line
-        for binding in parse_stream(StringIO(line)):
-            if binding.key and binding.value is not None:
-                values[binding.key.upper()] = binding.value.replace(_BACKSLASH, "\\").strip()
-            elif binding.error or binding.key:
-                named = next((name for name in _SETTINGS if line.upper().lstrip().startswith(name)), None)
-                if named:
-                    raise BadSettings(
-                        f"{named}, on line {number} of {path}, must be written as {named}=value."
-                    )
-                warnings.append(f"Line {number} of {path.name} is not NAME=value, and is ignored.")
+        found = dotenv_values(stream=StringIO(line), interpolate=False)
+        name, value = next(iter(found.items()), ("", None))
+        if value is not None:
+            values[name.upper()] = value.replace(_BACKSLASH, "\\").strip()
+        elif line.strip() and not line.lstrip().startswith("#"):
+            named = next((name for name in _SETTINGS if line.upper().lstrip().startswith(name)), None)
+            if named:
+                raise BadSettings(f"{named}, on line {number} of {path}, must be written as {named}=value.")
+            warnings.append(f"Line {number} of {path.name} is not NAME=value, and is ignored.")
     return values, warnings
 
 
@@ -166,7 +176,9 @@ def _misspellings(given: Mapping[str, str]) -> list[str]:
     warnings = []
     for name in given.keys() - _SETTINGS.keys():
         ours = name.upper().startswith("PSTRO")
-        close = difflib.get_close_matches(name.upper(), _SETTINGS, n=1, cutoff=0.7 if ours else 0.88)
+        close = difflib.get_close_matches(
+            name.upper(), _SETTINGS.keys() - _SHARED, n=1, cutoff=0.7 if ours else 0.88
+        )
         if ours or close:
             warnings.append(
                 f"{name} is not a setting, and is ignored." + "".join(f" Did you mean {c}?" for c in close)

@@ -1,4 +1,4 @@
-"""A look at the bot's account over REST alone, so that it is safe beside a running bot."""
+"""A look at the bot's account that never logs in to the gateway, so that it is safe beside a running bot."""
 
 import asyncio
 from dataclasses import dataclass
@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import discord
 from discord.http import Route
 
+from bot.host.network import client_options
+from bot.host.portal import Misstep, review_portal
+from bot.host.probe import TIMEOUT_SECONDS, Probe
 from bot.host.problems import explained
 from bot.registration import commands_are_current, define_commands, invite_link
 from bot.settings import Settings
 from cogs.slash import Slash
-
-TIMEOUT_SECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -19,20 +20,28 @@ class Account:
     name: str
     invite_link: str
     commands_current: bool
+    missteps: list[Misstep]
 
 
 async def look_up_account(settings: Settings) -> Account:
     """Raises `Problem`."""
     assert settings.token
     Route.BASE = settings.api_base
+    options = client_options(settings)
+    probe = Probe(settings, options)
     with explained(settings):
         async with (
-            discord.Client(intents=discord.Intents(guilds=True)) as client,
+            options["connector"],
+            discord.Client(intents=discord.Intents(guilds=True), **options) as client,
             asyncio.timeout(TIMEOUT_SECONDS),
         ):
+            await probe.try_api()
             await client.login(settings.token)
+            await probe.try_gateway()
             tree, group = discord.app_commands.CommandTree(client), Slash().app_command
             assert group and client.application_id
             tree.add_command(group)
             current = await commands_are_current(client, await define_commands(tree))
-            return Account(str(client.user), invite_link(client.application_id), current)
+            assert client.application
+            missteps = review_portal(client.application)
+            return Account(str(client.user), invite_link(client.application_id), current, missteps)

@@ -1,24 +1,34 @@
 """`pstro backup PATH`."""
 
+import time
 from datetime import datetime
 from pathlib import Path
 
 from bot.host.problems import Problem
-from bot.storage.files import UnusableDatabase, back_up, read_version
+from bot.storage.access import COMPANIONS, beside
+from bot.storage.copies import delete_abandoned
+from bot.storage.files import UnusableDatabase, back_up, check_pairing, read_version
+from bot.storage.guard import STAMP
+
+
+def require_database(database: Path) -> None:
+    check_pairing(database.resolve())
+    if not read_version(database):
+        raise Problem(f"There is no database at {database}. Run this in the bot's folder, or set PSTRO_DB.")
 
 
 def write_backup(database: Path, target: Path) -> int:
-    if not read_version(database):
-        raise Problem(f"There is no database at {database}. Run this in the bot's folder, or set PSTRO_DB.")
+    require_database(database)
     if target.is_dir():
         target /= f"pstro-{datetime.now():%Y-%m-%d-%H%M%S}.db"
     live = database.resolve()
-    if target.resolve() in (Path(f"{live}{suffix}") for suffix in ("", "-wal", "-shm", ".lock")):
+    if target.resolve() in (beside(live, suffix) for suffix in ("", *COMPANIONS, ".lock", STAMP)):
         raise Problem(f"{target} is part of the database itself. Name another file for the backup.")
     if target.exists() and not _is_old_backup(target):
         raise Problem(
             f"{target} exists and is not an earlier backup, so it is left alone. Name another file."
         )
+    delete_abandoned(target.parent, time.time())
     back_up(database, target)
     print(f"Backed up {database} to {target}")
     return 0

@@ -1,13 +1,14 @@
 """`pstro check`: a line for each thing that the bot needs, with the fix. It changes nothing."""
 
 import asyncio
-import os
 from pathlib import Path
 
 from bot.host.account import look_up_account
-from bot.host.problems import Problem, TokenRejected
+from bot.host.portal import Harm
+from bot.host.problems import Problem, TokenRejected, file_trouble
 from bot.settings import BadSettings, Settings, load_settings
-from bot.storage.files import MIGRATIONS, UnusableDatabase, find_damage, read_version
+from bot.storage.files import MIGRATIONS, UnusableDatabase, check_every_page
+from bot.storage.guard import check_header
 
 OK, NOTE, FAIL, SKIP = "ok", "note", "FAIL", "skip"
 _TOPICS = ("settings", "token", "Discord", "commands", "database", "invite link")
@@ -17,52 +18,56 @@ Finding = tuple[str, str]
 
 
 def check() -> int:
+    portal: list[Finding] = []
     try:
         settings = load_settings()
     except BadSettings as bad:
         findings = {"settings": (FAIL, " ".join(str(bad).splitlines()))}
     else:
         read = (NOTE, " ".join(settings.warnings)) if settings.warnings else (OK, "all usable")
-        findings = {"settings": read, **_ask_discord(settings), "database": _database(settings.database)}
-    for topic in _TOPICS:
-        verdict, detail = findings.get(topic, (SKIP, "cannot be checked until the failure is fixed"))
+        asked, portal = _ask_discord(settings)
+        findings = {"settings": read, **asked, "database": _database(settings.database)}
+    skipped = (SKIP, "cannot be checked until the failure is fixed")
+    lines = [(topic, findings.get(topic, skipped)) for topic in _TOPICS]
+    lines += [("portal", finding) for finding in portal]
+    for topic, (verdict, detail) in lines:
         print(f"{verdict:<4}  {topic}: {detail}")
-    return int(any(verdict == FAIL for verdict, _ in findings.values()))
+    return int(any(verdict == FAIL for _, (verdict, _) in lines))
 
 
-def _ask_discord(settings: Settings) -> dict[str, Finding]:
+def _ask_discord(settings: Settings) -> tuple[dict[str, Finding], list[Finding]]:
+    """By topic, and then what is amiss in the portal."""
     if not settings.token:
-        return {"token": (FAIL, f"DISCORD_TOKEN is not set. {_GET_A_TOKEN}")}
+        return {"token": (FAIL, f"DISCORD_TOKEN is not set. {_GET_A_TOKEN}")}, []
     try:
         account = asyncio.run(look_up_account(settings))
     except TokenRejected:
         return {
             "token": (FAIL, f"Discord rejected DISCORD_TOKEN. {_GET_A_TOKEN}"),
             "Discord": (OK, "reached"),
-        }
+        }, []
     except Problem as problem:
-        return {"Discord": (FAIL, str(problem))}
+        return {"Discord": (FAIL, str(problem))}, []
     unregistered = (NOTE, "missing or out of date. Start the bot, which registers them.")
     return {
         "token": (OK, f"accepted for {account.name}"),
         "Discord": (OK, "reached"),
         "commands": (OK, "/pstro is registered and current") if account.commands_current else unregistered,
         "invite link": (OK, account.invite_link),
-    }
+    }, [(NOTE if each.harm is Harm.AWKWARD else FAIL, each.advice) for each in account.missteps]
 
 
 def _database(path: Path) -> Finding:
     try:
-        version = read_version(path)
+        version = check_header(path.resolve())
+        if version:
+            check_every_page(path)
     except UnusableDatabase as unusable:
         return FAIL, str(unusable)
-    folder = next(parent for parent in path.resolve().parents if parent.exists())
-    if not folder.is_dir() or not all(os.access(each, os.W_OK) for each in (folder, path) if each.exists()):
-        return FAIL, f"{path} cannot be written. Set PSTRO_DB to a file in a folder that this user owns."
+    except OSError as error:
+        return FAIL, file_trouble(error)
     if version == 0:
         return OK, f"{path} will be created at the first start"
-    if damage := find_damage(path):
-        return FAIL, f"{path} is damaged ({damage}). Stop the bot and restore a backup."
     if version < len(MIGRATIONS):
         return NOTE, f"{path} is intact, format {version}. The next start backs it up and migrates it."
     return OK, f"{path} is intact, format {version}"

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import re
+from contextlib import suppress
 from dataclasses import replace
 from getpass import getpass
 from pathlib import Path
@@ -44,6 +45,8 @@ def set_up(settings: Settings) -> Settings:
     assert settings.token
     save_token(settings.token, ENV_FILE)
     print(f"\nThe token works, for {account.name}. It is saved in {ENV_FILE}, which only you can read.")
+    for misstep in account.missteps:
+        print(misstep.advice)
     print(f"Open this link to invite the bot to your server:\n\n  {account.invite_link}\n")
     print("Then type /pstro start there. Keep this window open; Ctrl+C stops the bot.\n", flush=True)
     return settings
@@ -59,6 +62,8 @@ def save_token(token: str, path: Path) -> None:
         draft.write_text("\n".join([*kept, f"DISCORD_TOKEN={token}", ""]), encoding="utf-8")
         draft.replace(path)
     except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
         raise Problem(
             f"Cannot write {path}: {error.strerror}. Start Pstro in a folder of your own."
         ) from None

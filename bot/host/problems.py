@@ -1,13 +1,13 @@
 """What can stop the bot, in words that a host can act on, and the exit status for each."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 import aiohttp
 import discord
 
-from bot.settings import Settings
+from bot.settings import DISCORD_API, Settings
 
 # From sysexits.h. A service manager should retry the first and not the second.
 UNAVAILABLE, MISCONFIGURED = 69, 78
@@ -27,6 +27,10 @@ _GATEWAY_CLOSES = {
     4013: "invalid intents",
     4014: "intents that it does not allow",
 }
+
+# OpenSSL's verdicts that may pass by themselves, as on a computer that has just been switched on.
+_OUT_OF_DATE, _WRONG_NAME = (9, 10), (62, 64)
+NETWORK_ERRORS = (aiohttp.ClientError, OSError, discord.GatewayNotFound)
 
 
 class Problem(Exception):
@@ -52,18 +56,71 @@ def explained(settings: Settings) -> Iterator[None]:
     except discord.ConnectionClosed as closed:
         raise (TokenRejected() if closed.code == 4004 else _gateway_closed(closed.code)) from None
     except discord.HTTPException as error:
-        raise _unreachable(settings, f"it answered HTTP {error.status}") from None
-    except (aiohttp.ClientError, OSError, discord.GatewayNotFound) as error:
-        raise _unreachable(settings, type(error).__name__) from None
+        raise refusal(settings, error.status, error.response.headers) from None
+    except NETWORK_ERRORS as error:
+        raise network_trouble(settings, error) from None
+
+
+def network_trouble(settings: Settings, error: BaseException) -> Problem:
+    if isinstance(error, aiohttp.ClientConnectorCertificateError):
+        return _untrusted(error.host, error.certificate_error)
+    if isinstance(error, aiohttp.ClientProxyConnectionError):
+        where = f"{error.host}:{error.port}"
+        return Problem(f"Cannot reach the proxy at {where}. Start it, or correct HTTPS_PROXY.", UNAVAILABLE)
+    if isinstance(error, aiohttp.ClientHttpProxyError):
+        if error.status == 407:
+            return Problem("The proxy wants a login. Write HTTPS_PROXY as http://user:password@host:port.")
+        advice = "Have it allow discord.com and *.discord.gg, or correct HTTPS_PROXY."
+        return Problem(f"The proxy refused to reach Discord (HTTP {error.status}). {advice}", UNAVAILABLE)
+    if isinstance(error, aiohttp.WSServerHandshakeError):
+        advice = "Let WebSockets through your firewall or proxy, or try later."
+        return Problem(f"Cannot open Discord's gateway (HTTP {error.status}). {advice}", UNAVAILABLE)
+    why = "no answer in time" if isinstance(error, TimeoutError) else type(error).__name__
+    return unreachable(settings, why, error.host if isinstance(error, aiohttp.ClientConnectorError) else None)
+
+
+def refusal(settings: Settings, status: int, headers: Mapping[str, str]) -> Problem:
+    if status == 401:
+        return TokenRejected()
+    if status == 429:
+        seconds = headers.get("Retry-After", "")
+        wait = f"{seconds} seconds" if seconds.isdecimal() else "an hour"
+        advice = f"Wait {wait}, or move to an address that other bots do not share."
+        return Problem(f"Discord has blocked this address for too many requests. {advice}", UNAVAILABLE)
+    if status == 404 and settings.api_base != DISCORD_API:
+        return Problem("Discord's API is not at PSTRO_API_BASE (HTTP 404). Correct it, or remove it.")
+    if status >= 500:
+        return Problem(f"Cannot reach Discord, which is in trouble (HTTP {status}). Try later.", UNAVAILABLE)
+    return unreachable(settings, f"it answered HTTP {status}")
+
+
+def unreachable(settings: Settings, why: str, host: str | None = None) -> Problem:
+    host = host or urlsplit(settings.api_base).hostname
+    advice = "Check the network, and HTTPS_PROXY and PSTRO_API_BASE if you set them."
+    return Problem(f"Cannot reach Discord at {host} ({why}). {advice}", UNAVAILABLE)
+
+
+def file_trouble(error: OSError) -> str:
+    advice = "Check its owner, its disk's free space, and the folder that Pstro is started in."
+    return f"Cannot use {error.filename or 'a file'}: {error.strerror or error}. {advice}"
+
+
+def _untrusted(host: str, error: Exception) -> Problem:
+    code = getattr(error, "verify_code", None)
+    if code in _OUT_OF_DATE:
+        return Problem(
+            f"The certificate of {host} looks out of date. Set this computer's clock.", UNAVAILABLE
+        )
+    if code in _WRONG_NAME:
+        advice = "Sign in to this network, or use one that does not intercept connections."
+        return Problem(f"Something answered for {host} with another's certificate. {advice}", UNAVAILABLE)
+    return Problem(
+        f"This system does not trust the certificate of {host}. Install its CA certificates "
+        "(ca-certificates on Linux), or name your network's own in SSL_CERT_FILE."
+    )
 
 
 def _gateway_closed(code: int) -> Problem:
     if code not in _GATEWAY_CLOSES:
         return Problem(f"Discord closed the connection (code {code}). Start Pstro again.", UNAVAILABLE)
     return Problem(f"Discord closed the connection for {_GATEWAY_CLOSES[code]} (code {code}). Upgrade Pstro.")
-
-
-def _unreachable(settings: Settings, why: str) -> Problem:
-    host = urlsplit(settings.api_base).hostname
-    advice = "Check the network, and PSTRO_API_BASE if you set it."
-    return Problem(f"Cannot reach Discord at {host} ({why}). {advice}", UNAVAILABLE)

@@ -8,7 +8,10 @@ import sys
 from contextlib import suppress
 
 from bot.client import PstroBot
-from bot.host.problems import explained
+from bot.host.network import client_options
+from bot.host.portal import Harm, review_portal
+from bot.host.probe import Probe
+from bot.host.problems import Problem, explained
 from bot.settings import Settings
 from bot.storage.database import open_database
 
@@ -36,15 +39,35 @@ def stop_on_signal() -> asyncio.Event:
 
 
 async def _serve(settings: Settings) -> None:
-    assert settings.token
     stop = stop_on_signal()
-    async with open_database(settings.database) as database, PstroBot(settings, database) as bot:
-        running = asyncio.create_task(bot.start(settings.token))
+    damaged = asyncio.get_running_loop().create_future()
+    options = client_options(settings)
+    async with (
+        options["connector"],
+        open_database(settings.database, damaged.set_result) as database,
+        PstroBot(settings, database, **options) as bot,
+    ):
+        running = asyncio.create_task(_run(bot, settings, Probe(settings, options)))
         stopping = asyncio.create_task(stop.wait())
-        await asyncio.wait([running, stopping], return_when=asyncio.FIRST_COMPLETED)
+        await asyncio.wait([running, stopping, damaged], return_when=asyncio.FIRST_COMPLETED)
         stopping.cancel()
         if running.done():
             with explained(settings):
                 running.result()
         log.info("stopping")
         running.cancel()
+    if damaged.done():
+        raise damaged.result()
+
+
+async def _run(bot: PstroBot, settings: Settings, probe: Probe) -> None:
+    assert settings.token
+    await probe.try_api()
+    await bot.login(settings.token)  # it also removes overdue cards, which no fault below should prevent
+    assert bot.application
+    for misstep in review_portal(bot.application):
+        if misstep.harm is Harm.DEAF:
+            raise Problem(misstep.advice)
+        log.log(logging.ERROR if misstep.harm is Harm.UNINVITABLE else logging.WARNING, misstep.advice)
+    await probe.try_gateway()
+    await bot.connect()

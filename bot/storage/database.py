@@ -2,15 +2,17 @@
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncIterator, Sequence
+import time
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import aiosqlite
-from filelock import FileLock, Timeout
 
-from bot.storage.files import UnusableDatabase, migrate, read_version
+from bot.storage.copies import expire_copies
+from bot.storage.files import Damaged, UnusableDatabase, locked, migrate
+from bot.storage.guard import Guard, check_header
 from bot.table.table import StoreFailed
 
 BUSY_SECONDS = 0.8  # a click must be answered within 3 s, even if it queues behind one blocked commit
@@ -105,25 +107,38 @@ def _commit_rows(connection: sqlite3.Connection, rows: dict[str, list[Sequence[A
 
 
 @asynccontextmanager
-async def open_database(path: Path) -> AsyncIterator[Database]:
-    """Create or migrate the database, and hold it against a second bot. Raises `UnusableDatabase`."""
+async def open_database(
+    path: Path, on_damage: Callable[[Damaged], object] = lambda _: None
+) -> AsyncIterator[Database]:
+    """Check, then create or migrate the database, and hold it against a second bot.
+
+    Raises `UnusableDatabase`. If damage is found later, writes fail from then on and `on_damage` is called.
+    """
     path = path.resolve()  # noqa: ASYNC240 (nothing else runs yet)
+    loop, guard = asyncio.get_running_loop(), Guard(path)
+
+    async def stop_writing(damage: Damaged) -> None:
+        with suppress(sqlite3.Error, ValueError):
+            await writer.execute("PRAGMA query_only = ON")
+        on_damage(damage)
+
     async with AsyncExitStack() as stack:
         try:
-            read_version(path)
+            check_header(path)
             path.parent.mkdir(parents=True, exist_ok=True)
-            stack.enter_context(FileLock(f"{path}.lock", timeout=0, thread_local=False))
+            stack.enter_context(locked(path))
+            guard.check()
+            expire_copies(path, time.time())
             migrate(path)
+            stack.enter_context(
+                guard.watching(lambda damage: asyncio.run_coroutine_threadsafe(stop_writing(damage), loop))
+            )
             writer = await stack.enter_async_context(aiosqlite.connect(path, timeout=BUSY_SECONDS))
             await writer.executescript(
                 "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
                 "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
             )
             reader = await stack.enter_async_context(aiosqlite.connect(path, timeout=BUSY_SECONDS))
-        except Timeout as error:
-            raise UnusableDatabase(
-                f"Another Pstro process is already using the database {path}. Stop that one first."
-            ) from error
         except (OSError, sqlite3.Error) as error:
             raise UnusableDatabase(
                 f"Cannot open the database {path}: {error}. PSTRO_DB must name a file in a folder that "

@@ -1,34 +1,88 @@
-"""The database as a file: what version it is, migrating it, and copying it."""
+"""The database as a file: what version it is, whether it is sound, migrating it, and copying it."""
 
 import logging
 import os
 import sqlite3
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from bot.storage.access import beside
+from bot.storage.copies import delete_copy
 
 log = logging.getLogger(__name__)
 
 APPLICATION_ID = 0x50535452  # "PSTR", in SQLite's header
-MIGRATIONS = sorted((Path(__file__).parents[2] / "migrations").glob("[0-9][0-9][0-9][0-9]_*.sql"))
+SQLITE_VERSION = sqlite3.sqlite_version
+# By name, because another installed package may put its own files in a folder called `migrations`.
+_MIGRATION_NAMES = (
+    "0001_games.sql",
+    "0002_records.sql",
+)
+MIGRATIONS = [Path(__file__).parents[2] / "migrations" / name for name in _MIGRATION_NAMES]
+
+_DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+_TABLES = "SELECT name FROM sqlite_master WHERE type = 'table'"
+_GAMES_IN_PLAY = (
+    "SELECT CAST(snapshot AS BLOB), CAST(ledger AS BLOB) FROM ledgers CROSS JOIN games ON id = game_id",
+    "SELECT count(*) FROM ledgers CROSS JOIN moves USING (game_id)",
+    "SELECT channel_id FROM games WHERE status = 'open'",
+)
 
 
 class UnusableDatabase(Exception):
     """Its text tells the host what is wrong and what to do."""
 
 
+class Damaged(UnusableDatabase):
+    def __init__(self, path: Path, damage: str) -> None:
+        self.damage = " ".join(damage.replace("*** in database main ***", "").split())
+        super().__init__(
+            f"The database {path} is damaged ({self.damage}). "
+            "Stop the bot and restore a backup with `pstro restore PATH`."
+        )
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[sqlite3.Connection]:
+    """A connection that cannot change the file. Raises `UnusableDatabase`."""
+    try:
+        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as connection:
+            yield connection
+    except UnicodeDecodeError as error:  # SQLite's complaint quotes the broken bytes
+        raise Damaged(path, "its schema is unreadable") from error
+    except sqlite3.Error as error:
+        if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF in _DAMAGE_CODES:
+            raise Damaged(path, str(error)) from error
+        raise UnusableDatabase(
+            f"Cannot read the database {path}: {error}. "
+            "Close whatever else has it open, and check its disk, its owner and PSTRO_DB."
+        ) from error
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Holds the database against a second bot, and against a restore."""
+    try:
+        held = FileLock(beside(path, ".lock"), timeout=0, thread_local=False).acquire()
+    except Timeout as error:
+        raise UnusableDatabase(
+            f"Another Pstro process is already using the database {path}. Stop that one first."
+        ) from error
+    with held:
+        yield
+
+
 def read_version(path: Path) -> int:
     """The format version, 0 for no database yet. Raises for a file that this release must not touch."""
     if not path.exists():
         return 0
-    try:
-        with closing(_read_only(path)) as connection:
-            version: int = connection.execute("PRAGMA user_version").fetchone()[0]
-            application = connection.execute("PRAGMA application_id").fetchone()[0]
-            empty = connection.execute("SELECT count(*) FROM sqlite_master").fetchone()[0] == 0
-    except sqlite3.Error as error:
-        raise UnusableDatabase(
-            f"Cannot read the database {path}: {error}. Correct PSTRO_DB, or restore a backup."
-        ) from error
+    with reading(path) as connection:
+        version: int = connection.execute("PRAGMA user_version").fetchone()[0]
+        application = connection.execute("PRAGMA application_id").fetchone()[0]
+        empty = connection.execute("SELECT count(*) FROM sqlite_master").fetchone()[0] == 0
     if version > len(MIGRATIONS):
         raise UnusableDatabase(
             f"The database {path} was written by a newer release (format {version}; this one knows up to "
@@ -38,7 +92,47 @@ def read_version(path: Path) -> int:
         raise UnusableDatabase(
             f"{path} is another program's database. Set PSTRO_DB to a file of Pstro's own."
         )
+    if version < 0 or (version == 0 and not empty):
+        raise Damaged(path, "it has lost its format number")
     return version
+
+
+def check_pairing(path: Path) -> None:
+    """Refuses a -wal that is not this file's own: SQLite would lay its pages over the file unasked.
+
+    Not for a process that has the database open, since closing any handle drops SQLite's locks.
+    """
+    wal = beside(path, "-wal")
+    if not wal.exists() or not wal.stat().st_size:
+        return
+    header = b""
+    with suppress(FileNotFoundError), path.open("rb") as file:
+        header = file.read(20)
+    if not header:
+        raise Damaged(path, f"it is missing or empty, though {wal.name} is there")
+    if header[18:] == b"\1\1":  # as in every backup: this file has never had a -wal
+        raise Damaged(path, f"it is a backup, beside the {wal.name} of the database that it replaced")
+
+
+def check_games_in_play(path: Path) -> None:
+    """What a start reads. Its cost does not grow with the games that are over."""
+    version = read_version(path)
+    if not version:
+        return
+    with reading(path) as connection:
+        if missing := _tables_of(version).difference(connection.execute(_TABLES)):
+            raise Damaged(path, f"it has no table {min(missing)[0]}")
+        for query in _GAMES_IN_PLAY:
+            connection.execute(query).fetchall()
+
+
+def check_every_page(path: Path, give_up: Callable[[], bool] | None = None) -> None:
+    check_games_in_play(path)
+    with reading(path) as connection:
+        connection.set_progress_handler(give_up, 1_000_000)
+        verdict: str = connection.execute("PRAGMA integrity_check(1)").fetchone()[0]
+    if verdict != "ok":
+        raise Damaged(path, verdict)
 
 
 def migrate(path: Path) -> None:
@@ -46,12 +140,13 @@ def migrate(path: Path) -> None:
     if version == len(MIGRATIONS):
         return
     if version:
-        copy = _unused_name(path.with_name(f"{path.name}.format-{version}.bak"))
+        copy = _unused_name(beside(path, f".format-{version}.bak"))
         back_up(path, copy)
         log.info("database: backed up to %s before migrating", copy)
     path.touch(mode=0o600)  # it holds interaction tokens and the secrets of running games
     with closing(sqlite3.connect(path, isolation_level=None)) as connection:
         connection.execute("PRAGMA journal_mode = WAL")
+        connection.execute("PRAGMA secure_delete = ON")  # or rewritten rows would outlive an erasure
         for number, script in enumerate(MIGRATIONS[version:], start=version + 1):
             connection.executescript(
                 f"BEGIN IMMEDIATE; {script.read_text(encoding='utf-8')}; PRAGMA user_version = {number};"
@@ -61,37 +156,48 @@ def migrate(path: Path) -> None:
 
 
 def back_up(path: Path, target: Path) -> None:
-    """A consistent copy, also while the bot writes. The target appears whole or not at all."""
-    partial = target.with_name(f"{target.name}.{os.getpid()}.partial")
+    """A consistent copy, also while the bot writes. The target appears whole and sound, or not at all."""
+    partial = beside(target, f".pstro-{os.getpid()}.partial")
     try:
         partial.touch(mode=0o600)
-        with closing(_read_only(path)) as source, closing(sqlite3.connect(partial)) as copy:
+        with reading(path) as source:
+            _copy(source, partial, target)
+        partial.replace(target)
+    except Damaged as found:  # the copy is page for page, so the damage is the original's
+        raise Damaged(path, found.damage) from found
+    except OSError as error:
+        raise _not_written(target, error.strerror) from error
+    finally:
+        with suppress(OSError):
+            delete_copy(partial)
+
+
+def _copy(source: sqlite3.Connection, partial: Path, target: Path) -> None:
+    try:
+        with closing(sqlite3.connect(partial)) as copy:
             source.backup(copy)
             copy.execute("PRAGMA journal_mode = DELETE")  # one file, with no -wal beside it
+            copy.execute("PRAGMA secure_delete = ON")
+            check_every_page(partial)
             with copy:  # by the time it is restored, the messages will show something else
                 copy.execute(
                     "UPDATE ledgers SET ledger = json_remove(ledger, '$.revision') WHERE json_valid(ledger)"
                 )
-        partial.replace(target)
-    except (OSError, sqlite3.Error) as error:
-        cause = error.strerror if isinstance(error, OSError) else error
-        raise UnusableDatabase(f"Cannot write the backup {target}: {cause}.") from error
-    finally:
-        if partial.exists():
-            partial.unlink()
+    except sqlite3.OperationalError as error:
+        raise _not_written(target, error) from error
 
 
-def find_damage(path: Path) -> str | None:
-    try:
-        with closing(_read_only(path)) as connection:
-            verdict: str = connection.execute("PRAGMA integrity_check(1)").fetchone()[0]
-    except sqlite3.Error as error:
-        return str(error)
-    return None if verdict == "ok" else " ".join(verdict.split())
+def _not_written(target: Path, cause: object) -> UnusableDatabase:
+    return UnusableDatabase(
+        f"Cannot write the backup {target}: {cause}. It needs a folder of this user's, with free space."
+    )
 
 
-def _read_only(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
+def _tables_of(version: int) -> set[tuple[str]]:
+    with closing(sqlite3.connect(":memory:")) as model:
+        for script in MIGRATIONS[:version]:
+            model.executescript(script.read_text(encoding="utf-8"))
+        return {row for row in model.execute(_TABLES) if not row[0].startswith("sqlite_")}
 
 
 def _unused_name(path: Path) -> Path:

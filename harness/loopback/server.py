@@ -68,22 +68,23 @@ class Loopback:
         self.world, self.limits = World(now), Limits(now)
         self.faults, self.calls, self.keep_bodies = [], [], True
         self.logins_left, self.hang_ups = 1000, 0
+        self.peers = set()  # the ports that requests came from
         self.delay = 0  # seconds each way, or a function that gives them
         self.in_guild, self.close_code, self.identifies = True, None, 0
         self.connected = asyncio.Event()  # every shard is
         self.shards, self._sockets, self._sequence = shards, {}, 0
 
     @asynccontextmanager
-    async def serving(self):
+    async def serving(self, tls=None):
         app = web.Application(client_max_size=10 << 20, middlewares=[self._allow_hanging_up])
         app.router.add_get("/gateway{tail:/?}", self._gateway)
         for name, (method, path) in ROUTES.items():
             app.router.add_route(method, f"/api/v10{path}", self._handle, name=name)
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.05)
         await runner.setup()
-        await web.TCPSite(runner, "127.0.0.1", 0, backlog=2048).start()
-        self._address = f"127.0.0.1:{runner.addresses[0][1]}"
-        self.api_base = f"http://{self._address}/api/v10"
+        await web.TCPSite(runner, "127.0.0.1", 0, backlog=2048, ssl_context=tls).start()
+        rest = f"{'s' if tls else ''}://127.0.0.1:{runner.addresses[0][1]}"
+        self.api_base, self.gateway_url = f"http{rest}/api/v10", f"ws{rest}/gateway"
         try:
             yield self
         finally:
@@ -92,6 +93,8 @@ class Loopback:
     @web.middleware
     async def _allow_hanging_up(self, request, handler):
         """A bot may be killed halfway through a request, which then has no effect."""
+        if peer := request.get_extra_info("peername"):
+            self.peers.add(peer[1])
         try:
             return await handler(request)
         except ConnectionError:
@@ -164,7 +167,10 @@ class Loopback:
 
     async def _gateway(self, request):
         if fault := self._take_fault("socket", ""):
-            await fault.gate.wait()
+            if fault.gate:
+                await fault.gate.wait()
+            if fault.status:
+                return web.Response(status=fault.status)
         socket = web.WebSocketResponse(compress=False)
         await socket.prepare(request)
         await socket.send_json({"op": 10, "d": {"heartbeat_interval": 41250}})
@@ -198,7 +204,7 @@ class Loopback:
             "shard": [shard, self.shards],
             "session_id": str(shard),
             "guilds": [payloads.unavailable(guild_id) for guild_id in guilds],
-            "resume_gateway_url": f"ws://{self._address}/gateway",
+            "resume_gateway_url": self.gateway_url,
         }
         await self.dispatch("READY", ready, shard)
         for guild_id in guilds:
@@ -279,8 +285,7 @@ class Loopback:
                 return payloads.application(world)
             case "gateway":
                 logins = {"total": 1000, "remaining": self.logins_left, "reset_after": 36_000_000}
-                url = f"ws://{self._address}/gateway"
-                return {"url": url, "shards": self.shards, "session_start_limit": logins}
+                return {"url": self.gateway_url, "shards": self.shards, "session_start_limit": logins}
             case "get_commands" | "put_commands":
                 if body is not None:
                     world.overwrite_commands(body)

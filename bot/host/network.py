@@ -1,0 +1,64 @@
+"""The way out to Discord: which certificates are trusted, and which proxy is used."""
+
+import os
+import re
+import ssl
+import sys
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+import aiohttp
+import truststore
+
+from bot.host.problems import Problem
+from bot.settings import Settings
+
+
+def client_options(settings: Settings) -> dict[str, Any]:
+    """Keywords for a discord.py client, which serve its gateway too. Call it in the running loop."""
+    return _proxy_options(settings) | {"connector": aiohttp.TCPConnector(limit=0, ssl=_system_trust())}
+
+
+def _system_trust() -> ssl.SSLContext:
+    if sys.platform not in ("darwin", "win32"):
+        # The same store as truststore's, which would read it again for each connection and stall the games.
+        context = ssl.create_default_context()
+        if context.cert_store_stats()["x509_ca"]:
+            return context
+    context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    if (extra := os.environ.get("SSL_CERT_FILE")) and Path(extra).is_file():
+        try:
+            context.load_verify_locations(extra)
+        except OSError:
+            raise Problem("SSL_CERT_FILE must name a readable file of certificates, in PEM.") from None
+    return context
+
+
+def _proxy_options(settings: Settings) -> dict[str, Any]:
+    api = urlsplit(settings.api_base)
+    if not settings.proxy or api.scheme != "https" or _is_exempt(api.hostname, api.port, settings.no_proxy):
+        return {}
+    try:
+        proxy = urlsplit(settings.proxy if "://" in settings.proxy else f"http://{settings.proxy}")
+        if proxy.scheme not in ("http", "https") or not proxy.hostname or proxy.port == 0:
+            raise ValueError
+        # The password goes apart from the address, which error messages quote.
+        options: dict[str, Any] = {"proxy": f"{proxy.scheme}://{proxy.netloc.rpartition('@')[2]}"}
+        if proxy.username:
+            login = unquote(proxy.username), unquote(proxy.password or "")
+            options["proxy_auth"] = aiohttp.BasicAuth(*login, encoding="utf-8")
+    except ValueError:
+        raise Problem(
+            "HTTPS_PROXY must be an address such as http://proxy.example:3128. SOCKS is not supported."
+        ) from None
+    return options
+
+
+def _is_exempt(host: str | None, port: int | None, no_proxy: str) -> bool:
+    names = (f".{host}", f".{host}:{port or 443}")
+    return any(
+        entry == "*" or name.endswith(f".{entry.lstrip('*.')}")
+        for entry in re.findall(r"[^,\s]+", no_proxy.lower())
+        for name in names
+    )

@@ -1,0 +1,55 @@
+"""Tries the way to Discord first: the library meets these faults with tracebacks or endless retries."""
+
+import json
+from typing import Any
+
+import aiohttp
+import discord
+
+from bot.host.problems import TokenRejected, refusal, unreachable
+from bot.settings import Settings
+
+TIMEOUT_SECONDS = 30
+_AGENT = (
+    f"DiscordBot (https://github.com/Rapptz/discord.py, {discord.__version__})"  # Discord requires the form
+)
+
+
+class Probe:
+    """Its methods raise what `explained` explains."""
+
+    def __init__(self, settings: Settings, options: dict[str, Any]) -> None:
+        self._settings, self._connector = settings, options["connector"]
+        self._proxy = {name: value for name, value in options.items() if name.startswith("proxy")}
+        self._gateway: str | None = None
+
+    async def try_api(self) -> None:
+        address = f"{self._settings.api_base}/gateway/bot"
+        headers = {"Authorization": f"Bot {self._settings.token}"}
+        async with self._session() as session, session.get(address, headers=headers, **self._proxy) as answer:
+            body = await answer.read()
+        if answer.status == 401:
+            raise TokenRejected
+        if answer.status >= 500 or (answer.status == 429 and "Via" in answer.headers):
+            return  # it may pass, and the library tries again
+        if not answer.ok:
+            raise refusal(self._settings, answer.status, answer.headers)
+        try:
+            self._gateway = json.loads(body)["url"]
+        except (ValueError, LookupError, TypeError):
+            raise unreachable(self._settings, "something else answered, such as a sign-in page") from None
+
+    async def try_gateway(self) -> None:
+        """It does not identify, so it spends no login and does not disturb a running bot."""
+        if self._gateway:
+            async with self._session() as session:
+                socket = await session.ws_connect(f"{self._gateway}?v=10&encoding=json", **self._proxy)
+                await socket.close()
+
+    def _session(self) -> aiohttp.ClientSession:
+        return aiohttp.ClientSession(
+            connector=self._connector,
+            connector_owner=False,
+            headers={"User-Agent": _AGENT},
+            timeout=aiohttp.ClientTimeout(TIMEOUT_SECONDS),
+        )

@@ -12,7 +12,7 @@ from bot.actions.access import refuse
 from bot.app import App
 from bot.clock import Clock
 from bot.delivery import raw
-from bot.delivery.api import Api, watch_the_wire
+from bot.delivery.wire import watch_the_wire
 from bot.registration import commands_are_current, define_commands, invite_link, register_commands
 from bot.screens.answers import RequestRefusal
 from bot.settings import Settings
@@ -44,10 +44,9 @@ class PstroBot(raw.ShardedBot):
         *,
         clock: Clock | None = None,
         rng: Random | None = None,
-        shard_count: int | None = None,
+        **options: Any,
     ) -> None:
         raw.use_api_at(settings.api_base)
-        options: dict[str, Any] = {"shard_count": shard_count}
         super().__init__(
             commands.when_mentioned,
             help_command=None,
@@ -59,13 +58,14 @@ class PstroBot(raw.ShardedBot):
             **options,
         )
         self._settings, self._database = settings, database
-        self._clock = clock or Clock(lambda: discord.utils.utcnow().timestamp())
+        self._clock = clock
         self._rng = rng or SystemRandom()
         self._shards_up: dict[int, bool] = {}
 
     async def setup_hook(self) -> None:
         assert self.user and self.application_id
-        self.app = App(self._settings, self._database, Api(self), self.user.id, self._clock, self._rng)
+        clock = self._clock or Clock.steady(lambda: discord.utils.utcnow().timestamp())
+        self.app = App(self._settings, self._database, self, self.user.id, clock, self._rng)
         await self.app.resume_games()  # first, because cards may be overdue for removal
         for extension in EXTENSIONS:
             await self.load_extension(extension)
@@ -90,7 +90,8 @@ class PstroBot(raw.ShardedBot):
         if self._shards_up.get(shard_id) != up:
             log.info("shard %d: %s", shard_id, "connected" if up else "disconnected")
         self._shards_up[shard_id] = up
-        self.app.set_listening(sum(self._shards_up.values()) >= (self.shard_count or 1))
+        self.app.presence.shard_count = self.shard_count or 1
+        self.app.presence.set_shard(shard_id, up=up)
 
     async def _register_commands(self) -> None:
         definitions = await define_commands(self.tree)

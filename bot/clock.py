@@ -2,7 +2,9 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable, Coroutine
+from datetime import UTC, date, datetime
 from typing import Any, Protocol
 
 log = logging.getLogger(__name__)
@@ -13,8 +15,22 @@ class Timer(Protocol):
 
 
 class Clock:
-    def __init__(self, now: Callable[[], float]) -> None:
-        self.now = now
+    """Durations go by `now`, which nobody can set. Only dates and what people read go by `time_of_day`."""
+
+    def __init__(self, now: Callable[[], float], time_of_day: Callable[[], float] | None = None) -> None:
+        self.now, self.time_of_day = now, time_of_day or now
+
+    @classmethod
+    def steady(cls, time_of_day: Callable[[], float]) -> "Clock":
+        """It starts at the time of day, so that stored deadlines still mean something after a restart."""
+        start = time_of_day() - time.monotonic()
+        return cls(lambda: start + time.monotonic(), time_of_day)
+
+    def skew(self) -> int:
+        return round(self.time_of_day() - self.now())
+
+    def today(self) -> date:
+        return datetime.fromtimestamp(self.time_of_day(), UTC).date()
 
     def call_at(self, when: float, callback: Callable[[], object]) -> Timer:
         return asyncio.get_running_loop().call_later(max(0.0, when - self.now()), callback)

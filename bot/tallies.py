@@ -44,6 +44,7 @@ class Tally:
 class Stats:
     tallies: dict[str, Tally]  # by category
     trend: list[Accuracy]  # oldest first
+    rating: int | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,10 +83,6 @@ def places(state: TableState) -> list[int]:
     """By seat."""
     assert state.game
     return [standing.place for standing in sorted(standings(state.game), key=lambda standing: standing.seat)]
-
-
-def is_rated(state: TableState) -> bool:
-    return not any(isinstance(player, Computer) for player in state.players)
 
 
 def tallies_of(state: TableState, seat: int, review: Review) -> dict[str, Tally]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, ClassVar
 
 import discord
@@ -16,9 +17,10 @@ from cogs.interactions import answer
 GROUP = "pstro"
 
 # An action, and for each argument in the custom_id its type: `int`, or an enum of words.
+# Those for which the action has a default may be left out.
 Button = tuple[Action, *tuple[Callable[[str], Any], ...]]
 
-_CUSTOM_ID = re.compile(r"pstro:([0-9]{1,18}):([a-z]+)((?::[a-z]+|:[0-9]{1,9})*)")
+_CUSTOM_ID = re.compile(r"pstro:([0-9]{1,18}):([a-z]+)((?::[a-z]+|:[0-9]{1,19})*)")
 
 
 class PstroCog(commands.Cog):
@@ -71,13 +73,11 @@ class Router(commands.Cog):
     def _parse(self, custom_id: str) -> tuple[Action, list[Any]]:
         parsed = _CUSTOM_ID.fullmatch(custom_id)
         if parsed and parsed[2] in self.buttons:
-            action, *types = self.buttons[parsed[2]]
-            try:
-                words = parsed[3].split(":")[1:]
-                return action, [
-                    int(parsed[1]),
-                    *(read(word) for read, word in zip(types, words, strict=True)),
-                ]
-            except ValueError:
-                pass
+            (action, *types), words = self.buttons[parsed[2]], parsed[3].split(":")[1:]
+            if len(types) - len(action.__defaults__ or ()) <= len(words) <= len(types):
+                with suppress(ValueError):
+                    return action, [
+                        int(parsed[1]),
+                        *(read(word) for read, word in zip(types, words, strict=False)),
+                    ]
         return refuse, [RequestRefusal.UNKNOWN_BUTTON]

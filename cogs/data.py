@@ -1,5 +1,6 @@
 """A server's defaults, and being forgotten."""
 
+from dataclasses import replace
 from typing import ClassVar
 
 import discord
@@ -10,7 +11,7 @@ from bot.actions import data
 from bot.locales import N_
 from cogs.base import Button, PstroCog
 from cogs.interactions import answer
-from cogs.options import Hourglass, TurnTimer, chosen, table_choices, table_descriptions
+from cogs.options import Hourglass, TurnTimer, chosen, room_descriptions, table_choices, table_descriptions
 
 
 class Data(PstroCog):
@@ -19,6 +20,7 @@ class Data(PstroCog):
     @app_commands.command(description=N_("See or change this server's defaults (needs Manage Server)"))
     @table_choices
     @table_descriptions
+    @room_descriptions
     @app_commands.describe(reset=N_("Go back to the standard defaults first"))
     async def settings(
         self,
@@ -28,8 +30,13 @@ class Data(PstroCog):
         turn_timer: TurnTimer | None = None,
         language: str | None = None,
         reset: bool = False,
+        thread: bool | None = None,
+        coordinates: bool | None = None,
     ) -> None:
-        await answer(interaction, data.settings, chosen(variant, hourglass, turn_timer, language), reset)
+        given = replace(
+            chosen(variant, hourglass, turn_timer, language), thread=thread, coordinates=coordinates
+        )
+        await answer(interaction, data.settings, given, reset)
 
     @app_commands.command(description=N_("Erase everything that Pstro has stored about you"))
     async def forget(self, interaction: discord.Interaction) -> None:

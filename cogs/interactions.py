@@ -4,12 +4,13 @@ import asyncio
 from typing import Any, Protocol, cast
 
 import discord
+from discord import ChannelType
 
 from bot.actions.access import Action, perform
 from bot.actions.request import Channel, Request
 from bot.app import App
 from bot.delivery.reply import Reply
-from bot.registration import language_of
+from bot.registration import invite_link, language_of
 from bot.table.setup import Venue
 
 
@@ -37,6 +38,10 @@ class _InteractionRequest(Request):
         self._interaction = interaction
 
     @property
+    def on_private_message(self) -> bool:
+        return self._interaction.message is not None and self._interaction.message.flags.ephemeral
+
+    @property
     def moderator(self) -> bool:
         permissions = self._interaction.permissions
         return permissions.manage_messages or permissions.administrator
@@ -48,16 +53,29 @@ class _InteractionRequest(Request):
 
     @property
     def channel(self) -> Channel:
-        channel, granted = self._interaction.channel, self._interaction.app_permissions
-        if granted.administrator or self.venue.in_dm:
-            return Channel((), locked=False)
-        in_thread = isinstance(channel, discord.Thread)
-        needed = (
-            "view_channel",
-            "send_messages_in_threads" if in_thread else "send_messages",
-            "attach_files",
+        interaction, client = self._interaction, self._interaction.client
+        if self.venue.in_dm:
+            return Channel(())
+        if client.is_ready() and client.get_guild(self.venue.guild_id) is None:
+            return Channel((), invite_link=invite_link(interaction.application_id))
+        channel, kind = interaction.channel, interaction.channel and interaction.channel.type
+        granted = (
+            discord.Permissions.all()
+            if interaction.app_permissions.administrator
+            else interaction.app_permissions
         )
+
+        def lacking(*names: str) -> tuple[str, ...]:
+            return tuple(name for name in names if not getattr(granted, name))
+
+        to_send = "send_messages_in_threads" if isinstance(channel, discord.Thread) else "send_messages"
+        to_enter = ("connect",) if kind in (ChannelType.voice, ChannelType.stage_voice) else ()
         return Channel(
-            tuple(name for name in needed if not getattr(granted, name)),
+            lacking("view_channel", *to_enter, to_send, "attach_files"),
             locked=isinstance(channel, discord.Thread) and channel.locked and not granted.manage_threads,
+            private_thread=kind is ChannelType.private_thread,
+            holds_threads=kind in (ChannelType.text, ChannelType.news),
+            missing_for_threads=lacking(
+                "view_channel", "create_public_threads", "send_messages_in_threads", "attach_files"
+            ),
         )

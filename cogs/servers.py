@@ -26,10 +26,21 @@ class Servers(commands.Cog):
 
     @commands.Cog.listener()
     async def on_ready(self) -> None:
+        for guild in self._client.guilds:
+            self._app.presence.set_guild(guild.id, up=not guild.unavailable)
         self._start_tidying()
 
     @commands.Cog.listener()
+    async def on_guild_unavailable(self, guild: discord.Guild) -> None:
+        self._app.presence.set_guild(guild.id, up=False)
+
+    @commands.Cog.listener()
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        self._app.presence.set_guild(guild.id, up=True)
+
+    @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
+        self._app.presence.set_guild(guild.id, up=True)
         await self._app.eraser.note_return(guild.id)
 
     @commands.Cog.listener()
@@ -48,7 +59,7 @@ class Servers(commands.Cog):
         for table in self._app.tables:
             if table.state.venue.guild_id == guild.id:
                 self._app.messages(table).lose_channel()
-        await self._app.eraser.note_departure(guild.id, self._app.clock.now())
+        await self._app.eraser.note_departure(guild.id, self._app.clock.time_of_day())
 
     def _start_tidying(self) -> None:
         if self._next_tidy:
@@ -60,10 +71,11 @@ class Servers(commands.Cog):
             self._app.tasks.spawn(self._tidy())
 
     async def _tidy(self) -> None:
-        eraser, now = self._app.eraser, self._app.clock.now()
+        eraser, now = self._app.eraser, self._app.clock.time_of_day()
         try:
             await eraser.reconcile({guild.id for guild in self._client.guilds}, now)
-            await eraser.purge_departed(now)
+            await eraser.purge_expired(now)
+            await eraser.wipe_traces()
         except StoreFailed as failure:
             log.error("old data could not be deleted, and waits for the next attempt: %s", failure)
 

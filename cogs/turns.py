@@ -19,6 +19,9 @@ class Turns(PstroCog):
         "exchange": (turns.exchange, int),
         "keep": (turns.keep, int),
         "pass": (turns.skip, int),
+        "multi": (turns.multi, int),
+        "cancel": (turns.cancel_multi,),
+        "back": (turns.come_back,),
         "board": (turns.show_board,),
         "field": (turns.fill_field, int),
     }

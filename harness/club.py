@@ -64,7 +64,7 @@ class Club(Friends):
     async def send_click(self, member, message, custom_id):
         """Also for buttons that are no longer there, as a client that lags would send."""
         stored = self.env.backend.messages[message.channel_id][message.id]
-        actor = member if message.channel_id == self.room.id else member.user
+        actor = member if self.env.backend.get_channel(message.channel_id).guild_id else member.user
         data = {"custom_id": custom_id, "component_type": 2}
         return self._answer(await actors._component_interaction(actor, stored, data))
 

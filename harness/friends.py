@@ -7,13 +7,14 @@ from contextlib import AsyncExitStack
 
 from bot.client import PstroBot
 from bot.game.pieces import Token
-from bot.game.state import Face
+from bot.game.state import Face, Step
 from bot.settings import Settings
 from bot.storage.database import open_database
+from bot.table.deadlines import BEFORE_A_PICK, SHOWING_A_MATCH
 from harness.reading import LoadedDice, Player
 
 NAMES = ("Ala", "Bartek", "Celina", "Darek", "Ewa")
-REVEAL_SECONDS = 12
+REVEAL_SECONDS = 36  # so that even a computer's shortest pause is one that SimCord does not wait out
 
 
 class Friends:
@@ -67,7 +68,30 @@ class Friends:
         self.dice.roll = roll
         await self.hourglass(players, **options)
         for member in self.members[:players]:
-            assert await self.press(member, "ready") is None
+            if card := await self.press(member, "ready"):  # with no DM, it shows the card first
+                assert await self.press(member, "ready", on=card) is None
+
+    def next_pause(self):
+        """No longer than the table takes for its next step, so that every flip is seen."""
+        share = (
+            1
+            if self.state.game.step is Step.REVEAL
+            else SHOWING_A_MATCH
+            if self.state.game.matches
+            else BEFORE_A_PICK
+        )
+        return self.settings.reveal_seconds * share
+
+    async def until_it_counts(self):
+        """Everyone has had a turn (H15)."""
+        roll, self.dice.roll = self.dice.roll, "blue grey"
+        await self.play(until=lambda _: self.state.counts)
+        self.dice.roll = roll
+
+    async def leave(self, member):
+        """With the confirmation, if one is asked for."""
+        answer = await self.slash(member, "leave")
+        return await self.press(member, "quit", on=answer) if answer.buttons("quit") else answer
 
     async def play(self, until=lambda table: table.having("rematch"), seed=0):
         player = Player(seed)
@@ -78,5 +102,5 @@ class Friends:
                 member = next(member for member in self.members if member.id == click[0])
                 assert await self.send_click(member, *click[1:]) is None
             else:
-                await self.wait(REVEAL_SECONDS * (2 / 3 if "thinks" in table.panel.text else 1))
+                await self.wait(self.next_pause())
         raise AssertionError("the game does not end")

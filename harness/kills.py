@@ -5,6 +5,7 @@ from contextlib import suppress
 from random import Random
 
 from harness.live import Party
+from harness.reading import EMPTY
 from harness.rig import until
 
 # The request at which the process dies: its routes, something in its body, and how many may pass first.
@@ -16,7 +17,7 @@ MOMENTS = {
     "card removal": ("edit", ":field:", 1),
     "table": ("send", "pstro:", 1),
     "response": ("callback", ":flip:", 5),
-    "reveal": ("edit|token_edit", "No match", 0),
+    "reveal": ("edit|token_edit", "no match", 0),
     "result": ("send", "result.png", 0),
     "last move": None,  # a few milliseconds after the click that may end the game
     "any click": None,
@@ -63,7 +64,7 @@ class KilledGame:
 
     def _may_end(self):
         panels = self.party.table.having("board")
-        return bool(panels) and (panels[0].faces("place").count("⬜") == 1 or "Last round" in panels[0].text)
+        return bool(panels) and (panels[0].faces("place").count(EMPTY) == 1 or "Last round" in panels[0].text)
 
     async def _see_through(self, interaction):
         await self.host.unless_dead(interaction.answered)

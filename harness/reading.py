@@ -7,8 +7,9 @@ from random import Random
 
 from bot.game.pieces import COLOURS, LUCK_DIE, Luck, Token
 
-FACE_DOWN = "❔"
+FACE_DOWN, EMPTY = "❓", "🔲"
 EMOJI = dict(zip([*COLOURS, Token.MULTI], ["❤️", "🔶", "⭐", "🍀", "🔵", "🟪", "🌈"], strict=True))
+TURN_VERBS = ("place", "exchange", "declare", "keep", "pass")
 
 
 def walk(components):
@@ -59,7 +60,7 @@ class Seen:
 
 
 def face_of(button):
-    return button["emoji"]["name"] if button.get("emoji") else button["label"]
+    return button["emoji"]["name"] if button.get("emoji") else re.sub("[\u200a\u200b]", "", button["label"])
 
 
 @dataclass
@@ -68,6 +69,10 @@ class Channel:
 
     def having(self, verb):
         return [message for message in self.messages if message.buttons(verb)]
+
+    def offering(self, verb):
+        """Those in which such a button can be pressed."""
+        return [message for message in self.messages if message.buttons(verb, enabled=True)]
 
     def the(self, verb):
         (message,) = self.having(verb)
@@ -94,6 +99,14 @@ class Channel:
         return [face_of(button) for _, button in self._slots]
 
     @property
+    def slots_left(self):
+        return [slot for slot, (_, button) in enumerate(self._slots) if not button.get("disabled")]
+
+    @property
+    def computers_turn(self):
+        return "🤖" in self.panel.text.splitlines()[0]
+
+    @property
     def to_move(self):
         return int(re.search(r"<@(\d+)>", self.panel.text)[1])
 
@@ -109,7 +122,7 @@ class Player:
         self.rng, self.memory, self.known, self._up = Random(seed), memory, {}, set()
 
     def look(self, channel):
-        up = {slot: face for slot, face in enumerate(channel.pool) if face in EMOJI.values()}
+        up = {slot: token for slot, face in enumerate(channel.pool) if (token := token_in(face))}
         self.known |= {
             s: face for s, face in up.items() if s not in self._up and self.rng.random() < self.memory
         }
@@ -118,30 +131,36 @@ class Player:
     def next_click(self, channel):
         """(user id, message, custom_id), or None when there is nothing to do but wait."""
         self.look(channel)
-        if len(channel.having("board")) != 1:
+        if len(channel.having("board")) != 1 or channel.computers_turn:
             return None
         panel, user = channel.panel, channel.to_move
-        first_line = panel.text.splitlines()[0]
-        if first_line.startswith("🤖"):
-            return None
-        choices = [
-            b["custom_id"] for b in panel.buttons(enabled=True) if not b["custom_id"].endswith(":board")
-        ]
+        heading, prompt = panel.text.splitlines()[:2]
+        live = [button["custom_id"] for button in panel.buttons(enabled=True)]
+        choices = [each for each in live if each.split(":")[2] in TURN_VERBS]
+        if aimed := [each for each in live if ":multi:" in each]:
+            return user, panel, self.rng.choice(aimed)
         places = [each for each in choices if ":place:" in each]
         if places:
             return user, panel, self.rng.choice(places if self.rng.random() < 0.8 else choices)
         if panel.buttons("declare") or (choices and self.rng.random() < 0.2):
             return user, panel, self.rng.choice(choices)
-        if not re.search(r"\*\*(Flip|flip|Take|Odkryj|odkryj|Weź)", first_line):
+        if not re.search(r"\*\*(Flip|Take|Odkryj|Weź)", prompt):
             return None
-        pool = channel.pool
-        wanted = [face for face in EMOJI.values() if face in first_line.rsplit("**", 1)[1]]
-        covered = [slot for slot, face in enumerate(pool) if face == FACE_DOWN or face[0].isascii()]
+        pool, sought = channel.pool, prompt.rsplit("**", 1)[1] or heading.partition("🎲")[2] + "🌈"
+        wanted = [face for face in EMOJI.values() if face in sought]
+        up = [slot for slot, face in enumerate(pool) if token_in(face)]
+        covered = [slot for slot in channel.slots_left if slot not in up]
         remembered = [slot for slot in covered if self.known.get(slot) in wanted]
         fresh = [slot for slot in covered if slot not in self.known]
-        anything = [slot for slot, face in enumerate(pool) if face in EMOJI.values()]
-        slots = remembered or fresh or covered or anything
+        slots = remembered or fresh or covered or up
         return (user, *channel.flip(self.rng.choice(slots))) if slots else None
+
+
+def token_in(face):
+    """With coordinates, a face-up token's emoji is followed by its name."""
+    return (
+        None if face == FACE_DOWN else next((each for each in EMOJI.values() if face.startswith(each)), None)
+    )
 
 
 class LoadedDice(Random):

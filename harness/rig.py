@@ -86,7 +86,8 @@ class Rig(Friends):
                 await asyncio.sleep(0)
                 paced = sum(map(len, app.delivery.pacer._queues))
                 in_lane = sum(len(lock._waiters or ()) for lock in list(app.delivery.locks.values()))
-                if paced and paced + in_lane == len(app.tasks.running):
+                waiting = sum(len(each.reporter.waiters) for each in app._reconcilers.values())
+                if (paced or waiting) and paced + in_lane + waiting == len(app.tasks.running):
                     self.time += 0.25
                 elif not app.tasks.running and (self.clock.next_alarm() or self.time + 1) > self.time:
                     return

@@ -49,5 +49,5 @@ if __name__ == "__main__":
     path, catalogue = read_catalogue(sys.argv[1])
     catalogue.update(texts_in_code(), no_fuzzy_matching=True, update_creation_date=False)
     save(path, catalogue)
-    missing = sum(not any(message.string) for message in catalogue)
+    missing = sum(not any(message.string or ()) for message in catalogue)
     print(f"{path.relative_to(ROOT)}: {missing} texts to translate")

@@ -20,7 +20,7 @@ async def leave_games_open(path):
         await club.play()
         club.room = rooms["playing"]
         await club.begin(2, variant="easy", computers=1)
-        await club.play(until=lambda table: club.state.game.turn > 6 and table.having("place"))
+        await club.play(until=lambda table: club.state.game.turn > 6 and table.offering("place"))
         club.room = rooms["hourglass"]
         await club.hourglass(3, variant="easy", hourglass=300)
         await club.press(club.members[0], "card")

@@ -6,13 +6,13 @@ game is judged by the table, under its lock.
 
 import logging
 from collections.abc import Awaitable, Callable
+from enum import Enum
 from typing import Any, TypeVar
 
 from bot.actions.request import Request
-from bot.game.moves import Refused
+from bot.game.moves import Refusal, Refused
 from bot.screens import answers
 from bot.screens.answers import RequestRefusal
-from bot.screens.parts import Screen
 from bot.table.refusals import TableRefusal
 from bot.table.store import StoreFailed
 
@@ -25,12 +25,19 @@ _UNLIMITED: set[Action] = set()
 _SERVERS_ONLY: set[Action] = set()
 _MANAGERS_ONLY: set[Action] = set()
 
+# Each answer is a message under the pool, which pushes it up. These are not worth that twice.
+_MIS_TAPS = {
+    *(Refusal.NOT_YOUR_TURN, Refusal.REVEALING, Refusal.TOKEN_IN_HAND, Refusal.NAME_A_COLOUR),
+    *(Refusal.SLOT_EMPTY, Refusal.ALREADY_PICKED, Refusal.NEEDS_FACE_DOWN, Refusal.FIELD_TAKEN),
+    *(TableRefusal.STALE, TableRefusal.NOT_AWAY),
+}
+
 
 class Declined(Exception):
     """Like `Refused`, for a reason that takes more than a fixed sentence."""
 
-    def __init__(self, answer: Screen) -> None:
-        self.answer = answer
+    def __init__(self, sentence: str) -> None:
+        self.sentence = sentence
 
 
 def unlimited(action: _A) -> _A:
@@ -55,9 +62,12 @@ async def perform(request: Request, action: Action, *arguments: Any) -> None:
         _admit(request, action)
         await action(request, *arguments)
     except Refused as refused:
-        await request.reply.tell(answers.refusal(refused.reason, request.t))
+        if _has_been_told(request, refused.reason):
+            await request.reply.acknowledge()
+        else:
+            await request.reply.tell(answers.refusal(refused.reason, request.t))
     except Declined as declined:
-        await request.reply.tell(declined.answer)
+        await request.say(declined.sentence)
     except StoreFailed as failure:
         log.error("the database failed: %s", failure)
         await request.reply.tell(answers.refusal(TableRefusal.NOT_SAVED, request.t))
@@ -80,3 +90,12 @@ def _admit(request: Request, action: Action) -> None:
         raise Refused(RequestRefusal.MANAGERS_ONLY)
     if action not in _UNLIMITED and not request.app.throttle.allows(request.user_id):
         raise Refused(RequestRefusal.TOO_FAST)
+
+
+def _has_been_told(request: Request, reason: Enum) -> bool:
+    table = request.app.tables.in_channel(request.venue.channel_id)
+    if reason not in _MIS_TAPS or table is None or table.state.seat_of(request.user_id) is None:
+        return False
+    told = (request.user_id, reason) in table.explained
+    table.explained.add((request.user_id, reason))
+    return told and request.reply.message_id is not None

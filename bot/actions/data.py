@@ -2,20 +2,20 @@
 
 from bot.actions.access import managers_only
 from bot.actions.request import Request
-from bot.screens import answers, stats
+from bot.screens import answers, defaults
 from bot.screens.parts import Screen, custom_id, text
 from bot.table import ending
 from bot.table.change import Change
-from bot.table.setup import Choices, Options
+from bot.table.setup import Choices
 
 
 @managers_only
 async def settings(request: Request, given: Choices, reset: bool) -> None:
-    defaults, guild_id = request.app.defaults, request.venue.guild_id
+    store, guild_id, before = request.app.defaults, request.venue.guild_id, None
     if given != Choices() or reset:
-        await defaults.change(guild_id, given, reset=reset)
-    chosen = await defaults.get(guild_id)
-    await request.reply.tell(stats.defaults(chosen.over(Options()), chosen.language is not None, request.t))
+        before = await store.get(guild_id)
+        await store.change(guild_id, given, reset=reset)
+    await request.reply.tell(defaults.defaults(await store.get(guild_id), before, request.t))
 
 
 async def ask_to_forget(request: Request) -> None:
@@ -41,5 +41,9 @@ async def forget(request: Request, _game_id: int) -> None:
         if user_id in table.state.user_ids:
             await table.change(leave_if_in)  # on its own, so that a result it causes is rated truly
             await table.change(erase)
-    await request.app.eraser.forget(user_id)
-    await request.reply.update(Screen([text(request.t("Done. I have nothing stored about you now."))]))
+    outcome = request.t("Done. I have nothing stored about you now.")
+    if not await request.app.eraser.forget(user_id):
+        outcome = request.t(
+            "Done, except for traces in a file that is in use just now. They go as soon as it is free."
+        )
+    await request.reply.update(Screen([text(outcome)]))

@@ -1,43 +1,100 @@
 """Bringing a table back into sight, leaving it and stopping it."""
 
 from bot.actions.access import unlimited
-from bot.actions.finding import click_at_table, open_table, require_usable_channel, table_here
+from bot.actions.finding import click_at_table, open_table, require_usable_channel, table_here, why_not_shown
 from bot.actions.request import Request
+from bot.game.moves import Refused
 from bot.screens import answers
+from bot.screens.answers import RequestRefusal
 from bot.screens.parts import Screen, custom_id, text
 from bot.table import ending
+from bot.table.change import Change
+from bot.table.phases import Phase
+from bot.table.state import TableState
+
+REPOST_EVERY_SECONDS = 15
+
+
+class _AskFirst(Exception):
+    """Leaving would cost more than the person has agreed to."""
 
 
 async def repost(request: Request) -> None:
     table = table_here(request)
-    require_usable_channel(request, paused=table.state.paused)
-    request.app.messages(table).repost()
+    messages = request.app.messages(table)
+    if table.state.seat_of(request.user_id) not in table.state.people and not request.moderator:
+        raise Refused(RequestRefusal.PLAYERS_ONLY)
+    require_usable_channel(request, table)
+    if request.app.clock.now() < messages.reposted_at + REPOST_EVERY_SECONDS:
+        raise Refused(RequestRefusal.JUST_REPOSTED)
+    if cause := await messages.repost():
+        raise why_not_shown(request, cause)
     await request.say(request.t("Here is the table again, at the bottom of the channel."))
 
 
 @unlimited
 async def leave_lobby(request: Request, game_id: int) -> None:
-    await click_at_table(request, game_id, lambda change: ending.leave(change, request.user_id))
+    def leave_unless_begun(change: Change) -> None:
+        change.seat(request.user_id)
+        if change.state.phase is not Phase.LOBBY:
+            raise _AskFirst
+        ending.leave(change, request.user_id)
+
+    table = open_table(request, game_id)
+    try:
+        await click_at_table(request, game_id, leave_unless_begun)
+    except _AskFirst:
+        await request.reply.tell(_cost_of_leaving(request, table.state))
 
 
 @unlimited
-async def leave(request: Request) -> None:
-    await table_here(request).change(lambda change: ending.leave(change, request.user_id))
-    await request.say(request.t("You have left this game."))
+async def leave(request: Request, game_id: int | None = None, accepts_a_loss: int = 0) -> None:
+    """The command, and with a game's id the button that confirms it."""
+
+    def leave_if_agreed(change: Change) -> None:
+        change.seat(request.user_id)
+        if change.state.counts and not accepts_a_loss:
+            raise _AskFirst
+        ending.leave(change, request.user_id)
+
+    table = table_here(request) if game_id is None else open_table(request, game_id)
+    try:
+        await table.change(leave_if_agreed)
+    except _AskFirst:
+        await request.reply.turn_page(_cost_of_leaving(request, table.state))
+    else:
+        await request.reply.turn_page(Screen([text(request.t("You have left this game."))]))
+
+
+def _cost_of_leaving(request: Request, state: TableState) -> Screen:
+    t = request.t
+    if not state.counts:
+        question = t("The game has begun. Leave it? That costs nothing yet.")
+    elif state.rated:
+        question = t("Leave this game? It counts as a loss, and your rating will fall.")
+    else:
+        question = t("Leave this game? It counts as a loss.")
+    return answers.confirmation(
+        question, t("Leave the game"), custom_id(state.id, "quit", int(state.counts)), t
+    )
 
 
 @unlimited
 async def ask_to_stop(request: Request) -> None:
     table, t = table_here(request), request.t
-    ending.stop(table.draft(), request.user_id, moderator=request.moderator)
+    ending.stop(draft := table.draft(), request.user_id, moderator=request.moderator)
     question = t("Stop this game for everyone? There will be no result.")
+    if not draft.state.over:
+        question += " " + t("Everyone who is playing must agree, each with `/pstro stop`.")
     await request.reply.tell(
         answers.confirmation(question, t("Stop the game"), custom_id(table.state.id, "stop"), t)
     )
 
 
-@unlimited
 async def stop(request: Request, game_id: int) -> None:
-    table = open_table(request, game_id)
+    table, t = open_table(request, game_id), request.t
     await table.change(lambda change: ending.stop(change, request.user_id, moderator=request.moderator))
-    await request.reply.update(Screen([text(request.t("This game was stopped."))]))
+    outcome = t("This game was stopped.")
+    if not table.state.over:
+        outcome = t("Noted. The game stops if the others use `/pstro stop` within two minutes.")
+    await request.reply.update(Screen([text(outcome)]))

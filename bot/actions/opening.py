@@ -1,13 +1,26 @@
-"""Opening a game, and filling its lobby."""
+"""Opening a game: here, or in a thread of its own."""
 
-from bot.actions.access import servers_only, unlimited
-from bot.actions.finding import click_at_table, finished_game, require_usable_channel
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.actions.access import Declined, servers_only
+from bot.actions.finding import finished_game, require_usable_channel, why_not_shown
 from bot.actions.request import Request
 from bot.computer.memory import Level
+from bot.delivery.failures import Failure
+from bot.delivery.threads import open_thread
+from bot.game.moves import Refused
+from bot.locales import voice
+from bot.screens import answers, words
+from bot.screens.answers import RequestRefusal
 from bot.screens.messages import LOBBY
+from bot.screens.parts import notice
 from bot.table import lobby
-from bot.table.phases import Phase
-from bot.table.players import Computer
+from bot.table.change import Change
+from bot.table.phases import Closing, Phase
+from bot.table.players import Computer, Player
+from bot.table.refusals import TableRefusal
+from bot.table.runs import run_after
 from bot.table.setup import Choices, Options, Setup
 
 
@@ -15,41 +28,83 @@ from bot.table.setup import Choices, Options, Setup
 async def start(request: Request, given: Choices, computers: int) -> None:
     defaults = await request.app.defaults.get(request.venue.guild_id)
     options = given.over(defaults.over(Options(language=request.language)))
-    await _open_lobby(request, options, [Computer(options.level or Level.NORMAL)] * computers)
+    players: list[Player] = [request.person, *[Computer(options.level or Level.NORMAL)] * computers]
+    await _open_lobby(request, Setup(request.venue, options), players)
 
 
 @servers_only
 async def rematch(request: Request, game_id: int) -> None:
     """The same options and computers. People take their seats by their own click, as always."""
-    table = request.app.tables.in_channel(request.venue.channel_id)
-    if table and table.state.phase is Phase.LOBBY:
-        await table.change(lambda change: lobby.join(change, request.person))
-        await request.say(request.t("You have a seat in the new game."))
-        return
     state = await finished_game(request, game_id)
-    await _open_lobby(request, state.options, [each for each in state.players if isinstance(each, Computer)])
+    seat = state.seat_of(request.user_id)
+    if seat is None or state.game is None:
+        raise Refused(RequestRefusal.DID_NOT_PLAY)
+    person = replace(request.person, helped=state.game.seats[seat].helped)
+    async with request.app.delivery.lock(("rematch", game_id)):  # of two at once, the second joins the first
+        table = request.app.tables.in_channel(request.venue.channel_id)
+        if table and table.state.phase is Phase.LOBBY:
+            request.app.tables.require_room_for(request.user_id)
+            await table.change(lambda change: lobby.join(change, person))
+            await request.say(request.t("You have a seat in the new game."))
+            return
+        run = run_after(state.setup.run, state.players, state.game)
+        setup = Setup(request.venue, replace(state.options, thread=False), run=run)
+        await _open_lobby(request, setup, [person, *(p for p in state.players if isinstance(p, Computer))])
 
 
-async def _open_lobby(request: Request, options: Options, computers: list[Computer]) -> None:
+async def _open_lobby(request: Request, setup: Setup, players: Sequence[Player]) -> None:
+    tables, channel, t = request.app.tables, request.channel, request.t
+    tables.require_room_for(request.user_id)
+    occupied = tables.is_busy(request.venue.channel_id)
+    wants_thread = channel.holds_threads and (occupied or setup.options.thread)
+    if wants_thread and not channel.missing_for_threads:
+        await _open_in_thread(request, setup, players)
+        return
     require_usable_channel(request)
-    table = await request.app.tables.open(Setup(request.venue, options), [request.person, *computers])
-    if not await request.app.messages(table).introduce(LOBBY, request.reply):
-        await request.say(request.t("Your game is open, at the bottom of the channel."))
+    no_thread = ""
+    if wants_thread:
+        no_thread = (
+            f"{t('I cannot open a thread.')} {answers.missing_permissions(channel.missing_for_threads, t)}"
+        )
+    if other := tables.in_channel(request.venue.channel_id):
+        await other.change(_give_way_if_waiting)
+        if no_thread and not other.state.over:
+            raise Declined(f"{t(answers.REASONS[TableRefusal.CHANNEL_BUSY])} {no_thread}")
+    await _open_here(request, setup, players)
+    if no_thread and setup.options.thread:
+        await request.say(no_thread)
 
 
-async def join(request: Request, game_id: int) -> None:
-    await click_at_table(request, game_id, lambda change: lobby.join(change, request.person))
+def _give_way_if_waiting(change: Change) -> None:
+    """H13."""
+    if not change.state.present:
+        change.close(Closing.ABANDONED)
 
 
-async def add_computer(request: Request, game_id: int, level: Level) -> None:
-    await click_at_table(request, game_id, lambda change: lobby.add_computer(change, request.user_id, level))
+async def _open_here(request: Request, setup: Setup, players: Sequence[Player]) -> None:
+    table = await request.app.tables.open(setup, players)
+    messages = request.app.messages(table)
+    if request.channel.private_thread:
+        # A response would get through even if the bot is not in the thread, and nothing after it.
+        if cause := await messages.until_shown():
+            messages.lose_channel()
+            raise why_not_shown(request, cause)
+    elif await messages.introduce(LOBBY, request.reply):
+        return
+    await request.say(request.t("Your game is open, at the bottom of the channel."))
 
 
-@unlimited
-async def remove_computer(request: Request, game_id: int) -> None:
-    await click_at_table(request, game_id, lambda change: lobby.remove_computer(change, request.user_id))
-
-
-@unlimited
-async def begin(request: Request, game_id: int) -> None:
-    await click_at_table(request, game_id, lambda change: lobby.begin(change, request.user_id))
+async def _open_in_thread(request: Request, setup: Setup, players: Sequence[Player]) -> None:
+    t = voice(setup.options.language)
+    try:
+        venue = await open_thread(request.app.delivery, request.venue, t("A game of Pstro!"))
+    except Failure as failure:
+        raise why_not_shown(request, failure.cause) from None
+    table = await request.app.tables.open(replace(setup, venue=venue), players)
+    request.app.messages(table).refresh()
+    signpost = t(
+        "🌈 {player} has opened a game in {thread}. Join in!",
+        player=words.mention(request.user_id),
+        thread=f"<#{venue.channel_id}>",
+    )
+    await request.reply.post(notice(signpost), private=False)

@@ -16,7 +16,11 @@ class Channel:
     """What the bot may do where it was asked."""
 
     missing: tuple[str, ...]  # the permissions that a table needs there and the bot lacks
-    locked: bool
+    locked: bool = False
+    private_thread: bool = False
+    holds_threads: bool = False  # it is of a kind that can have them
+    missing_for_threads: tuple[str, ...] = ()
+    invite_link: str | None = None  # given if the server has the commands, and no bot behind them
 
 
 class Request(ABC):
@@ -32,6 +36,10 @@ class Request(ABC):
         await self.reply.tell(notice(sentence))
 
     # These are looked up only when they are needed, which a move never does.
+
+    @property
+    @abstractmethod
+    def on_private_message(self) -> bool: ...
 
     @property
     @abstractmethod

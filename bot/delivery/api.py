@@ -1,60 +1,33 @@
 """Every call to Discord that shows something. Each either succeeds or raises `Failure`."""
 
 import asyncio
+import logging
 from collections.abc import Callable
-from contextvars import ContextVar
 from typing import Any
 
 import aiohttp
 import discord
 
-from bot.delivery import raw
-from bot.delivery.failures import diagnose
+from bot.clock import Clock
+from bot.delivery import raw, wire
+from bot.delivery.failures import Cause, Failure, diagnose
 from bot.delivery.payload import Payload
+from bot.delivery.wire import Landed
 
-WIRE_SECONDS = 10  # for Discord to answer one request
-CALL_SECONDS = 120  # for the whole call, with the library's own waits and retries
+log = logging.getLogger(__name__)
 
-Landed = Callable[[], None]
+PUBLIC_THREAD, ANNOUNCEMENT_THREAD = 11, 10
 
 _MESSAGES = "/channels/{channel_id}/messages"
 _MESSAGE = _MESSAGES + "/{message_id}"
 _WEBHOOK = "/webhooks/{webhook_id}/{webhook_token}"
 _ORIGINAL = _WEBHOOK + "/messages/@original"
 
-_current_call: ContextVar[tuple[asyncio.Timeout, Landed | None] | None] = ContextVar("call", default=None)
-
-
-def watch_the_wire() -> aiohttp.TraceConfig:
-    """Tells a call when its request is really out, and when Discord has accepted it.
-
-    The library sleeps before and after a request to keep within rate limits. Those sleeps must neither
-    count as a timeout nor make a message look busy when the next click wants to redraw it.
-    """
-
-    async def sent(*_: object) -> None:
-        if call := _current_call.get():
-            call[0].reschedule(asyncio.get_running_loop().time() + WIRE_SECONDS)
-
-    async def answered(_session: object, _context: object, end: aiohttp.TraceRequestEndParams) -> None:
-        if call := _current_call.get():
-            timeout, landed = call
-            # Cut short in its wait for the global limit, the library would hold up all requests for ever.
-            must_wait = "X-RateLimit-Global" in end.response.headers
-            if not timeout.expired():
-                timeout.reschedule(None if must_wait else asyncio.get_running_loop().time() + CALL_SECONDS)
-            if landed and end.response.status < 300:
-                landed()
-
-    trace = aiohttp.TraceConfig()
-    trace.on_request_start.append(sent)
-    trace.on_request_end.append(answered)
-    return trace
-
 
 class Api:
-    def __init__(self, client: discord.Client) -> None:
-        self._client = client
+    def __init__(self, client: discord.Client, clock: Clock, set_reachable: Callable[[bool], None]) -> None:
+        self._client, self._clock, self._set_reachable = client, clock, set_reachable
+        self._banned = False
 
     # These count towards the global limit: take a permit from the pacer first.
 
@@ -70,6 +43,32 @@ class Api:
 
     async def delete(self, channel_id: int, message_id: int, landed: Landed) -> None:
         await self._call("DELETE", _MESSAGE, None, landed, channel_id=channel_id, message_id=message_id)
+
+    async def start_thread(self, channel_id: int, name: str, landed: Landed) -> int:
+        channel = self._client.get_channel(channel_id)
+        kind = (
+            ANNOUNCEMENT_THREAD
+            if isinstance(channel, discord.TextChannel) and channel.is_news()
+            else PUBLIC_THREAD
+        )
+        payload = Payload({"name": name, "type": kind, "auto_archive_duration": 60})
+        return int(
+            (
+                await self._call(
+                    "POST", "/channels/{channel_id}/threads", payload, landed, channel_id=channel_id
+                )
+            )["id"]
+        )
+
+    async def own_threads(self, guild_id: int, channel_id: int, landed: Landed) -> dict[str, int]:
+        """The active ones that the bot has started in this channel, by name."""
+        found = await self._call("GET", "/guilds/{guild_id}/threads/active", None, landed, guild_id=guild_id)
+        ours = str(channel_id), str(self._client.user and self._client.user.id)
+        return {
+            each["name"]: int(each["id"])
+            for each in found["threads"]
+            if (each["parent_id"], each["owner_id"]) == ours
+        }
 
     # These go by an interaction token, and are exempt.
 
@@ -115,11 +114,30 @@ class Api:
         **more: Any,
     ) -> Any:
         body, upload = (payload.body, payload.upload) if payload else (None, None)
+        if self._banned:  # each request would prolong it
+            raise Failure(Cause.OUTAGE, "not sent: this address is turned away")
         try:
-            async with asyncio.timeout(CALL_SECONDS) as timeout:
-                _current_call.set((timeout, landed))
+            async with asyncio.timeout(wire.CALL_SECONDS) as timeout:
+                wire.current_call.set(wire.Call(timeout, landed))
                 return await raw.request(self._client, method, path, body, upload, **more)
+        except wire.Banned as ban:
+            self._sit_out(ban)
+            raise
         except (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError) as error:
-            raise diagnose(error, by_token="webhook_token" in more) from None
+            raise diagnose(error, by_token="webhook_token" in more, with_picture=bool(upload)) from None
         finally:
-            _current_call.set(None)
+            wire.current_call.set(None)
+
+    def _sit_out(self, ban: wire.Banned) -> None:
+        def set_banned(banned: bool) -> None:
+            self._banned = banned
+            self._set_reachable(not banned)
+
+        if not self._banned:
+            log.error(
+                "Cloudflare or a proxy turns this address away for %.0f s, as happens on a shared address or "
+                "after too many bad requests. Games wait until then.",
+                ban.seconds,
+            )
+            set_banned(True)
+            self._clock.call_at(self._clock.now() + ban.seconds, lambda: set_banned(False))

@@ -2,17 +2,21 @@
 
 from math import inf
 
+from bot.delivery.failures import Cause
 from bot.screens.messages import MessageKey
 
+QUICK_RETRIES = 2  # at once, since they mostly take another route
+RELEASE_EVERY_SECONDS = 2
 LONGEST_WAIT_SECONDS = 20
-MOST_ATTEMPTS = 4320  # a day's worth
+MOST_ATTEMPTS = 4320  # a day's worth, after which it counts as refused
 
 
 class Backoff:
     def __init__(self) -> None:
+        self.causes: dict[MessageKey, Cause] = {}  # of the last failure, for those that are still behind
         self._failures: dict[MessageKey, int] = {}
         self._retry_at: dict[MessageKey, float] = {}
-        self.refused: set[MessageKey] = set()  # parked for want of a permission
+        self._released_at = -inf
 
     def failures(self, key: MessageKey) -> int:
         return self._failures.get(key, 0)
@@ -20,31 +24,41 @@ class Backoff:
     def retry_at(self, key: MessageKey) -> float:
         return self._retry_at.get(key, 0)
 
-    def back_off(self, key: MessageKey, now: float) -> None:
-        """The first two retries are at once, since they mostly take another route."""
-        failures = self._failures[key] = self.failures(key) + 1
-        wait = 0 if failures <= 2 else min(2 ** min(failures - 3, 10), LONGEST_WAIT_SECONDS)
-        self._retry_at[key] = now + wait if failures < MOST_ATTEMPTS else inf
-
-    def park(self, key: MessageKey, *, refused: bool = False) -> None:
-        """No retry until `release`: Discord bans an address for looping on a 403."""
-        self._failures[key] = self.failures(key) + 1
-        self._retry_at[key] = inf
-        if refused:
-            self.refused.add(key)
-
     def is_parked(self, key: MessageKey) -> bool:
         return self.retry_at(key) == inf
 
-    def hurry(self) -> None:
-        self._retry_at = {key: when for key, when in self._retry_at.items() if when == inf}
+    def is_failing(self, key: MessageKey) -> bool:
+        """Beyond a hiccup."""
+        return self.failures(key) > QUICK_RETRIES and self.causes.get(key) is Cause.OUTAGE
 
-    def release(self) -> None:
-        self._retry_at.clear()
-        self.refused.clear()
+    def back_off(self, key: MessageKey, cause: Cause, now: float) -> None:
+        failures = self._failures[key] = self.failures(key) + 1
+        wait = min(2 ** min(failures - QUICK_RETRIES - 1, 10), LONGEST_WAIT_SECONDS) * (
+            failures > QUICK_RETRIES
+        )
+        self.causes[key], self._retry_at[key] = cause, now + wait if failures < MOST_ATTEMPTS else inf
+        if failures == MOST_ATTEMPTS:
+            self.causes[key] = Cause.FORBIDDEN
+
+    def park(self, key: MessageKey) -> None:
+        """No retry until `release`: Discord bans an address for looping on a 403."""
+        self._retry_at[key] = inf
+
+    def hurry(self) -> None:
+        self._retry_at = {
+            key: when
+            for key, when in self._retry_at.items()
+            if when == inf or self.causes.get(key) is not Cause.OUTAGE
+        }
+
+    def release(self, now: float) -> None:
+        """However often it is asked, what was refused is tried only once in a while."""
+        self.hurry()
+        if parked := [key for key, when in self._retry_at.items() if when == inf]:
+            self._released_at = max(now, self._released_at + RELEASE_EVERY_SECONDS)
+            self._retry_at |= dict.fromkeys(parked, self._released_at)
 
     def keep_only(self, keys: list[MessageKey]) -> None:
         for key in [key for key in self._failures if key not in keys]:
-            del self._failures[key]
+            del self._failures[key], self.causes[key]
             self._retry_at.pop(key, None)
-            self.refused.discard(key)

@@ -13,41 +13,52 @@ class Cause(Enum):
     TOKEN_DEAD = auto()
     FORBIDDEN = auto()
     NEEDS_NEW_MESSAGE = auto()
+    TOO_MANY_THREADS = auto()
     INVALID = auto()
     OUTAGE = auto()  # the only one after which the write may have taken effect
 
 
+TOO_OLD_TO_EDIT = 30046
+
 _BY_CODE = {
-    10008: Cause.MESSAGE_GONE,
+    **dict.fromkeys((10008, 50005), Cause.MESSAGE_GONE),  # another application's is as good as gone
     **dict.fromkeys((10003, 10004, 10013), Cause.CHANNEL_GONE),
     10062: Cause.TOO_LATE,
     40060: Cause.ALREADY_ANSWERED,
     **dict.fromkeys((50027, 10015), Cause.TOKEN_DEAD),
     **dict.fromkeys((50001, 50013, 160005), Cause.FORBIDDEN),  # no access, no permission, thread locked
-    **dict.fromkeys((50007, 50278, 40003, 20009), Cause.FORBIDDEN),  # DM refused
-    **dict.fromkeys((50083, 30046), Cause.NEEDS_NEW_MESSAGE),  # thread archived, message too old to edit
+    **dict.fromkeys((50008, 50024), Cause.FORBIDDEN),  # the wrong kind of channel
+    **dict.fromkeys((200000, 200001, 240000), Cause.FORBIDDEN),  # blocked by moderation
+    **dict.fromkeys((50007, 50278, 20009), Cause.FORBIDDEN),  # DM refused
+    **dict.fromkeys((50083, TOO_OLD_TO_EDIT), Cause.NEEDS_NEW_MESSAGE),  # the first: thread archived
+    160006: Cause.TOO_MANY_THREADS,
+    **dict.fromkeys((40003, 40004, 130000), Cause.OUTAGE),  # DMs opened too fast, sending off, overloaded
 }
+_NOT_ABOUT_A_PICTURE = (50001, 160005, 50007, 50278)
 
 
 class Failure(Exception):
     """Its text is safe to log: it holds no URL, which could hold an interaction token."""
 
-    def __init__(self, cause: Cause, detail: str = "") -> None:
+    def __init__(self, cause: Cause, detail: str = "", *, picture_refused: bool = False) -> None:
         super().__init__(f"{cause.name.lower().replace('_', ' ')} ({detail})")
         self.cause = cause
+        self.picture_refused = picture_refused  # the same message may get through without it
 
 
-def diagnose(error: Exception, *, by_token: bool) -> Failure:
+def diagnose(error: Exception, *, by_token: bool, with_picture: bool = False) -> Failure:
     if not isinstance(error, discord.HTTPException):
         return Failure(Cause.OUTAGE, type(error).__name__)
     if error.code in _BY_CODE:
         cause = _BY_CODE[error.code]
     elif error.status in (408, 429) or error.status >= 500:
         cause = Cause.OUTAGE
-    elif error.status in (401, 403, 404) and by_token:
+    elif error.status in (401, 404) and by_token:
         cause = Cause.TOKEN_DEAD
     else:
         by_status = {401: Cause.FORBIDDEN, 403: Cause.FORBIDDEN, 404: Cause.MESSAGE_GONE}
         cause = by_status.get(error.status, Cause.INVALID)
     explanation = f": {' '.join(error.text.split())[:300]}" if cause is Cause.INVALID else ""
-    return Failure(cause, f"HTTP {error.status}, code {error.code}{explanation}")
+    refused = cause in (Cause.FORBIDDEN, Cause.INVALID) and error.code not in _NOT_ABOUT_A_PICTURE
+    detail = f"HTTP {error.status}, code {error.code}{explanation}"
+    return Failure(cause, detail, picture_refused=with_picture and refused)

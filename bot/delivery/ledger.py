@@ -23,6 +23,7 @@ class TrackedMessage:
     token_expires: float = 0
     shows: str | None = None  # a digest, or None when that is not certain. Only its writer sets one.
     holds_card: bool = False  # from before the upload until the card has surely gone
+    no_picture: bool = False  # Discord refused one
     language: Language | None = None  # the reader's, for a private message in a channel
 
     def live_token(self, now: float) -> str | None:
@@ -41,6 +42,7 @@ class Ledger:
     messages: dict[MessageKey, TrackedMessage] = field(default_factory=dict)
     closed_dms: set[int] = field(default_factory=set)  # seats
     revision: int = -1  # the game's, when all of its messages were last up to date
+    bot_id: int | None = None  # whose messages these are
 
     def retire(self, key: MessageKey) -> None:
         """Free the key for a new message, and leave the present one to be deleted."""
@@ -68,24 +70,32 @@ class Ledger:
     def dump(self) -> str:
         messages = [(key.kind, key.number, message) for key, message in self.messages.items()]
         return orjson.dumps(
-            {"posts": messages, "closed_dms": sorted(self.closed_dms), "revision": self.revision}
+            {
+                "posts": messages,
+                "closed_dms": sorted(self.closed_dms),
+                "revision": self.revision,
+                "bot_id": self.bot_id,
+            }
         ).decode()
 
 
-def load_ledger(name: str, text: bytes | None, revision: int) -> Ledger:
+def load_ledger(name: str, text: bytes | None, revision: int, bot_id: int) -> Ledger:
     if text is None:
-        return Ledger()
+        return Ledger(bot_id=bot_id)
     try:
         stored = orjson.loads(text)
         messages = {
             MessageKey(Kind(kind), number): TrackedMessage(**fields)
             for kind, number, fields in stored["posts"]
         }
-        ledger = Ledger(messages, set(stored["closed_dms"]), stored.get("revision", -1))
+        ledger = Ledger(messages, set(stored["closed_dms"]), stored.get("revision", -1), bot_id)
     except (ValueError, KeyError, TypeError):
         log.error("%s: its list of messages cannot be read; posting them anew", name)
-        return Ledger()
-    if "revision" not in stored:  # a backup: the messages may have moved on since
+        return Ledger(bot_id=bot_id)
+    if stored.get("bot_id") not in (None, bot_id):
+        log.warning("%s: its messages are another application's; posting them anew", name)
+        return Ledger(bot_id=bot_id)
+    if "revision" not in stored or "bot_id" not in stored:  # a backup, or an older release's: they may differ
         ledger.doubt(set(Kind))
     elif ledger.revision != revision:
         # A pool can go back to an earlier picture, so an old digest proves nothing. A board only grows.

@@ -8,6 +8,7 @@ import asyncio
 from collections import deque
 from collections.abc import Callable
 from enum import IntEnum
+from typing import Self
 
 from bot.clock import Clock
 
@@ -23,6 +24,12 @@ class Priority(IntEnum):
 class Permit:
     def __init__(self, give_back: Callable[[bool], None]) -> None:
         self._give_back: Callable[[bool], None] | None = give_back
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.give_back()
 
     def give_back(self, *, used: bool = True) -> None:
         """Only the first call counts."""
@@ -56,8 +63,7 @@ class Pacer:
         now = self._clock.now()
         for queue in self._queues:
             while queue and self._permits:
-                # The lower bound keeps a clock that is set back from stopping every request.
-                if -1 < now - self._permits[0] < 1:
+                if now - self._permits[0] < 1:
                     if not self._timer_set:
                         self._timer_set = True
                         self._clock.call_at(self._permits[0] + 1.001, self._ring)

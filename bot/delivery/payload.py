@@ -1,13 +1,15 @@
 """A screen made ready to send."""
 
 import asyncio
+import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
 from bot.screens.parts import Screen
 
-EPHEMERAL, COMPONENTS_V2 = 1 << 6, 1 << 15
+EPHEMERAL, SILENT, COMPONENTS_V2 = 1 << 6, 1 << 12, 1 << 15
+_MENTION = re.compile(r"<@([0-9]+)>")
 
 # One thread, or many games dealing at once would crowd out the clicks. Private answers do not queue for it.
 _DRAWING_THREAD = ThreadPoolExecutor(1)
@@ -19,9 +21,11 @@ class Payload:
     upload: tuple[str, bytes] | None = None
 
 
-async def prepare(screen: Screen, *, private: bool = False, **extra: Any) -> Payload:
-    mentions = {"parse": [], "users": [str(screen.ping)]} if screen.ping else {"parse": []}
-    flags = EPHEMERAL if private else 0
+async def prepare(screen: Screen, *, new: bool = False, private: bool = False, **extra: Any) -> Payload:
+    # Some clients show a name only if it is allowed here. Only a reminder is sent so that it notifies.
+    words = screen.plain or " ".join([part["content"] for part in screen.parts if part["type"] == 10])
+    mentions = {"parse": [], "users": list(dict.fromkeys(_MENTION.findall(words)))}
+    flags = EPHEMERAL * private | SILENT * bool(new and mentions["users"] and not screen.ping)
     if screen.plain is not None:
         return Payload({"content": screen.plain, "flags": flags, "allowed_mentions": mentions, **extra})
     # `attachments` always goes along: without it, an edit would keep the card.

@@ -18,8 +18,8 @@ class Plan:
     def __init__(
         self, layout: Layout, ledger: Ledger, digests: Digests, *, channel_gone: bool = False
     ) -> None:
-        self.layout = layout
-        self._ledger, self._digests, self._channel_gone = ledger, digests, channel_gone
+        self.layout, self.channel_gone = layout, channel_gone
+        self._ledger, self._digests = ledger, digests
         self._unsent: dict[MessageKey, Screen] = {}  # rendered for their digests, and likely to be asked for
         self._checked: set[MessageKey] = set()
 
@@ -29,7 +29,7 @@ class Plan:
         if key in self.layout.recipients:
             if key.number in self._ledger.closed_dms:
                 return False
-        elif self._channel_gone:
+        elif self.channel_gone:
             return False
         if key in self._ledger.messages:
             return True

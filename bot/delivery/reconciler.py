@@ -8,6 +8,7 @@ import asyncio
 import logging
 from collections.abc import Hashable
 from contextlib import suppress
+from dataclasses import replace
 from math import inf
 
 from bot.clock import Timer
@@ -17,11 +18,11 @@ from bot.delivery.ledger import Ledger, TrackedMessage
 from bot.delivery.plan import Digests, Plan
 from bot.delivery.remedies import FailedWrite, Remedy, remedy_for
 from bot.delivery.reply import Reply
+from bot.delivery.reporter import Reporter
 from bot.delivery.services import DeliveryServices
 from bot.delivery.subject import Subject
 from bot.delivery.writer import MessageWriter
-from bot.screens.messages import TABLE_KINDS, Kind, MessageKey
-from bot.table.deadlines import Report
+from bot.screens.messages import TABLE_KINDS, Kind, MessageKey, Readers
 from bot.table.setup import Language
 from bot.table.store import StoreFailed
 
@@ -39,9 +40,11 @@ class Reconciler:
         self._digests: Digests = {}
         self._writing: dict[MessageKey, MessageWriter] = {}
         self._backoff = Backoff()
+        self.reporter = Reporter(ledger, self._backoff)
+        self.reposted_at = -inf
         self._timer: Timer | None = None
         self._recorded = hash(ledger.dump())
-        self._review_due = self._channel_gone = self._finished = False
+        self._review_due = self._channel_gone = self._reposting = self._finished = False
         self._last_try_at: float | None = None
 
     def plan(self) -> Plan:
@@ -52,7 +55,7 @@ class Reconciler:
                 for key, message in self.ledger.messages.items()
                 if message.language and key.kind is not Kind.OLD
             }
-            layout, self._planned_for = self._subject.layout(opened), moment
+            layout, self._planned_for = self._subject.layout(Readers(opened, self.ledger.closed_dms)), moment
             self._plan = Plan(layout, self.ledger, self._digests, channel_gone=self._channel_gone)
         return self._plan
 
@@ -68,13 +71,37 @@ class Reconciler:
 
     def try_again(self) -> None:
         """Something suggests that what was refused may now work."""
-        self._backoff.release()
+        self._backoff.release(self.services.clock.now())
         self.refresh()
 
-    def repost(self) -> None:
-        for key in self.plan().table():
-            self.ledger.retire(key)
+    def redraw(self) -> None:
+        self.ledger.doubt({Kind.PANEL})
+        self.refresh()
+
+    async def until_shown(self) -> Cause | None:
+        """Waits for the table to be current, or else gives the reason why it is not."""
+        waiter: asyncio.Future[Cause | None] = asyncio.get_running_loop().create_future()
+        self.reporter.waiters.append(waiter)
         self.try_again()
+        return await waiter
+
+    async def repost(self) -> Cause | None:
+        """If the new table cannot be posted, the old one stays in use."""
+        old = {key: self.ledger.messages[key] for key in self.plan().table() if key in self.ledger.messages}
+        old = {key: message for key, message in old.items() if message.message_id}
+        self.reposted_at, self._reposting = self.services.clock.now(), True
+        for key in old:
+            self.ledger.retire(key)
+        cause = await self.until_shown()
+        self._reposting = False
+        if cause and self.plan().unposted():
+            self.reposted_at = -inf
+            for key, message in old.items():
+                if message in self.ledger.messages.values() and self.plan().wants(key):
+                    self.ledger.drop(message)
+                    self._track(key, message)
+        self.refresh()
+        return cause
 
     def lose_channel(self) -> None:
         channel_id = self.plan().layout.channel_id
@@ -123,9 +150,9 @@ class Reconciler:
     def is_old_copy(self, message_id: int) -> bool:
         """Whether a table message has been replaced. A stray one, which no ledger knew, is then deleted."""
         key = self.ledger.key_of(message_id)
+        if (key is None or key.kind is Kind.OLD) and self.plan().unposted():
+            return False  # it serves until the new one is up, or is the one whose id is still on its way
         if key is None:
-            if self.plan().unposted():
-                return False  # it may be the one whose id is still on its way
             self.ledger.discard(TrackedMessage(self.plan().layout.channel_id, message_id))
             self.refresh()
         return key is None or key.kind is Kind.OLD
@@ -165,7 +192,8 @@ class Reconciler:
         for key in due:
             if self._backoff.retry_at(key) <= now and key not in self._writing:
                 self._start_writing(key, plan)
-        self._subject.take_report(self._report(plan, stale))
+        report = self.reporter.report(plan, stale, now)
+        self._subject.take_report(replace(report, refused=False) if self._reposting else report)
         wake_at = min((when for when in map(self._backoff.retry_at, due) if when > now), default=inf)
         if not self._writing and all(map(self._backoff.is_parked, due)):
             wake_at = self._rest(plan, stale, now)
@@ -173,23 +201,10 @@ class Reconciler:
             self._timer.cancel()
         self._timer = self.services.clock.call_at(wake_at, self._wake) if wake_at < inf else None
 
-    def _report(self, plan: Plan, stale: list[MessageKey]) -> Report:
-        behind = [key for key in stale if plan.wants(key)]
-        kinds = {key.kind for key in behind}
-        undelivered = [key for key in behind if key.kind is Kind.DM]
-        return Report(
-            pool_shown=Kind.POOL not in kinds,
-            table_shown=kinds.isdisjoint(TABLE_KINDS),
-            dms_out=all(self._backoff.failures(key) > 2 for key in undelivered),
-            no_dm=frozenset(self.ledger.closed_dms).union(key.number for key in undelivered),
-            refused=bool(self._backoff.refused),
-            gone=self._channel_gone,
-        )
-
     def _wake(self) -> None:
         if self._last_try_at is not None and self.services.clock.now() >= self._last_try_at - 1:
             self._last_try_at = 0
-            self._backoff.release()
+            self._backoff.release(self.services.clock.now())
         self._review()
 
     def _rest(self, plan: Plan, stale: list[MessageKey], now: float) -> float:
@@ -211,7 +226,7 @@ class Reconciler:
         if message is None:
             channel_id = None if key in plan.layout.recipients else plan.layout.channel_id
             message = self.ledger.messages[key] = TrackedMessage(channel_id)
-            if key.kind is Kind.REMINDER:
+            if key.kind in (Kind.REMINDER, Kind.DM_REMINDER):
                 # Deletions are not announced to the bot, and a missing pool would explain the silence.
                 self.ledger.doubt(TABLE_KINDS)
         writer = MessageWriter(self, key, message)
@@ -225,9 +240,10 @@ class Reconciler:
         except Failure as failure:
             self._recover(writer, token, failure)
         except StoreFailed:
-            self._backoff.back_off(writer.key, self.services.clock.now())
+            self._backoff.back_off(writer.key, Cause.OUTAGE, self.services.clock.now())
         except Exception:
             log.exception("%s: delivering its %s failed", self._subject.name, writer.key.kind)
+            self._backoff.back_off(writer.key, Cause.INVALID, self.services.clock.now())
             self._backoff.park(writer.key)
         finally:
             if self._writing.get(writer.key) is writer:
@@ -240,11 +256,13 @@ class Reconciler:
         log.log(level, "%s: %s: %s", self._subject.name, key.kind, failure)
         if self.ledger.messages.get(key) is not message:
             return
-        self._backoff.back_off(key, self.services.clock.now())
+        cause = Cause.OUTAGE if self._subject.in_outage else failure.cause
+        self._backoff.back_off(key, cause, self.services.clock.now())
         write = FailedWrite(
-            failure.cause,
+            cause,
+            picture_refused=failure.picture_refused,
             by_token=token is not None,
-            in_dm=key.kind is Kind.DM or message.channel_id not in (None, plan.layout.channel_id),
+            in_dm=key in plan.layout.recipients or message.channel_id not in (None, plan.layout.channel_id),
             ephemeral=message.language is not None,
             wanted=plan.wants(key),
             posted=message.message_id is not None,
@@ -252,9 +270,11 @@ class Reconciler:
             final=plan.layout.final,
             failures=self._backoff.failures(key),
         )
-        match remedy := remedy_for(write):
-            case Remedy.PARK | Remedy.REPORT_REFUSED:
-                self._backoff.park(key, refused=remedy is Remedy.REPORT_REFUSED)
+        match remedy_for(write):
+            case Remedy.PARK:
+                self._backoff.park(key)
+            case Remedy.DROP_PICTURE:
+                message.no_picture = True
             case Remedy.REPORT_GONE:
                 self.ledger.drop(message)
                 self.lose_channel()
@@ -266,5 +286,6 @@ class Reconciler:
                 self.ledger.retire(key)
             case Remedy.DO_WITHOUT_DM:
                 self.ledger.closed_dms.add(key.number)
+                self._plan = None
             case Remedy.SKIP_SCREEN:
                 writer.skip()

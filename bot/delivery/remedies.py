@@ -11,11 +11,11 @@ DELETE_ATTEMPTS = 5  # for a spare message that Discord has no reason to refuse
 class Remedy(Enum):
     RETRY = auto()
     PARK = auto()  # no retry until something suggests that it may work
-    REPORT_REFUSED = auto()  # parked too
     REPORT_GONE = auto()
     FORGET_TOKEN = auto()
     FORGET_MESSAGE = auto()
     POST_ANEW = auto()
+    DROP_PICTURE = auto()
     DO_WITHOUT_DM = auto()
     SKIP_SCREEN = auto()
 
@@ -23,6 +23,7 @@ class Remedy(Enum):
 @dataclass(frozen=True, slots=True)
 class FailedWrite:
     cause: Cause
+    picture_refused: bool = False
     by_token: bool = False
     in_dm: bool = False
     ephemeral: bool = False
@@ -37,6 +38,8 @@ def remedy_for(write: FailedWrite) -> Remedy:
     cause = write.cause
     if cause is Cause.OUTAGE:
         return Remedy.RETRY
+    if write.picture_refused:
+        return Remedy.DROP_PICTURE
     if write.by_token:
         # Its token is the only way to a private card, and works again once the thread is open.
         private_card = write.holds_card and write.ephemeral
@@ -56,7 +59,7 @@ def _in_channel(write: FailedWrite) -> Remedy:
     if cause is Cause.CHANNEL_GONE:
         return Remedy.REPORT_GONE
     if cause is Cause.FORBIDDEN:
-        return Remedy.REPORT_REFUSED
+        return Remedy.PARK
     if not write.wanted:
         thread_will_reopen = cause is Cause.NEEDS_NEW_MESSAGE and not write.final
         return (

@@ -2,12 +2,13 @@
 
 import asyncio
 import logging
+from collections.abc import Awaitable, Callable
 
 from bot.clock import Clock, Tasks
 from bot.delivery.api import Api
 from bot.delivery.failures import Cause, Failure
-from bot.delivery.payload import EPHEMERAL, Payload, prepare
-from bot.screens.parts import Screen
+from bot.delivery.payload import COMPONENTS_V2, EPHEMERAL, Payload, prepare
+from bot.screens.parts import Screen, without_picture
 
 log = logging.getLogger(__name__)
 
@@ -26,77 +27,104 @@ class Reply:
         self.token = token
         self.message_id = message_id  # of the clicked message
         self.created = clock.now()
+        self.answered = False
         self.lost = False  # the response did not count, so the token is worth nothing
         self._api, self._tasks, self._id = api, tasks, interaction_id
-        self._answered = False
+        self._makes_message = message_id is None  # if it is deferred, it is as a private message to come
         self._deferring: asyncio.Task[object] | None = None
         self._watchdog = clock.call_at(self.created + DEFER_AFTER_SECONDS, self._defer)
 
     def reserve(self) -> bool:
-        """Keep the first response for a new message. False if it is too late for that."""
-        self._watchdog.cancel()
-        return not self._answered
+        """Keep the response for a new message. False if it is too late for that."""
+        self._makes_message |= not self.answered
+        return self._makes_message
 
     async def post(self, screen: Screen, *, private: bool) -> int | None:
-        """After `reserve`. Returns the new message's id, if it is known."""
-        return (await self._respond(_MESSAGE, await prepare(screen, private=private)))[1]
+        """A new message, and its id if that is known. After a deferral it can only be private."""
+
+        async def send(screen: Screen) -> int | None:
+            payload = await prepare(screen, new=True, private=private)
+            if not self.answered:
+                return await self._respond(_MESSAGE, payload)
+            if not await self._token_works():
+                return None
+            if self._deferring and self._makes_message:
+                flags = payload.body["flags"] & COMPONENTS_V2
+                posted = await self._api.edit_original(
+                    self.token, Payload(payload.body | {"flags": flags}, payload.upload)
+                )
+                self._makes_message = False
+                return posted
+            await self._api.follow_up(self.token, payload)
+            return None
+
+        return await self._attempt(send, screen)
 
     async def tell(self, screen: Screen) -> None:
         """A new message that only this person sees."""
-        payload = await prepare(screen, private=True)
-        if not self._answered:
-            await self._respond(_MESSAGE, payload)
-        elif await self._token_works():
-            try:
-                await self._api.follow_up(self.token, payload)
-            except Failure as failure:
-                log.warning("a private answer was not delivered: %s", failure)
+        await self.post(screen, private=True)
 
     async def update(self, screen: Screen) -> bool:
         """Redraw the clicked message. True if it is certain to show this screen."""
-        payload = await prepare(screen)
-        if not self._answered:
-            return (await self._respond(_UPDATE, payload))[0]
-        if not await self._token_works():
-            return False
-        try:
-            await self._api.edit_original(self.token, payload)
-        except Failure:
-            return False
-        return True
+
+        async def send(screen: Screen) -> int | None:
+            payload = await prepare(screen)
+            if not self.answered:
+                await self._respond(_UPDATE, payload)
+                return self.message_id
+            return await self._api.edit_original(self.token, payload) if await self._token_works() else None
+
+        return await self._attempt(send, screen) is not None
 
     async def turn_page(self, screen: Screen) -> None:
         """For a private message with pages: a command opens it, and its buttons redraw it."""
         await (self.update(screen) if self.message_id else self.tell(screen))
 
     async def acknowledge(self) -> None:
-        if not self._answered:
+        if not self.answered:
             self._defer()
         await self._token_works()
 
+    async def _attempt(self, send: Callable[[Screen], Awaitable[int | None]], screen: Screen) -> int | None:
+        try:
+            return await send(screen)
+        except Failure as failure:
+            if failure.picture_refused:
+                return await self._attempt(send, without_picture(screen))
+            log.warning("an interaction could not be answered: %s", failure)
+            return None
+
     def _defer(self) -> None:
-        self._answered = True
+        self.answered = True
         self._watchdog.cancel()
-        thinking = self.message_id is None
-        kind, payload = (_THINKING, Payload({"flags": EPHEMERAL})) if thinking else (_ACKNOWLEDGE, None)
-        self._deferring = self._tasks.spawn(self._respond(kind, payload))
+        kind, payload = (
+            (_THINKING, Payload({"flags": EPHEMERAL})) if self._makes_message else (_ACKNOWLEDGE, None)
+        )
+        self._deferring = self._tasks.spawn(self._attempt(lambda _: self._respond(kind, payload), Screen()))
 
     async def _token_works(self) -> bool:
         if self._deferring:
             await self._deferring
         return not self.lost
 
-    async def _respond(self, kind: int, payload: Payload | None) -> tuple[bool, int | None]:
-        self._answered = True
+    async def _respond(self, kind: int, payload: Payload | None) -> int | None:
+        """Raises `Failure`, unless the response surely counted."""
+        self.answered = True
         self._watchdog.cancel()
-        for attempt in range(1, ATTEMPTS + 1):
+        attempt = 0
+        while True:
+            attempt += 1
             try:
-                return True, await self._api.respond(self._id, self.token, kind, payload)
+                return await self._api.respond(self._id, self.token, kind, payload)
             except Failure as failure:
-                if failure.cause is Cause.ALREADY_ANSWERED:  # most likely by an attempt whose answer was lost
-                    break
-                if failure.cause is not Cause.OUTAGE or attempt == ATTEMPTS:
-                    log.warning("an interaction could not be answered: %s", failure)
-                    self.lost = failure.cause is not Cause.OUTAGE
-                    break
-        return False, None
+                if failure.cause is Cause.OUTAGE and attempt < ATTEMPTS:
+                    continue
+                if failure.cause is Cause.ALREADY_ANSWERED and attempt == 1:
+                    log.warning(
+                        "an interaction was answered by someone else. If this repeats, another copy of the "
+                        "bot is running with the same DISCORD_TOKEN: stop one of them."
+                    )
+                self.answered = not failure.picture_refused
+                # After an outage, or an attempt whose answer was lost, the token may well work.
+                self.lost = self.answered and failure.cause not in (Cause.OUTAGE, Cause.ALREADY_ANSWERED)
+                raise

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Hashable
+from typing import Protocol
 from weakref import WeakValueDictionary
 
 from bot.clock import Clock, Tasks
@@ -11,9 +12,15 @@ from bot.delivery.pacer import Pacer
 TOKEN_CALLS_AT_ONCE = 200  # each takes a connection, and after a crash every table wants some
 
 
+class DmChannels(Protocol):
+    async def get(self, user_id: int) -> int | None: ...
+
+    async def remember(self, user_id: int, channel_id: int) -> None: ...
+
+
 class DeliveryServices:
-    def __init__(self, api: Api, clock: Clock, tasks: Tasks) -> None:
-        self.api, self.clock, self.tasks = api, clock, tasks
+    def __init__(self, api: Api, clock: Clock, tasks: Tasks, dm_channels: DmChannels) -> None:
+        self.api, self.clock, self.tasks, self.dm_channels = api, clock, tasks, dm_channels
         self.pacer = Pacer(clock)
         self.token_calls = asyncio.Semaphore(TOKEN_CALLS_AT_ONCE)
         self.locks: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()

@@ -3,9 +3,8 @@
 from collections.abc import Hashable
 from typing import Protocol
 
-from bot.screens.messages import Layout, MessageKey
+from bot.screens.messages import Layout, Readers
 from bot.table.deadlines import Report
-from bot.table.setup import Language
 
 
 class Subject(Protocol):
@@ -16,10 +15,14 @@ class Subject(Protocol):
     @property
     def revision(self) -> int: ...
 
+    @property
+    def in_outage(self) -> bool:
+        """Its server is unavailable, so what Discord refuses now says nothing about later."""
+
     def moment(self) -> Hashable:
         """Differs whenever the layout may."""
 
-    def layout(self, opened: dict[MessageKey, Language]) -> Layout: ...
+    def layout(self, readers: Readers) -> Layout: ...
 
     def take_report(self, report: Report) -> None: ...
 

@@ -16,10 +16,11 @@ from bot.delivery.pacer import Permit, Priority
 from bot.delivery.payload import prepare
 from bot.delivery.plan import Plan
 from bot.delivery.reply import Reply
+from bot.delivery.reporter import Reporter
 from bot.delivery.services import DeliveryServices
 from bot.locales import voice
 from bot.screens.messages import TABLE_KINDS, Kind, MessageKey
-from bot.screens.parts import Screen, notice
+from bot.screens.parts import Screen, notice, without_picture
 from bot.screens.private import envelope
 from bot.table.store import StoreFailed
 
@@ -31,6 +32,7 @@ class Owner(Protocol):
 
     ledger: Ledger
     services: DeliveryServices
+    reporter: Reporter
 
     def plan(self) -> Plan: ...
 
@@ -71,12 +73,15 @@ class MessageWriter:
         message.adopt(reply.token, reply.created)
         async with self._lock:
             try:
-                await self._owner.record()  # after a crash, the token is the only way to find this message
+                if self.key.kind is not Kind.BOARD:
+                    await (
+                        self._owner.record()
+                    )  # after a crash, the token is the only way to find this message
             except StoreFailed:
                 if message.holds_card:
                     return False
-            plan = self._owner.plan()
-            if not plan.wants(self.key):
+            plan, too_late_for_public = self._owner.plan(), message.channel_id and reply.answered
+            if too_late_for_public or not plan.wants(self.key):
                 return False
             screen, digest = self._draw(plan)
             message.message_id = await reply.post(screen, private=message.channel_id is None)
@@ -96,6 +101,12 @@ class MessageWriter:
             owner.ledger.drop(message)  # a private message that has outlived its token
             return
         async with AsyncExitStack() as stack:
+            if recipient and not token:
+                # One at a time for each person, so that nobody's own rate limit ties up the shared permits.
+                await stack.enter_async_context(owner.services.lock(("dm", recipient.user_id)))
+                message.channel_id = message.channel_id or await owner.services.dm_channels.get(
+                    recipient.user_id
+                )
             permit = await self._wait_for_route(stack, token)
             await self._lock.acquire()
             held = stack.enter_context(ExitStack())
@@ -110,8 +121,7 @@ class MessageWriter:
             elif message.channel_id:
                 await self._send(plan, permit)
             else:
-                user_id = plan.layout.recipients[self.key].user_id
-                message.channel_id = await self._api.open_dm(user_id, permit.give_back)
+                await self._open_dm(plan.layout.recipients[self.key].user_id, permit)
 
     def skip(self) -> None:
         """Go on as if the present screen were shown."""
@@ -122,12 +132,13 @@ class MessageWriter:
         if token:
             await stack.enter_async_context(services.token_calls)
             return Permit(lambda _used: None)
-        if message.message_id and self.key.kind in TABLE_KINDS:
-            # These share one rate limit, and must not wait for it with permits in hand.
-            await stack.enter_async_context(services.lock(("edits", message.channel_id)))
-        permit = await services.pacer.take(self._priority())
-        stack.callback(permit.give_back)
-        return permit
+        if message.message_id:
+            # These share the channel's rate limit, and must not wait for it with permits in hand.
+            wanted = self._owner.plan().wants(self.key)
+            await stack.enter_async_context(
+                services.lock(("edits" if wanted else "deletes", message.channel_id))
+            )
+        return stack.enter_context(await services.pacer.take(self._priority()))
 
     def _priority(self) -> Priority:
         if self.key in self._owner.plan().layout.secrets:
@@ -152,7 +163,7 @@ class MessageWriter:
             if unconfirmed:
                 unconfirmed = False
                 permit.give_back()
-                self._shown(plan, digest)
+                self._shown(plan, digest, channel_edit=not token)
                 held.close()
                 self._owner.refresh()
 
@@ -164,6 +175,11 @@ class MessageWriter:
             assert message.channel_id and message.message_id
             await self._api.edit(message.channel_id, message.message_id, payload, landed)
         landed()
+
+    async def _open_dm(self, user_id: int, permit: Permit) -> None:
+        self.message.channel_id = await self._api.open_dm(user_id, permit.give_back)
+        if self.key in self._owner.plan().layout.recipients:  # otherwise they have asked to be forgotten
+            await self._owner.services.dm_channels.remember(user_id, self.message.channel_id)
 
     async def _send(self, plan: Plan, permit: Permit) -> None:
         if self.key in plan.layout.secrets:  # its id must be on record before the card goes in
@@ -187,7 +203,7 @@ class MessageWriter:
         message, first_attempt = self.message, self.message.nonce is None
         assert message.channel_id
         message.nonce = message.nonce or secrets.token_hex(12)
-        payload = await prepare(screen, nonce=message.nonce, enforce_nonce=True)
+        payload = await prepare(screen, new=True, nonce=message.nonce, enforce_nonce=True)
         await self._owner.record()
         try:
             message.message_id = await self._api.post(message.channel_id, payload, permit.give_back)
@@ -213,10 +229,13 @@ class MessageWriter:
     def _draw(self, plan: Plan) -> tuple[Screen, str]:
         self.message.shows = None
         self.message.holds_card |= self.key in plan.layout.secrets
-        return plan.draw(self.key)
+        screen, digest = plan.draw(self.key)
+        return without_picture(screen) if screen.picture and self.message.no_picture else screen, digest
 
-    def _shown(self, plan: Plan, digest: str) -> None:
+    def _shown(self, plan: Plan, digest: str, *, channel_edit: bool = False) -> None:
         self.message.shows, self.message.holds_card = digest, self.key in plan.layout.secrets
+        if self.key.kind in TABLE_KINDS:
+            self._owner.reporter.note_write(self._owner.services.clock.now(), channel_edit=channel_edit)
 
     def _still_tracked(self) -> bool:
         return self._owner.ledger.messages.get(self.key) is self.message

@@ -1,5 +1,7 @@
 """Shuffling, dealing and rolling: all of the game's luck."""
 
+from collections.abc import Collection
+from dataclasses import replace
 from random import Random
 
 from bot.game.pieces import (
@@ -33,6 +35,12 @@ def deal(players: int, variant: Variant, rng: Random) -> Game:
 def lay_out(pool: tuple[Token, ...], cards: list[Card], first: int) -> Game:
     seats = tuple(Seat(card, board=(None,) * len(card)) for card in cards)
     return Game(pool, (Face.DOWN,) * len(pool), seats, first, active=first)
+
+
+def give_help(game: Game, helped: Collection[int]) -> Game:
+    """H14, for these seats of a game that has just been laid out."""
+    seats = (replace(seat, helped=True, kept=1) if i in helped else seat for i, seat in enumerate(game.seats))
+    return replace(game, seats=tuple(seats))
 
 
 def roll(rng: Random) -> Dice:

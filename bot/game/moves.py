@@ -53,6 +53,16 @@ class Leave:
 
 
 @dataclass(frozen=True, slots=True)
+class ComeBack:
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
+class CutShort:
+    """Score the game as it stands."""
+
+
+@dataclass(frozen=True, slots=True)
 class EndHourglass:
     pass
 
@@ -73,7 +83,7 @@ class TimeOut:
 
 
 TurnMove = Flip | Place | Exchange | Declare | Keep | Pass
-Move = TurnMove | PlaceKept | Leave | EndHourglass | Roll | Cover | TimeOut
+Move = TurnMove | PlaceKept | Leave | ComeBack | CutShort | EndHourglass | Roll | Cover | TimeOut
 
 
 class Refusal(Enum):

@@ -37,9 +37,13 @@ def play(game: Game, move: Move) -> Game:
         case moves.TimeOut():
             _require(game.step not in (Step.STUDY, Step.ROLL, Step.REVEAL))
             return _time_out(game)
+        case moves.CutShort():
+            return _finish(_cover_misses(game), Ending.CUT_SHORT)
     _require(not game.seats[move.seat].left, Refusal.HAS_LEFT)
     if isinstance(move, moves.Leave):
         return _leave(game, move.seat)
+    if isinstance(move, moves.ComeBack):
+        return _come_back(game, move.seat)
     _require(game.step is not Step.STUDY, Refusal.STILL_STUDYING)
     if isinstance(move, moves.PlaceKept):
         return _place_kept(game, move.seat, move.field)
@@ -123,20 +127,28 @@ def _put_on_board(game: Game, seat: int, field: int, token: Token) -> Game:
 
 def _time_out(game: Game) -> Game:
     """H13."""
-    lost_turns = game.seats[game.active].lost_turns + 1
-    if lost_turns >= RULINGS[game.rulings].lost_turns_in_a_row:
+    lost_turns, rulings = game.seats[game.active].lost_turns + 1, RULINGS[game.rulings]
+    absent = lost_turns >= rulings.lost_turns_in_a_row
+    if absent and rulings.absence_is_leaving:
         return _leave(game, game.active)
     if game.step is Step.PLACE:
         game = _release_hand(game, Face.UP)  # H7: it may not be kept
     while game.matches:
         game = _keep(game) if game.pool[game.matches[0]] is Token.MULTI else _release_hand(game, Face.UP)
-    return _cut_turn_short(_with_seat(game, game.active, lost_turns=lost_turns))
+    return _cut_turn_short(_with_seat(game, game.active, lost_turns=lost_turns, away=absent))
+
+
+def _come_back(game: Game, seat: int) -> Game:
+    """H13."""
+    _require(game.seats[seat].away)
+    game = _with_seat(game, seat, away=False, lost_turns=0)
+    return _end_turn(game) if game.seats[game.active].away else game
 
 
 def _leave(game: Game, seat: int) -> Game:
     """H13."""
     game = _with_seat(game, seat, left=True)
-    if sum(not other.left for other in game.seats) == 1:
+    if sum(not other.left for other in game.seats) <= 1:
         return _finish(_cover_misses(game), Ending.LAST_PLAYER)
     return _cut_turn_short(game) if seat == game.active and game.step is not Step.STUDY else game
 
@@ -155,13 +167,15 @@ def _end_turn(game: Game) -> Game:
         return _finish(game, Ending.CALLED)  # R11
     if game.quiet_rounds >= RULINGS[game.rulings].quiet_rounds_to_end:
         return _finish(game, Ending.STALLED)  # H12
-    return _start_turn(replace(game, quiet_rounds=game.quiet_rounds + 1), _seats_from(game, 0)[0])
+    # With everyone away, the turn waits with the first of them.
+    in_order = _seats_from(game, 0) or [i for i, seat in enumerate(game.seats) if seat.away and not seat.left]
+    return _start_turn(replace(game, quiet_rounds=game.quiet_rounds + 1), in_order[0])
 
 
 def _seats_from(game: Game, position: int) -> list[int]:
     """The seats that still get turns (H9, H13), from this position in the round to its end."""
     order = ((game.first + offset) % len(game.seats) for offset in range(position, len(game.seats)))
-    return [seat for seat in order if not (game.seats[seat].left or game.seats[seat].full)]
+    return [i for i in order if not (game.seats[i].left or game.seats[i].away or game.seats[i].full)]
 
 
 def _start_turn(game: Game, seat: int) -> Game:

@@ -31,6 +31,7 @@ class Ending(StrEnum):
     CALLED = "called"  # R11
     STALLED = "stalled"  # H12
     LAST_PLAYER = "last_player"  # H13
+    CUT_SHORT = "cut_short"  # H15, H17
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +42,8 @@ class Seat:
     placed_at_end: int = 0  # kept Multis that H10 put on the board
     lost_turns: int = 0  # in a row
     left: bool = False
+    away: bool = False  # H13
+    helped: bool = False  # H14
 
     @property
     def full(self) -> bool:

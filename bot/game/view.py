@@ -12,6 +12,7 @@ class PublicSeat:
     kept: int
     lost_turns: int
     left: bool
+    away: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +37,9 @@ def public_view(game: Game) -> View:
     up = Face.UP
     return View(
         tuple([token if face is up else face for token, face in zip(game.pool, game.faces, strict=True)]),
-        tuple([PublicSeat(seat.board, seat.kept, seat.lost_turns, seat.left) for seat in game.seats]),
+        tuple(
+            [PublicSeat(seat.board, seat.kept, seat.lost_turns, seat.left, seat.away) for seat in game.seats]
+        ),
         game.first,
         game.active,
         game.step,
@@ -51,5 +54,7 @@ def public_view(game: Game) -> View:
 
 
 def own_card(game: Game, seat: int) -> Card | None:
-    """The only secret that a seat has, and only while the hourglass runs (R5)."""
-    return game.seats[seat].card if game.step is Step.STUDY and not game.seats[seat].left else None
+    """The only secret that a seat has, while the hourglass runs (R5) or if it is helped (H14)."""
+    own = game.seats[seat]
+    in_view = game.step is Step.STUDY or (own.helped and game.step is not Step.OVER)
+    return own.card if in_view and not own.left else None

@@ -1,4 +1,4 @@
-"""A look at the bot's account over REST alone, so that it is safe beside a running bot."""
+"""A look at the bot's account that never logs in to the gateway, so that it is safe beside a running bot."""
 
 import asyncio
 from dataclasses import dataclass
@@ -7,12 +7,13 @@ import discord
 from discord.ext import commands
 
 from bot.delivery import raw
+from bot.host.network import client_options
+from bot.host.portal import Misstep, review_portal
+from bot.host.probe import TIMEOUT_SECONDS, Probe
 from bot.host.problems import explained
 from bot.registration import commands_are_current, define_commands, invite_link
 from bot.settings import Settings
 from cogs import EXTENSIONS
-
-TIMEOUT_SECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -20,20 +21,28 @@ class Account:
     name: str
     invite_link: str
     commands_current: bool
+    missteps: list[Misstep]
 
 
 async def look_up_account(settings: Settings) -> Account:
     """Raises `Problem`."""
     assert settings.token
     raw.use_api_at(settings.api_base)
+    options = client_options(settings)
+    probe = Probe(settings, options)
     with explained(settings):
         async with (
-            commands.Bot(commands.when_mentioned, intents=discord.Intents(guilds=True)) as client,
+            options["connector"],
+            commands.Bot(commands.when_mentioned, intents=discord.Intents(guilds=True), **options) as client,
             asyncio.timeout(TIMEOUT_SECONDS),
         ):
+            await probe.try_api()
             await client.login(settings.token)
+            await probe.try_gateway()
             assert client.application_id
             for extension in EXTENSIONS:
                 await client.load_extension(extension)
             current = await commands_are_current(client, await define_commands(client.tree))
-            return Account(str(client.user), invite_link(client.application_id), current)
+            assert client.application
+            missteps = review_portal(client.application)
+            return Account(str(client.user), invite_link(client.application_id), current, missteps)

@@ -21,6 +21,13 @@ class RequestRefusal(Enum):
     MANAGERS_ONLY = auto()
     DID_NOT_PLAY = auto()
     THREAD_LOCKED = auto()
+    PLAYERS_ONLY = auto()
+    JUST_REPOSTED = auto()
+    NOT_IN_THREAD = auto()
+    NO_THREADS_HERE = auto()
+    TOO_MANY_THREADS = auto()
+    DISCORD_FAILING = auto()
+    CANNOT_POST = auto()
     BROKEN = auto()
 
 
@@ -38,9 +45,9 @@ REASONS: dict[Enum, str] = {
     Refusal.ALREADY_PICKED: N_("You have just flipped that one. Pick a different token."),
     Refusal.NEEDS_FACE_DOWN: N_("For an exchange, flip a token that lies face down."),
     Refusal.FIELD_TAKEN: N_("That field is taken. Choose an empty one."),
-    Refusal.NOTHING_TO_PLACE: N_("You have no token in hand and no kept Multi to put there."),
+    Refusal.NOTHING_TO_PLACE: N_("You have no kept Multi."),
     TableRefusal.CHANNEL_BUSY: N_(
-        "There is already a game in this channel. `/pstro table` shows it, or you can start one in a thread."
+        "There is already a game here. Its players can bring it back into sight with `/pstro table`."
     ),
     TableRefusal.NO_GAME_HERE: N_("There is no game in this channel. `/pstro start` opens one."),
     TableRefusal.NOT_SEATED: N_("You are not playing in this game."),
@@ -50,6 +57,15 @@ REASONS: dict[Enum, str] = {
     TableRefusal.TABLE_FULL: N_("The table is full: four players is the most."),
     TableRefusal.TOO_FEW: N_("It takes two to play. Wait for a friend to join, or add a computer."),
     TableRefusal.HOST_ONLY: N_("Only the host 👑 can do that."),
+    TableRefusal.HOST_BEGINS: N_("Only the host 👑 can begin, unless they have been idle for two minutes."),
+    TableRefusal.REMOVED: N_("The host has removed you from this game."),
+    TableRefusal.NOBODY_TO_REMOVE: N_("There is nobody else in this lobby."),
+    TableRefusal.TOO_MANY_GAMES: N_("You are already in five games. Finish or leave one of them first."),
+    TableRefusal.NOT_AWAY: N_("You are not away, so there is nothing to do."),
+    TableRefusal.NO_KEPT_MULTI: N_("You have no kept Multi."),
+    TableRefusal.NO_TOKEN_IN_HAND: N_(
+        "You have no token in hand. For a kept Multi, press its 🌈 button first."
+    ),
     TableRefusal.MAY_NOT_STOP: N_(
         "Only the host, or someone who can manage messages, can stop the game. "
         "`/pstro leave` takes you out of it."
@@ -72,8 +88,25 @@ REASONS: dict[Enum, str] = {
     RequestRefusal.RESTARTING: N_("I am restarting. Your game is safe: try again in a moment."),
     RequestRefusal.SERVERS_ONLY: N_("That works only in a server's channel."),
     RequestRefusal.MANAGERS_ONLY: N_("Only someone with the Manage Server permission can do that."),
-    RequestRefusal.DID_NOT_PLAY: N_("Reviews are for those who played in this game."),
+    RequestRefusal.DID_NOT_PLAY: N_("That is for those who played in this game."),
     RequestRefusal.THREAD_LOCKED: N_("This thread is locked, so I cannot post here until it is unlocked."),
+    RequestRefusal.PLAYERS_ONLY: N_(
+        "Only this game's players, or someone who can manage messages, can do that."
+    ),
+    RequestRefusal.JUST_REPOSTED: N_("The table has only just been posted. Give it a few seconds."),
+    RequestRefusal.NOT_IN_THREAD: N_(
+        "I am not in this private thread. Mention me here to add me, then try again."
+    ),
+    RequestRefusal.NO_THREADS_HERE: N_(
+        "Threads can be opened only in a server's text channel, and this is not one."
+    ),
+    RequestRefusal.TOO_MANY_THREADS: N_(
+        "This server has as many open threads as Discord allows. Close a few first."
+    ),
+    RequestRefusal.DISCORD_FAILING: N_("Discord is not taking my messages just now. Try again in a moment."),
+    RequestRefusal.CANNOT_POST: N_(
+        "Discord does not let me post here. Ask a moderator to check my permissions."
+    ),
     RequestRefusal.BROKEN: N_("Sorry, something went wrong on my side. Please try again."),
 }
 
@@ -83,6 +116,8 @@ PERMISSION_NAMES = {
     "send_messages": N_("Send Messages"),
     "send_messages_in_threads": N_("Send Messages in Threads"),
     "attach_files": N_("Attach Files"),
+    "create_public_threads": N_("Create Public Threads"),
+    "connect": N_("Connect"),
 }
 
 
@@ -90,10 +125,9 @@ def refusal(reason: Enum, t: Voice) -> Screen:
     return notice(t(REASONS[reason]))
 
 
-def missing_permissions(names: Iterable[str], t: Voice, *, paused: bool) -> Screen:
+def missing_permissions(names: Iterable[str], t: Voice) -> str:
     listed = ", ".join(f"**{t(PERMISSION_NAMES[name])}**" for name in names)
-    sentence = t("I need these permissions in this channel: {names}. Ask a moderator for them.", names=listed)
-    return notice(f"{t('The game is paused.')} {sentence}" if paused else sentence)
+    return t("I need these permissions in this channel: {names}. Ask a moderator for them.", names=listed)
 
 
 def confirmation(question: str, label: str, action: str, t: Voice) -> Screen:

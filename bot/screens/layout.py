@@ -2,74 +2,98 @@
 
 from functools import partial
 
+from bot.game.state import Face, Game
 from bot.game.view import View
-from bot.locales import voice
-from bot.screens import lobby, panel, private, result, words
-from bot.screens.messages import LOBBY, PANEL, RESULT, Kind, Layout, MessageKey
-from bot.screens.pool import pool, pool_parts
+from bot.locales import Voice, voice
+from bot.screens import lobby, panel, pool, private, result, words
+from bot.screens.messages import LOBBY, PANEL, RESULT, Kind, Layout, MessageKey, Readers
 from bot.table.phases import Closing, Phase
 from bot.table.players import Person
-from bot.table.setup import Language
 from bot.table.view import OwnCards, TableView
 
 
-def table_layout(view: TableView, cards: OwnCards, bot_id: int, opened: dict[MessageKey, Language]) -> Layout:
-    """`opened` holds the private copies that players have asked for, each with its reader's language."""
-    news = LOBBY if view.closing is Closing.UNREADABLE else RESULT
-    layout = Layout(view.venue.channel_id, final=view.phase.over, news=news)
-    if view.game is None:
-        layout.screens[LOBBY] = partial(
-            lobby.closed if view.phase.over else lobby.lobby, view, voice(view.options.language)
-        )
+def table_layout(view: TableView, cards: OwnCards, bot_id: int, readers: Readers) -> Layout:
+    layout = Layout(view.venue.channel_id, final=view.phase.over)
+    t, game = voice(view.options.language), view.game
+    if view.phase is Phase.CLOSED:
+        key = PANEL if game and game.turn else LOBBY
+        layout.screens[key] = partial(lobby.closed, view, t)
+        layout.news = key if view.closing is Closing.UNREADABLE else None
+    elif game is None:
+        layout.screens[LOBBY] = partial(lobby.lobby, view, t)
+    elif view.revealed:
+        _add_pool_turned_up(layout, view.id, view.revealed)
+        layout.screens[RESULT], layout.news = partial(result.result, view, view.revealed, t), RESULT
+    elif view.phase is Phase.PLAYING:
+        _add_pool(layout, view, game, t)
+        layout.screens[PANEL] = partial(panel.panel, view, bot_id, t)
+        _add_reminder(layout, view, game, readers)
     else:
-        _add_table(layout, view, view.game, bot_id)
-        _add_private(layout, view, view.game, cards, opened)
+        layout.screens[LOBBY] = partial(lobby.hourglass, view, t)
+    if game:
+        _add_private(layout, view, game, cards, readers)
     return layout
 
 
-def _add_table(layout: Layout, view: TableView, game: View, bot_id: int) -> None:
-    t, screens = voice(view.options.language), layout.screens
-    if game.turn:
-        for part, slots in enumerate(pool_parts(len(game.pool))):
-            lying = game.pool[slots.start : slots.stop]
-            picked = [slot for slot in game.misses + game.matches if slot in slots]
-            screens[MessageKey(Kind.POOL, part)] = partial(
-                pool, view.id, slots, lying, picked, view.options.coordinates, view.phase.over
-            )
-    if view.revealed:
-        screens[RESULT] = partial(result.result, view, view.revealed, t)
-    elif view.phase is Phase.CLOSED:
-        screens[PANEL if game.turn else LOBBY] = partial(lobby.closed, view, t)
-    elif view.phase is Phase.PLAYING:
-        screens[PANEL] = partial(panel.panel, view, bot_id, t)
-        mover = view.players[game.active]
-        if view.reminding and isinstance(mover, Person):
-            screens[MessageKey(Kind.REMINDER, game.turn)] = partial(panel.reminder, view, mover.user_id, t)
-    else:
-        screens[LOBBY] = partial(lobby.hourglass, view, t)
+def _add_pool(layout: Layout, view: TableView, game: View, t: Voice) -> None:
+    for part, slots in enumerate(pool.pool_parts(len(game.pool))):
+        lying = game.pool[slots.start : slots.stop]
+        picked = [slot for slot in game.misses + game.matches if slot in slots]
+        if view.options.coordinates:
+            above = "" if part else pool.left_face_up(game, t)
+            screen = partial(pool.labelled_pool, view.id, slots, lying, picked, above)
+        else:
+            screen = partial(pool.pool, view.id, slots, lying, picked, False)
+        layout.screens[MessageKey(Kind.POOL, part)] = screen
 
 
-def _add_private(
-    layout: Layout, view: TableView, game: View, cards: OwnCards, opened: dict[MessageKey, Language]
-) -> None:
+def _add_pool_turned_up(layout: Layout, game_id: int, game: Game) -> None:
+    for part, slots in enumerate(pool.pool_parts(len(game.pool))):
+        lying = tuple(Face.GONE if game.faces[slot] is Face.GONE else game.pool[slot] for slot in slots)
+        layout.screens[MessageKey(Kind.POOL, part)] = partial(pool.pool, game_id, slots, lying, [], True)
+
+
+def _add_reminder(layout: Layout, view: TableView, game: View, readers: Readers) -> None:
+    """By DM where it can be, since in the channel it would push the pool up."""
+    mover = view.players[game.active]
+    if view.reminding and isinstance(mover, Person):
+        by_dm = game.active not in readers.closed_dms
+        key = MessageKey(Kind.DM_REMINDER, game.active) if by_dm else MessageKey(Kind.REMINDER, game.turn)
+        t = voice(mover.language if by_dm else view.options.language)
+        layout.screens[key] = partial(panel.reminder, view, mover.user_id, by_dm, t)
+        if by_dm:
+            layout.recipients[key] = mover
+
+
+def _add_private(layout: Layout, view: TableView, game: View, cards: OwnCards, readers: Readers) -> None:
     people = {seat: player for seat, player in enumerate(view.players) if isinstance(player, Person)}
-    layout.recipients = {MessageKey(Kind.DM, seat): person for seat, person in people.items()}
-    dms = {key: person.language for key, person in layout.recipients.items()}
-    for key, language in (dms | opened).items():
+    dms = {MessageKey(Kind.DM, seat): person for seat, person in people.items()}
+    layout.recipients |= dms
+    in_channel = private.Frame(view.id, view.options.coordinates, None)
+    in_dm = private.Frame(view.id, view.options.coordinates, words.channel_url(view.venue))
+    for key, language in ({key: person.language for key, person in dms.items()} | readers.opened).items():
         if key.number not in people:
             continue
-        card, t = cards[key.number], voice(language)
-        url = words.channel_url(view.venue) if key.kind is Kind.DM else None
-        if card and key.kind is not Kind.BOARD:
-            layout.screens[key] = partial(private.card, card, url, t)
-            layout.secrets.add(key)
-        elif key.kind is not Kind.CARD:
+        person, seat, card, t = people[key.number], game.seats[key.number], cards[key.number], voice(language)
+        frame = in_dm if key.kind is Kind.DM else in_channel
+        if card and not game.turn and key.kind is not Kind.BOARD:
             layout.screens[key] = partial(
-                private.board,
-                view.id,
-                game.seats[key.number],
-                view.options.coordinates,
-                view.phase.over,
-                url,
-                t,
+                private.card, frame, card, lobby.clock(view, t), person.ready_on_card, t
             )
+            layout.secrets.add(key)
+        elif key.kind is Kind.CARD:
+            continue
+        elif seat.left or view.phase.over:
+            layout.screens[key] = partial(
+                private.last_board, frame, seat.board, _why_out(view, seat.left, t), t
+            )
+        else:
+            layout.screens[key] = partial(
+                private.board, frame, seat.board, seat.kept, person.aiming_multi, card, t
+            )
+
+
+def _why_out(view: TableView, left: bool, t: Voice) -> str:
+    if left:
+        return t("You have left this game.")
+    return lobby.why_closed(view, t) if view.closing else t("This game is over.")

@@ -1,5 +1,6 @@
 """Names for the messages of a game, and the set of them that should stand at one moment."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import partial
@@ -7,6 +8,7 @@ from typing import NamedTuple
 
 from bot.screens.parts import Screen
 from bot.table.players import Person
+from bot.table.setup import Language
 
 
 class Kind(StrEnum):
@@ -17,6 +19,7 @@ class Kind(StrEnum):
     PANEL = "panel"
     RESULT = "result"
     REMINDER = "nudge"  # by turn
+    DM_REMINDER = "dm_reminder"  # by seat
     DM = "dm"  # by seat: the card, and later the board
     CARD = "card"  # by seat: the private copy in the channel
     BOARD = "board"  # likewise
@@ -32,13 +35,21 @@ LOBBY, PANEL, RESULT = MessageKey(Kind.LOBBY), MessageKey(Kind.PANEL), MessageKe
 TABLE_KINDS = frozenset({Kind.LOBBY, Kind.POOL, Kind.PANEL, Kind.RESULT})
 
 
+@dataclass(frozen=True, slots=True)
+class Readers:
+    """What delivery has learnt of the players, as far as it decides which messages there are."""
+
+    opened: dict[MessageKey, Language] = field(default_factory=dict)  # private copies that they asked for
+    closed_dms: Collection[int] = ()  # seats
+
+
 @dataclass(slots=True)
 class Layout:
     channel_id: int
     # The table's messages come first, from top to bottom. A screen is given only what it shows, so one
     # whose arguments are unchanged need not be rendered again.
     screens: dict[MessageKey, partial[Screen]] = field(default_factory=dict)
-    recipients: dict[MessageKey, Person] = field(default_factory=dict)  # of those that are DMs
+    recipients: dict[MessageKey, Person] = field(default_factory=dict)  # of DMs, whose number is the seat
     secrets: set[MessageKey] = field(default_factory=set)  # those that show a card which must vanish
     final: bool = False
     news: MessageKey | None = None  # once it is final, the only message that is worth posting

@@ -1,148 +1,115 @@
-"""The panel under the pool: what to do now, everyone's boards, and the buttons for this step."""
+"""The panel under the pool.
+
+A channel is pinned to its bottom, so the panel has one height from the first turn to the last, or the
+pool would move. Each action has a place of its own, so that a double tap never lands on another.
+"""
 
 from bot.game.pieces import COLOURS, Luck, Token
 from bot.game.state import Step
 from bot.game.view import PublicSeat, View
 from bot.locales import Voice
-from bot.screens import words
-from bot.screens.parts import Part, Screen, Style, button, custom_id, grid, row, text
-from bot.screens.private import field_buttons
-from bot.table.players import Computer
+from bot.screens import story, words
+from bot.screens.parts import Part, Screen, Style, button, custom_id, row, text
+from bot.screens.private import field_rows
+from bot.table.players import Person
 from bot.table.view import TableView
 
-_BETWEEN_BOARDS = "\u2003\u2003"  # em spaces, which Discord does not collapse
+# Discord does not collapse these spaces.
+_NO_MARK, _BETWEEN_BOARDS, _BETWEEN_NAMES = "\u2003\u2009\u200a", "\u2003\u2002", "\u2003│\u2003"
 
 
 def panel(view: TableView, bot_id: int, t: Voice) -> Screen:
     game = view.game
-    assert game and game.dice
-    who = words.name(view, game.active, t)
-    computer = isinstance(view.players[game.active], Computer)
-    if computer:
-        who += f" ({words.mention(bot_id)})"  # the first mention is always the player to move
-    else:
-        who = t("{player}'s turn", player=who)
-    luck = {Luck.GREY: "", Luck.PSTRO: " + **PSTRO!**", Luck.MULTI: " + **MULTI**"}[game.dice.luck]
-    doing = _commentary(game, t) if computer else _instruction(game, t)
-    my_board = button(custom_id(view.id, "board"), t("My board"))
-    fields, choices = ([], []) if computer else _buttons(view, game, t)
+    assert game
+    lines = (
+        story.heading(view, game, bot_id, t),
+        story.prompt(view, game, t),
+        f"-# {story.news(view, game, t)}",
+    )
     return Screen(
-        [
-            text(f"{who} · 🎲 {words.colour(game.dice.colour, t)}{luck} · {doing}", *_news(view, game, t)),
-            text(*_boards(view, game, t)),
-            *fields,
-            row(*choices, my_board),
-        ]
+        [text(*lines), *(row(*each) for each in _rows(view, game, t)), *_other_boards(view, game, t)]
     )
 
 
-def reminder(view: TableView, user_id: int, t: Voice) -> Screen:
+def reminder(view: TableView, user_id: int, in_dm: bool, t: Voice) -> Screen:
     sentence = t(
         "⏰ {player}, it is your turn in Pstro! Half of your time is gone ({left} s left).",
         player=words.mention(user_id),
         left=view.options.turn_timer // 2,
     )
-    return Screen(plain=sentence, ping=user_id)
+    return Screen(plain=f"{sentence} <#{view.venue.channel_id}>" if in_dm else sentence, ping=user_id)
 
 
-def _instruction(game: View, t: Voice) -> str:
+def _rows(view: TableView, game: View, t: Voice) -> list[list[Part]]:
     assert game.dice
-    wanted = words.EMOJI[game.named or game.dice.colour]
-    hand = words.EMOJI[game.hand] if game.hand else ""
-    match game.step:
-        case Step.PICK if game.dice.luck is Luck.MULTI:
-            return t("**Take any token above.** The colour does not matter.")
-        case Step.PICK if game.dice.luck is Luck.PSTRO:
-            return t("**Flip two tokens above.** Find {wanted} or 🌈.", wanted=wanted)
-        case Step.PICK:
-            return t("**Flip a token above.** Find {wanted} or 🌈.", wanted=wanted)
-        case Step.SECOND_PICK:
-            return t("**Flip one more**, or skip it. Find {wanted} or 🌈.", wanted=wanted)
-        case Step.DECIDE if game.hand is Token.MULTI:
-            return t("You have 🌈, which fits anywhere. **Tap a field below**, or keep it for later.")
-        case Step.DECIDE:
-            return t("You have {hand}. **Tap its field below**, or exchange it.", hand=hand)
-        case Step.DECLARE:
-            return t("Exchange: **which colour** will you look for?")
-        case Step.GUESS:
-            return t("Exchange: **flip a face-down token.** Find {wanted} or 🌈.", wanted=wanted)
-        case Step.PLACE:
-            return t("You won {hand}! **Tap its field below.**", hand=hand)
-    return _commentary(game, t)
-
-
-def _commentary(game: View, t: Voice) -> str:
-    """The same steps, told to those who only watch."""
-    if game.step is Step.REVEAL:
-        if game.matches:
-            return t("One fits and one does not. **Remember where it lies!**")
-        return t("No match. **Remember what lies there!**")
-    if game.hand:
-        return t("takes {hand}…", hand=words.EMOJI[game.hand])
-    if game.named:
-        return t("exchanges it and looks for {wanted}…", wanted=words.EMOJI[game.named])
-    return t("thinks…")
-
-
-def _news(view: TableView, game: View, t: Voice) -> list[str]:
-    lines = [
-        "-# ⏰ " + t("{player} ran out of time. Twice in a row means leaving.", player=words.name(view, i, t))
-        for i, seat in enumerate(game.seats)
-        if seat.lost_turns and not seat.left
-    ]
-    if game.caller is not None:
-        caller = words.name(view, game.caller, t)
-        lines.insert(0, "📣 " + t("**PSTRO!** {player} has a full board. Last round!", player=caller))
-    return lines
-
-
-def _boards(view: TableView, game: View, t: Voice) -> list[str]:
-    """Two to a line, under their owners' names: four would wrap on a phone."""
-    lines = []
-    for start in range(0, len(game.seats), 2):
-        pair = range(start, min(start + 2, len(game.seats)))
-        owners = (words.name(view, seat, t) + _marks(game.seats[seat]) for seat in pair)
-        lines.append("-# " + " │ ".join(owners))
-        side = words.side_of(game.seats[start].board)
-        for first in range(0, side * side, side):
-            rows = (game.seats[seat].board[first : first + side] for seat in pair)
-            drawn = (
-                "".join([words.EMOJI[token] if token else words.EMPTY_FIELD for token in r]) for r in rows
-            )
-            lines.append(_BETWEEN_BOARDS.join(drawn))
-    return lines
-
-
-def _marks(seat: PublicSeat) -> str:
-    if seat.left:
-        return " 🚪"
-    return f" +{seat.kept}🌈" if seat.kept else ""
-
-
-def _buttons(view: TableView, game: View, t: Voice) -> tuple[list[Part], list[Part]]:
-    """Whole rows, and the choices that share the last row."""
-    assert game.dice
+    mover, seat = view.players[game.active], game.seats[game.active]
+    playing = isinstance(mover, Person) and not view.waiting
+    aiming = isinstance(mover, Person) and mover.aiming_multi
+    deciding = playing and game.step is Step.DECIDE and not aiming
 
     def action(verb: str, *arguments: object) -> str:
         return custom_id(view.id, verb, view.stamp, *arguments)
 
-    if game.step is Step.SECOND_PICK:
-        return [], [button(action("pass"), t("Skip"))]
-    if game.step is Step.DECLARE:
-        spoken = view.options.coordinates
-        colours = [
-            button(action("declare", c), t(words.COLOUR_NAMES[c]) if spoken else "", words.EMOJI[c])
-            for c in COLOURS
-        ]
-        return grid(colours, 3), []
-    if game.hand is None:
-        return [], []
-    fields = field_buttons(game.seats[game.active].board, action("place"), view.options.coordinates)
-    choices = []
-    if game.step is Step.DECIDE:
-        if game.hand is Token.MULTI:
-            choices.append(button(action("keep"), t("Keep"), style=Style.MAIN))
-        choices.append(button(action("exchange"), t("Exchange"), style=Style.MAIN))
-        if game.dice.luck is Luck.PSTRO:
-            choices.append(button(action("pass"), t("Leave it")))
-    return fields, choices
+    last_row = [button(custom_id(view.id, "board"), t("My board"))]
+    if any(other.away and not other.left for other in game.seats):
+        last_row.append(button(custom_id(view.id, "back"), t("I'm back"), style=Style.GO))
+    if deciding:
+        last_row.append(button(action("exchange"), t("Exchange"), style=Style.MAIN))
+    if playing and game.step is Step.DECLARE and not aiming:
+        return [*_colour_rows(view, action("declare"), words.side_of(seat.board), t), last_row]
+
+    fields = custom_id(view.id, "multi") if aiming else action("place")
+    usable = playing and (aiming or game.hand is not None)
+    rows = field_rows(seat.board, fields, view.options.coordinates, disabled=not usable)
+    if seat.kept:
+        count = seat.kept if seat.kept > 1 else ""
+        rows[0].append(
+            button(
+                custom_id(view.id, "multi"),
+                f"{count}🌈" + t("Multi") * (not count),
+                disabled=aiming or not playing or None not in seat.board,
+            )
+        )
+    if playing and game.step is Step.SECOND_PICK:
+        rows[0].append(button(action("pass"), t("Skip")))
+    elif aiming and (game.hand or game.step is Step.DECLARE):
+        rows[0].append(button(custom_id(view.id, "cancel"), t("Cancel")))
+    may_keep, may_leave = deciding and game.hand is Token.MULTI, deciding and game.dice.luck is Luck.PSTRO
+    if may_keep or (may_leave and len(rows) == 2):  # on the easy card the two share a row
+        rows[1].append(button(action("keep"), t("Keep"), style=Style.MAIN, disabled=not may_keep))
+    if may_leave:
+        rows[-1].append(button(action("pass"), t("Leave it")))
+    return [*rows, last_row]
+
+
+def _colour_rows(view: TableView, action: str, rows: int, t: Voice) -> list[list[Part]]:
+    across, spoken = len(COLOURS) // rows, view.options.coordinates
+    buttons = [
+        button(
+            f"{action}:{colour}",
+            t(words.COLOUR_NAMES[colour]) if spoken else "",
+            "" if spoken and across > 2 else words.EMOJI[colour],  # three of both would not fit
+        )
+        for colour in COLOURS
+    ]
+    return [buttons[start : start + across] for start in range(0, len(buttons), across)]
+
+
+def _other_boards(view: TableView, game: View, t: Voice) -> list[Part]:
+    """Side by side under their owners' names, in the order in which they play next."""
+    others = [(game.active + step) % len(game.seats) for step in range(1, len(game.seats))]
+    if not others:
+        return []
+    columns = [
+        map(str.__add__, words.emoji_rows(game.seats[seat].board), _marks(game.seats[seat]))
+        for seat in others
+    ]
+    names = _BETWEEN_NAMES.join(words.name(view, seat, t) for seat in others)
+    return [text(*(f"-# {line}" for line in (names, *map(_BETWEEN_BOARDS.join, zip(*columns, strict=True)))))]
+
+
+def _marks(seat: PublicSeat) -> tuple[str, str, str]:
+    """One beside each row of a board, where they cannot make the line of names wrap."""
+    state = "🚪" if seat.left else "💤" if seat.away else "📣" if None not in seat.board else _NO_MARK
+    kept = "" if seat.left or not seat.kept else f"+{seat.kept}🌈"
+    return f"\u2009{state}", f"\u2009{kept or _NO_MARK}", f"\u2009{_NO_MARK}"

@@ -16,6 +16,7 @@ class Picture:
     name: str
     alt: str
     draw: Callable[[], bytes]  # called only when it is really sent
+    instead: str | None = None  # the text to show if Discord refuses it; by default, `alt`
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,3 +74,9 @@ def gallery(picture: Picture) -> Part:
 
 def notice(sentence: str) -> Screen:
     return Screen(plain=sentence)
+
+
+def without_picture(screen: Screen) -> Screen:
+    assert screen.picture
+    instead = text(screen.picture.instead or f"-# {screen.picture.alt}")
+    return Screen([instead if part["type"] == 12 else part for part in screen.parts])

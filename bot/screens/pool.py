@@ -2,39 +2,87 @@
 
 from bot.game.pieces import Token
 from bot.game.state import Face
+from bot.game.view import View
+from bot.locales import Voice
 from bot.screens import words
-from bot.screens.parts import Part, Screen, Style, button, custom_id, grid
+from bot.screens.parts import Part, Screen, Style, button, custom_id, grid, text
 
 COLUMNS = 5
 # A message holds 40 components, rows included. These splits keep every row but the last one whole.
 _SLOTS = {26: [range(26)], 39: [range(20), range(20, 39)], 52: [range(25), range(25, 52)]}
-_LOST_ON_BLUE = (Token.BLUE, Token.PURPLE)  # a lit button would hide what is to be memorised
+_LIGHT = {Token.BLUE: Style.GO, Token.PURPLE: Style.GO}  # the usual blue light would hide these two
+
+# Labels are padded with hair spaces to one width. These are pixels in the simulator's font.
+_LETTER_WIDTHS = dict(
+    zip("ABCDEFGHIJK", (9.0, 9.1, 8.8, 10.2, 7.8, 7.3, 10.2, 10.4, 4.9, 3.9, 8.8), strict=True)
+)
+_HAIR, _EMOJI, _ROOM = 1.4, 17.4, 20.6  # _ROOM is for the letter and its padding: the most that fits a phone
+_UNTRIMMED = "\u200b"
+
+Lying = tuple[Token | Face, ...]
 
 
 def pool_parts(size: int) -> list[range]:
     return _SLOTS[size]
 
 
-def pool(
-    game_id: int,
-    slots: range,
-    lying: tuple[Token | Face, ...],
-    picked: list[int],
-    coordinates: bool,
-    over: bool,
-) -> Screen:
-    flip = custom_id(game_id, "flip")
-    buttons: list[Part] = []
+def slot_name(slot: int) -> str:
+    return words.coordinate(slot, COLUMNS)
+
+
+def pool(game_id: int, slots: range, lying: Lying, picked: list[int], over: bool) -> Screen:
+    flip, buttons = custom_id(game_id, "flip"), []
     for slot, there in zip(slots, lying, strict=True):
-        action = f"{flip}:{slot}"
-        if isinstance(there, Token):
-            lit = slot in picked and not over and there not in _LOST_ON_BLUE
-            style = Style.MAIN if lit else Style.QUIET
-            buttons.append(button(action, "", words.EMOJI[there], style, disabled=over))
-        elif there is Face.GONE:
-            buttons.append(button(action, "", words.GAP, disabled=True))
-        elif coordinates:
-            buttons.append(button(action, words.coordinate(slot, COLUMNS), disabled=over))
+        if there is Face.DOWN:
+            buttons.append(button(f"{flip}:{slot}", "", words.FACE_DOWN))
+        elif isinstance(there, Token):
+            style = _LIGHT.get(there, Style.MAIN) if slot in picked else Style.QUIET
+            buttons.append(button(f"{flip}:{slot}", "", words.EMOJI[there], style, disabled=over))
         else:
-            buttons.append(button(action, "", words.FACE_DOWN, disabled=over))
+            buttons.append(button(f"{flip}:{slot}", "", words.GAP, disabled=True))
     return Screen(grid(buttons, COLUMNS))
+
+
+def labelled_pool(game_id: int, slots: range, lying: Lying, picked: list[int], above: str) -> Screen:
+    """With `coordinates`: every button keeps its name in every state."""
+    buttons: list[Part] = []
+    for start in range(0, len(slots), COLUMNS):
+        in_row = slots[start : start + COLUMNS], lying[start : start + COLUMNS]
+        for slot, there, label in zip(*in_row, _labels(*in_row), strict=True):
+            style = _LIGHT.get(Token(there), Style.MAIN) if slot in picked else Style.QUIET
+            buttons.append(
+                button(custom_id(game_id, "flip", slot), label, "", style, disabled=there is Face.GONE)
+            )
+    return Screen([*([text(above)] if above else []), *grid(buttons, COLUMNS)])
+
+
+def left_face_up(game: View, t: Voice) -> str:
+    """It stands above the pool, the only place where a line can grow without moving the pool."""
+    up = [
+        f"{slot_name(slot)} {words.colour(token, t)}"
+        for slot, token in enumerate(game.pool)
+        if isinstance(token, Token) and slot not in game.misses + game.matches
+    ]
+    return "-# " + t("Left face up: {tokens}", tokens=", ".join(up)) if up else ""
+
+
+def _labels(slots: range, lying: Lying) -> list[str]:
+    """A name with an emoji is too wide for five to a row, so the nearest of the others give way to it."""
+    letter = _LETTER_WIDTHS[slot_name(slots[0])[0]]
+    widths = [max(_ROOM, letter + _EMOJI) if isinstance(there, Token) else _ROOM for there in lying]
+    for column, width in enumerate(list(widths)):
+        excess = width - _ROOM
+        for other in sorted(range(len(slots)), key=lambda other: abs(other - column)):
+            if excess > 0 and not isinstance(lying[other], Token):
+                given = min(excess, widths[other] - letter)
+                widths[other], excess = widths[other] - given, excess - given
+    labels, drift = [], 0.0
+    for slot, there, width in zip(slots, lying, widths, strict=True):
+        emoji = words.EMOJI[there] if isinstance(there, Token) else ""
+        spare = width - letter - _EMOJI * bool(emoji) + drift
+        hairs = max(0, round(spare / _HAIR))
+        drift, left = spare - hairs * _HAIR, "\u200a" * (hairs // 2)
+        labels.append(
+            f"{_UNTRIMMED}{left}{emoji}{slot_name(slot)}{chr(0x200A) * (hairs - hairs // 2)}{_UNTRIMMED}"
+        )
+    return labels

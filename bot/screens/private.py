@@ -1,13 +1,22 @@
 """What one player alone is shown: their card, and their board."""
 
+from dataclasses import dataclass
 from functools import partial
 
 from bot.game.pieces import Board, Card
-from bot.game.view import PublicSeat
 from bot.locales import Voice
 from bot.pictures.game import draw_card
 from bot.screens import words
-from bot.screens.parts import Part, Picture, Screen, button, custom_id, gallery, grid, link, row, text
+from bot.screens.parts import Part, Picture, Screen, Style, button, custom_id, gallery, link, row, text
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """What a private screen knows of its game. None of it changes with the turns, which would cost edits."""
+
+    game_id: int
+    coordinates: bool
+    table_url: str | None
 
 
 def envelope(t: Voice) -> Screen:
@@ -15,37 +24,64 @@ def envelope(t: Voice) -> Screen:
     return Screen(plain=t("🌈 Your Pstro! card is here."))
 
 
-def card(secret: Card, table_url: str | None, t: Voice) -> Screen:
-    alt = t("Your card, row by row: {colours}.", colours=words.spell_out(secret, t))
-    picture = Picture("card.png", alt, partial(draw_card, secret))
-    advice = t("**Your secret card.** Remember which colour goes where: it vanishes when the hourglass ends.")
-    return Screen([text(advice), gallery(picture), *_way_back(table_url, t)], picture)
+def card(frame: Frame, secret: Card, clock: str, ready: bool, t: Voice) -> Screen:
+    """Once Ready is pressed it is drawn in emoji, since an upload in a click's response may be refused."""
+    picture = _card_picture(secret, t)
+    advice = (
+        t("✅ You are ready. Waiting for the others.") if ready else t("Remember which colour goes where.")
+    )
+    button_row = row(
+        button(custom_id(frame.game_id, "ready"), t("Ready"), style=Style.GO, disabled=ready),
+        *_way_back(frame, t),
+    )
+    return Screen(
+        [
+            text(t("**Your secret card**"), clock, f"-# {advice}", _in_words(frame, secret, t)),
+            text(_large(secret)) if ready else gallery(picture),
+            button_row,
+        ],
+        None if ready else picture,
+    )
 
 
-def board(
-    game_id: int, seat: PublicSeat, coordinates: bool, over: bool, table_url: str | None, t: Voice
-) -> Screen:
-    # It says nothing about the turn, or every turn would cost an edit in every DM.
-    out = over or seat.left
-    if out:
-        advice = t("You have left this game.") if seat.left else t("This game is over.")
+def board(frame: Frame, tokens: Board, kept: int, aiming: bool, own_card: Card | None, t: Voice) -> Screen:
+    """`own_card` is for a helped player."""
+    if aiming:
+        advice, fields = t("**Tap a field** for your 🌈 Multi."), custom_id(frame.game_id, "multi")
     else:
-        advice = t("When you hold a token, tap an empty field to put it there.")
-    kept = ""
-    if seat.kept and not out:
-        kept = "🌈 " + t.plural(
-            "You have {n} kept Multi. Tap a field to place it at any time.",
-            "You have {n} kept Multis. Tap a field to place one at any time.",
-            seat.kept,
+        advice, fields = (
+            "-# " + t("When you hold a token, tap an empty field to put it there."),
+            custom_id(frame.game_id, "field"),
         )
-    fields = field_buttons(seat.board, custom_id(game_id, "field"), coordinates, disabled=out)
-    heading = text(t("**Your board**"), f"-# {advice}", kept)
-    return Screen([heading, *fields, *_way_back(table_url, t)])
+    rows = field_rows(tokens, fields, frame.coordinates)
+    if kept and None in tokens:
+        rows[0].append(button(custom_id(frame.game_id, "multi"), t("Place a Multi"), "🌈", disabled=aiming))
+    if aiming:
+        rows[1].append(button(custom_id(frame.game_id, "cancel"), t("Cancel")))
+    holding = t.plural("You have {n} kept Multi.", "You have {n} kept Multis.", kept) if kept else ""
+    parts = [
+        text(t("**Your board**"), _in_words(frame, tokens, t), holding, advice),
+        *(row(*each) for each in rows),
+    ]
+    if way_back := _way_back(frame, t):
+        parts.append(row(*way_back))
+    if own_card is None:
+        return Screen(parts)
+    picture = _card_picture(own_card, t)
+    heading = text("🧸 " + t("**Your card** stays here to help you."), _in_words(frame, own_card, t))
+    return Screen([heading, gallery(picture), *parts], picture)
 
 
-def field_buttons(tokens: Board, action: str, coordinates: bool, *, disabled: bool = False) -> list[Part]:
-    side = words.side_of(tokens)
-    buttons = []
+def last_board(frame: Frame, tokens: Board, why: str, t: Voice) -> Screen:
+    rows = [
+        *field_rows(tokens, custom_id(frame.game_id, "field"), frame.coordinates, disabled=True),
+        _way_back(frame, t),
+    ]
+    return Screen([text(t("**Your board**"), why), *(row(*each) for each in rows if each)])
+
+
+def field_rows(tokens: Board, action: str, coordinates: bool, *, disabled: bool = False) -> list[list[Part]]:
+    side, buttons = words.side_of(tokens), []
     for field, token in enumerate(tokens):
         if token:
             buttons.append(button(f"{action}:{field}", "", words.EMOJI[token], disabled=True))
@@ -53,8 +89,21 @@ def field_buttons(tokens: Board, action: str, coordinates: bool, *, disabled: bo
             buttons.append(button(f"{action}:{field}", words.coordinate(field, side), disabled=disabled))
         else:
             buttons.append(button(f"{action}:{field}", "", words.EMPTY_FIELD, disabled=disabled))
-    return grid(buttons, side)
+    return [buttons[start : start + side] for start in range(0, len(buttons), side)]
 
 
-def _way_back(table_url: str | None, t: Voice) -> list[Part]:
-    return [row(link(table_url, t("Back to the table")))] if table_url else []
+def _card_picture(secret: Card, t: Voice) -> Picture:
+    alt = t("Your card, row by row: {colours}.", colours=words.spell_out(secret, t))
+    return Picture("card.png", alt, partial(draw_card, secret), _large(secret))
+
+
+def _large(secret: Card) -> str:
+    return "\n".join(f"# {line}" for line in words.emoji_rows(secret))
+
+
+def _in_words(frame: Frame, tokens: Board, t: Voice) -> str:
+    return words.field_by_field(tokens, t) if frame.coordinates else ""
+
+
+def _way_back(frame: Frame, t: Voice) -> list[Part]:
+    return [link(frame.table_url, t("Back to the table"))] if frame.table_url else []

@@ -6,10 +6,11 @@ from bot.game.review import Review
 from bot.game.scoring import Standing, standings, tie_break_decided
 from bot.game.state import Ending, Game
 from bot.locales import N_, Voice
-from bot.pictures.game import draw_pool, draw_result
+from bot.pictures.game import SEAT_MARKS, draw_pool, draw_result
 from bot.screens import words
-from bot.screens.parts import Picture, Screen, Style, button, custom_id, gallery, row, text
+from bot.screens.parts import Part, Picture, Screen, Style, button, custom_id, gallery, link, row, text
 from bot.screens.pool import COLUMNS, pool_parts
+from bot.table.runs import run_after, run_keys
 from bot.table.view import TableView
 
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉", 4: "4️⃣"}
@@ -33,11 +34,14 @@ def result(view: TableView, game: Game, t: Voice) -> Screen:
     picture = Picture("result.png", _describe(game, ranked, t), partial(draw_result, game))
     return Screen(
         [
-            text(f"## 🏆 {headline}", *(_ranking_line(view, standing, t) for standing in ranked)),
+            text(f"## 🏆 {headline}", *(_ranking_line(view, game, standing, t) for standing in ranked)),
             gallery(picture),
             text(*(f"-# {note}" for note in _notes(view, game, ranked, t))),
+            *_running_score(view, game, t),
             row(
-                button(custom_id(view.id, "rematch"), t("Rematch"), style=Style.GO),
+                link(view.night.standings_url, t("Standings"))
+                if view.night
+                else button(custom_id(view.id, "rematch"), t("Rematch"), style=Style.GO),
                 button(custom_id(view.id, "review"), t("My review")),
             ),
         ],
@@ -45,24 +49,46 @@ def result(view: TableView, game: Game, t: Voice) -> Screen:
     )
 
 
-def _ranking_line(view: TableView, standing: Standing, t: Voice) -> str:
+def _ranking_line(view: TableView, game: Game, standing: Standing, t: Voice) -> str:
     facts = [t.plural("{n} point", "{n} points", standing.score)]
     if standing.multis:
         facts.append(f"{standing.multis}🌈")
     if standing.left:
         facts.append(t("left the game"))
+    elif game.seats[standing.seat].away:
+        facts.append("💤 " + t("away"))
+    if game.seats[standing.seat].helped:
+        facts.append("🧸")
     medal = "🚪" if standing.left else _MEDALS[standing.place]
-    return f"{medal} {words.name_and_level(view, standing.seat, t)} · {' · '.join(facts)}"
+    name = words.name_and_level(view, standing.seat, t)
+    return f"{medal} {SEAT_MARKS[standing.seat]} {name} · {' · '.join(facts)}"
+
+
+def _running_score(view: TableView, game: Game, t: Voice) -> list[Part]:
+    if view.run is None:
+        return []
+    run = run_after(view.run, view.players, game)
+    names = {key: words.name(view, seat, t) for seat, key in run_keys(view.players).items()}
+    names |= {key: words.mention(key) for key in run.wins if key > 0}  # also those who sat this one out
+    scores = (
+        f"{names[key]} **{run.wins.get(key, 0)}**"
+        for key in sorted(names, key=lambda key: -run.wins.get(key, 0))
+    )
+    return [
+        text(t.plural("Wins after {n} game:", "Wins after {n} games:", run.games) + " " + " · ".join(scores))
+    ]
 
 
 def _notes(view: TableView, game: Game, ranked: list[Standing], t: Voice) -> list[str]:
-    notes = [t("In the same order: the card on the left, the board on the right.")]
+    notes = [t("Beside each animal: that player's card, then their board.")]
     if tie_break_decided(ranked):
         notes.append(t("Level on points, so fewer 🌈 on the board decided it."))
     if game.ending is Ending.STALLED:
         notes.append(t("No token was placed for ten rounds, so the game was scored as it stood."))
     elif game.ending is Ending.LAST_PLAYER:
         notes.append(t("Only one player was left."))
+    elif game.ending is Ending.CUT_SHORT:
+        notes.append(t("The game was cut short, and scored as it stood."))
     elif game.caller is not None:
         notes.append(t("{player} called PSTRO!", player=words.name(view, game.caller, t)))
     for index, seat in enumerate(game.seats):
@@ -82,8 +108,9 @@ def _notes(view: TableView, game: Game, ranked: list[Standing], t: Voice) -> lis
 def _describe(game: Game, ranked: list[Standing], t: Voice) -> str:
     return " ".join(
         t(
-            "Place {place}. Card: {card}. Board: {board}.",
+            "Place {place}, {mark}. Card: {card}. Board: {board}.",
             place=standing.place,
+            mark=SEAT_MARKS[standing.seat],
             card=words.spell_out(game.seats[standing.seat].card, t),
             board=words.spell_out(game.seats[standing.seat].board, t),
         )

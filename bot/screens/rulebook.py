@@ -18,9 +18,10 @@ _PAGES = (
     (
         N_("Your turn"),
         N_(
-            "The dice 🎲 roll by themselves and show a colour. **Tap a ❔** to flip that token.\n"
-            "If it has that colour, or is a Multi 🌈, you take it. If not, it is covered again. Tokens never "
-            "move, so **remember everyone's flips!**\nSometimes you are lucky:\n"
+            "The **pool** is a grid of hidden tokens ❓. I roll two dice 🎲 for you. The first shows a "
+            "colour: **tap a ❓** to look for it.\n"
+            "If the token has that colour, or is a Multi 🌈, you take it. If not, it is covered again. "
+            "Tokens never move, so **remember everyone's flips!**\nThe second die is mostly blank, but:\n"
             "**PSTRO!** lets you flip two tokens.\n**MULTI** lets you take any token."
         ),
         N_("The die shows blue. A flipped blue token is a match; an orange one is not."),
@@ -31,9 +32,10 @@ _PAGES = (
         N_(
             "1. **Put it on your board.** It stays there, right or wrong.\n"
             "2. Or **exchange** it: it goes back face up. Name a colour and flip another token. If that has "
-            "your colour, or is 🌈, it goes on your board.\n"
+            "your colour, or is 🌈, it goes on your board. If not, you get nothing.\n"
             "3. A Multi 🌈 fits any field, and you may **keep** it. "
-            "Place it whenever you like, with **My board**."
+            "Place it whenever you like, with its 🌈 button.\n"
+            "A token that lies **face up** can be picked like any other."
         ),
         N_("Three choices: a token put on the board, a token exchanged, and a Multi kept beside the board."),
         lessons.draw_choices,
@@ -44,7 +46,8 @@ _PAGES = (
             "When a board is full, I call **PSTRO!** and the round is played to its end.\n"
             "Each field that matches your card is **one point**, and 🌈 always matches. Most points win. "
             "In a tie, fewer 🌈 on the board wins.\n"
-            "If your time runs out you lose the turn. Twice in a row means leaving."
+            "If your time runs out you lose the turn. After two in a row you are away 💤 until you press "
+            "**I'm back**."
         ),
         N_("A card beside a board with two right colours, one wrong one and a Multi: three points of four."),
         lessons.draw_scoring,

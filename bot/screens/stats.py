@@ -1,4 +1,4 @@
-"""Stats, the leaderboard and a server's defaults."""
+"""Stats and the leaderboard."""
 
 from functools import partial
 
@@ -8,7 +8,6 @@ from bot.locales import Voice
 from bot.pictures.trend import CARD_MARK, POOL_MARK, draw_trend
 from bot.screens import words
 from bot.screens.parts import Picture, Screen, button, custom_id, gallery, notice, row, text
-from bot.table.setup import Options
 from bot.tallies import Leaderboard, Rank, Stats, Tally, category
 
 
@@ -23,6 +22,8 @@ def stats(user_id: int, found: Stats, t: Voice) -> Screen:
             )
         )
     lines = ["### " + t("{player} on this server", player=player)]
+    if found.rating is not None:
+        lines.append(t("Rating: **{points}**", points=found.rating))
     for variant in Variant:
         if tally := found.tallies.get(category(variant)):
             lines.append(f"**{t(words.VARIANT_NAMES[variant]).capitalize()}:** {_record(tally, t)}")
@@ -57,7 +58,7 @@ def stats(user_id: int, found: Stats, t: Voice) -> Screen:
 
 
 def leaderboard(board: Leaderboard, t: Voice) -> Screen:
-    rated = "-# " + t("Only games with no computer in them are rated.")
+    rated = "-# " + t("Only games with no computer and no helped player are rated.")
     if not board.ranks:
         return Screen(
             [text(t("Nobody is ranked here yet. Type `/pstro start` and play with a friend!"), rated)]
@@ -78,27 +79,10 @@ def leaderboard(board: Leaderboard, t: Voice) -> Screen:
     return Screen(parts)
 
 
-def defaults(options: Options, language_chosen: bool, t: Voice) -> Screen:
-    language = (
-        words.LANGUAGE_NAMES[options.language] if language_chosen else t("that of whoever starts the game")
-    )
-    return Screen(
-        [
-            text(
-                "### " + t("New games on this server"),
-                t("Variant: **{variant}**", variant=t(words.VARIANT_NAMES[options.variant])),
-                t("Hourglass: **{duration}**", duration=words.seconds(options.hourglass, t)),
-                t("Turn timer: **{duration}**", duration=words.seconds(options.turn_timer, t)),
-                t("Language: **{language}**", language=language),
-                "-# " + t("Give this command options to change them. Options given to `/pstro start` win."),
-            )
-        ]
-    )
-
-
 def _rank_line(rank: Rank, t: Voice) -> str:
     # The backslash stops Discord from renumbering shared places as a list.
-    return f"{rank.place}\\. {words.mention(rank.user_id)} · **{rank.points}** · {_record(rank, t)}"
+    rating = t("rating **{points}**", points=rank.points)
+    return f"{rank.place}\\. {words.mention(rank.user_id)} · {rating} · {_record(rank, t)}"
 
 
 def _record(tally: Tally | Rank, t: Voice) -> str:

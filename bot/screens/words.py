@@ -16,7 +16,7 @@ EMOJI = {
     Token.PURPLE: "🟪",
     Token.MULTI: "🌈",
 }
-FACE_DOWN, GAP, EMPTY_FIELD = "❔", "▪️", "⬜"
+FACE_DOWN, GAP, EMPTY_FIELD = "❓", "▪️", "🔲"  # these show on the light theme and on the dark one
 
 COLOUR_NAMES = {
     Token.RED: N_("red"),
@@ -71,6 +71,19 @@ def side_of(board: Board) -> int:
     return 2 if len(board) == Variant.EASY.fields else 3
 
 
+def emoji_rows(board: Board) -> list[str]:
+    faces, side = [EMOJI[token] if token else EMPTY_FIELD for token in board], side_of(board)
+    return ["".join(faces[start : start + side]) for start in range(0, len(faces), side)]
+
+
+def field_by_field(board: Board, t: Voice) -> str:
+    """For those who read no picture and no emoji."""
+    return ", ".join(
+        f"{coordinate(field, side_of(board))} {t(COLOUR_NAMES[token]) if token else t('empty')}"
+        for field, token in enumerate(board)
+    )
+
+
 def spell_out(board: Board, t: Voice) -> str:
     """A card or board row by row, for alt text."""
     names = [t(COLOUR_NAMES[token]) if token else t("empty") for token in board]
@@ -79,4 +92,4 @@ def spell_out(board: Board, t: Voice) -> str:
 
 
 def channel_url(venue: Venue) -> str:
-    return f"https://discord.com/channels/{venue.guild_id}/{venue.channel_id}"
+    return f"https://discord.com/channels/{venue.guild_id or '@me'}/{venue.channel_id}"

@@ -2,27 +2,33 @@
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncIterator, Sequence
+import time
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import aiosqlite
-from filelock import FileLock, Timeout
 
-from bot.storage.files import UnusableDatabase, migrate, read_version
+from bot.storage.copies import expire_copies
+from bot.storage.files import Damaged, UnusableDatabase, locked, migrate
+from bot.storage.guard import Guard, check_header
 from bot.table.store import StoreFailed
 
 BUSY_SECONDS = 0.8  # a click must be answered within 3 s, even if it queues behind one blocked commit
+CHECKPOINT_MILLISECONDS = 50  # enough for our own reads to end; every move waits meanwhile
 
 Statement = tuple[str, Sequence[Any]]
 _Job = tuple[Sequence[Statement], asyncio.Future[None]]
 
 
 class Database:
-    def __init__(self, writer: aiosqlite.Connection, reader: aiosqlite.Connection) -> None:
+    def __init__(
+        self, writer: aiosqlite.Connection, reader: aiosqlite.Connection, suspect: Callable[[], None]
+    ) -> None:
         self._writer = writer
         self._reader = reader
+        self._suspect = suspect
         self._lock = asyncio.Lock()  # tasks that share a connection share its transaction
         self._waiting: list[_Job] = []
         self._committer: asyncio.Task[None] | None = None
@@ -31,7 +37,7 @@ class Database:
         try:
             return list(await self._reader.execute_fetchall(sql, values))
         except sqlite3.Error as error:
-            raise StoreFailed(error) from error
+            raise self._failed(error) from error
 
     async def write(self, *statements: Statement) -> None:
         """Commit all of the statements or none, in any order.
@@ -51,10 +57,17 @@ class Database:
             await self._writer.execute("BEGIN IMMEDIATE")
             yield self._writer
 
-    async def drop_old_pages(self) -> None:
-        """Empty the write-ahead log, where deleted rows would otherwise linger."""
-        async with self._guarded():
-            await self._writer.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
+    async def drop_old_pages(self) -> bool:
+        """Empty the write-ahead log, where deleted rows would otherwise linger. False if it is being read."""
+        async with self._lock:
+            try:
+                await self._writer.execute(f"PRAGMA busy_timeout = {CHECKPOINT_MILLISECONDS}")
+                ((busy, *_),) = await self._writer.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
+            except sqlite3.Error:
+                return False
+            finally:
+                await self._writer.execute(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000:.0f}")
+        return not busy
 
     @asynccontextmanager
     async def _guarded(self) -> AsyncIterator[None]:
@@ -66,8 +79,13 @@ class Database:
                 with suppress(sqlite3.Error, ValueError):
                     await self._writer.rollback()
                 if isinstance(error, sqlite3.Error):
-                    raise StoreFailed(error) from error
+                    raise self._failed(error) from error
                 raise
+
+    def _failed(self, error: Exception) -> StoreFailed:
+        if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+            self._suspect()
+        return StoreFailed(error)
 
     async def _commit_waiting(self) -> None:
         try:
@@ -95,7 +113,7 @@ class Database:
             return
         for _, done in jobs:
             if not done.cancelled():
-                done.set_exception(StoreFailed(failure)) if failure else done.set_result(None)
+                done.set_exception(self._failed(failure)) if failure else done.set_result(None)
 
 
 def _commit_rows(connection: sqlite3.Connection, rows: dict[str, list[Sequence[Any]]]) -> None:
@@ -105,28 +123,41 @@ def _commit_rows(connection: sqlite3.Connection, rows: dict[str, list[Sequence[A
 
 
 @asynccontextmanager
-async def open_database(path: Path) -> AsyncIterator[Database]:
-    """Create or migrate the database, and hold it against a second bot. Raises `UnusableDatabase`."""
+async def open_database(
+    path: Path, on_damage: Callable[[Damaged], object] = lambda _: None
+) -> AsyncIterator[Database]:
+    """Check, then create or migrate the database, and hold it against a second bot.
+
+    Raises `UnusableDatabase`. If damage is found later, writes fail from then on and `on_damage` is called.
+    """
     path = path.resolve()  # noqa: ASYNC240 (nothing else runs yet)
+    loop, guard = asyncio.get_running_loop(), Guard(path)
+
+    async def stop_writing(damage: Damaged) -> None:
+        with suppress(sqlite3.Error, ValueError):
+            await writer.execute("PRAGMA query_only = ON")
+        on_damage(damage)
+
     async with AsyncExitStack() as stack:
         try:
-            read_version(path)
+            check_header(path)
             path.parent.mkdir(parents=True, exist_ok=True)
-            stack.enter_context(FileLock(f"{path}.lock", timeout=0, thread_local=False))
+            stack.enter_context(locked(path))
+            guard.check()
+            expire_copies(path, time.time())
             migrate(path)
+            stack.enter_context(
+                guard.watching(lambda damage: asyncio.run_coroutine_threadsafe(stop_writing(damage), loop))
+            )
             writer = await stack.enter_async_context(aiosqlite.connect(path, timeout=BUSY_SECONDS))
             await writer.executescript(
                 "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
                 "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
             )
             reader = await stack.enter_async_context(aiosqlite.connect(path, timeout=BUSY_SECONDS))
-        except Timeout as error:
-            raise UnusableDatabase(
-                f"Another Pstro process is already using the database {path}. Stop that one first."
-            ) from error
         except (OSError, sqlite3.Error) as error:
             raise UnusableDatabase(
                 f"Cannot open the database {path}: {error}. PSTRO_DB must name a file in a folder that "
                 "this user can write to, on a disk with free space."
             ) from error
-        yield Database(writer, reader)
+        yield Database(writer, reader, guard.suspect)

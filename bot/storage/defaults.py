@@ -12,6 +12,8 @@ _COLUMNS: dict[str, Callable[[Any], Any]] = {
     "hourglass": int,
     "turn_timer": int,
     "language": Language,
+    "thread": bool,
+    "coordinates": bool,
 }
 
 
@@ -30,7 +32,7 @@ class DefaultsStore:
         """What is not chosen stays as it was, unless it is reset."""
         values = (f"excluded.{name}" if reset else f"coalesce(excluded.{name}, {name})" for name in _COLUMNS)
         sql = (
-            "INSERT INTO guild_defaults VALUES (?, ?, ?, ?, ?)"
+            f"INSERT INTO guild_defaults (guild_id, {', '.join(_COLUMNS)}) VALUES (?{', ?' * len(_COLUMNS)})"
             f" ON CONFLICT DO UPDATE SET ({', '.join(_COLUMNS)}) = ({', '.join(values)})"
         )
         await self._database.write((sql, (guild_id, *(getattr(chosen, name) for name in _COLUMNS))))

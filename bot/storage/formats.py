@@ -25,6 +25,8 @@ _MOVES: dict[str, type[Move]] = {
     "pass": moves.Pass,
     "place_kept": moves.PlaceKept,
     "leave": moves.Leave,
+    "come_back": moves.ComeBack,
+    "cut_short": moves.CutShort,
     "end_hourglass": moves.EndHourglass,
     "roll": moves.Roll,
     "cover": moves.Cover,
@@ -71,6 +73,7 @@ def _upgrade_from_1(old: dict[str, Any]) -> dict[str, Any]:
         "players": [player | {"kind": kind(player)} for player in old["players"]],
         "memories": [player["memory"] for player in old["players"]] if old["game"] else [],
         "reminder": old["nudge"],
+        "cards_vanish": old["deadline"] if old["phase"] == "hourglass" else None,
     }
 
 

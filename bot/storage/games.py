@@ -1,8 +1,9 @@
 """Snapshots, move logs and ledgers."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from datetime import date
 from typing import Any
 
 from bot.game.moves import Move, Refused
@@ -24,8 +25,8 @@ _READ_LOG = "SELECT move FROM moves WHERE game_id = ? ORDER BY number"
 
 
 class GameStore:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, database: Database, today: Callable[[], date]) -> None:
+        self._database, self._today = database, today
 
     async def create(self, state: TableState) -> TableState:
         async with self._database.transaction() as connection:
@@ -37,6 +38,8 @@ class GameStore:
             assert cursor.lastrowid
             state = replace(state, id=cursor.lastrowid)
             await connection.execute(*snapshot_statement(state))
+            for statement in self._count_usage(None, state):
+                await connection.execute(*statement)
             await connection.execute("INSERT INTO ledgers (game_id) VALUES (?)", (state.id,))
             await connection.execute("DELETE FROM departures WHERE guild_id = ?", (state.venue.guild_id,))
         return state
@@ -45,17 +48,28 @@ class GameStore:
         statements = [
             snapshot_statement(after),
             *((_LOG_MOVE, (after.id, n, write_move(move))) for n, move in enumerate(played, before.moves)),
+            *self._count_usage(before, after),
         ]
         if after.phase is not Phase.FINISHED or before.over:
             await self._database.write(*statements)
             return
         assert after.game
         statements += [("INSERT INTO seats VALUES (?, ?)", (user_id, after.id)) for user_id in after.user_ids]
+        statements.append(
+            ("UPDATE games SET ended_on = ? WHERE id = ?", (self._today().isoformat(), after.id))
+        )
         async with self._database.transaction() as connection:
             for statement in statements:
                 await connection.execute(*statement)
             rows = await connection.execute_fetchall(_READ_LOG, (after.id,))
             await record_result(connection, after, _review(after.id, after.game, rows))
+
+    def _count_usage(self, before: TableState | None, after: TableState) -> list[Statement]:
+        if after.game is None or (before and before.game and before.over == after.over):
+            return []
+        name = {Phase.FINISHED: "finished", Phase.CLOSED: "abandoned"}.get(after.phase, "begun")
+        sql = f"INSERT INTO usage (day, {name}) VALUES (?, 1) ON CONFLICT DO UPDATE SET {name} = {name} + 1"
+        return [(sql, (self._today().isoformat(),))]
 
     async def load_unsettled(self) -> list[tuple[TableState, bytes | None]]:
         """Every game that is open or still has something to show, with its ledger."""

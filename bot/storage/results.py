@@ -18,7 +18,6 @@ from bot.tallies import (
     Rating,
     Stats,
     Tally,
-    is_rated,
     places,
     rate,
     tallies_of,
@@ -41,26 +40,27 @@ async def record_result(connection: aiosqlite.Connection, state: TableState, rev
     """Inside the caller's transaction."""
     results, tallies = [], []
     for seat, (player, review) in enumerate(zip(state.players, reviews, strict=True)):
-        if isinstance(player, Person):
+        if isinstance(player, Person) and seat not in state.excused:
             key = (state.venue.guild_id, player.user_id)
             added = tallies_of(state, seat, review)
             results.append((*key, state.id, review.right, review.placed, review.recalled, review.chances))
             tallies += [(*key, name, t.games, t.wins, *astuple(t.accuracy)) for name, t in added.items()]
     await connection.executemany("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?)", results)
     await connection.executemany(_ADD_TALLY, tallies)
-    if is_rated(state):
+    if state.rated:
         await _rate(connection, state)
 
 
 async def _rate(connection: aiosqlite.Connection, state: TableState) -> None:
-    users = [player.user_id if isinstance(player, Person) else None for player in state.players]
+    rated = {seat: player for seat, player in enumerate(state.players) if seat not in state.excused}
+    users = [player.user_id if isinstance(player, Person) else None for player in rated.values()]
     marks = ",".join("?" * len(users))
     rows = await connection.execute_fetchall(
         f"SELECT user_id, mu, sigma FROM ratings WHERE guild_id = ? AND user_id IN ({marks})",
         (state.venue.guild_id, *users),
     )
     known = {user_id: Rating(mu, sigma) for user_id, mu, sigma in rows}
-    by_seat = places(state)
+    by_seat = [place for seat, place in enumerate(places(state)) if seat in rated]
     # Someone who asked to be forgotten in mid-game counts as a newcomer, so that the others still move.
     after = rate([known.get(user_id, Rating()) for user_id in users], by_seat)
     await connection.executemany(
@@ -89,7 +89,8 @@ class ResultStore:
             TREND_GAMES,
         )
         tallies = {name: Tally(games, wins, Accuracy(*rest)) for name, games, wins, *rest in totals}
-        return Stats(tallies, [Accuracy(*row) for row in reversed(recent)])
+        rating = await self._read(f"SELECT points FROM ratings {whose}", guild_id, user_id)
+        return Stats(tallies, [Accuracy(*row) for row in reversed(recent)], rating[0][0] if rating else None)
 
     async def leaderboard(self, guild_id: int, user_id: int, page: int) -> Leaderboard:
         select = "SELECT user_id, points, games, wins FROM ratings WHERE guild_id = ?"

@@ -1,18 +1,21 @@
 """What a table does next by itself, and when. Pure: the state and some facts in, one deadline out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import NamedTuple
 
-from bot.game.state import Game, Step
+from bot.game.state import Step
 from bot.table.phases import Phase, Reminder
 from bot.table.players import Computer
 from bot.table.state import TableState
 
 LOBBY_IDLE_SECONDS = 600
-DEALING_SECONDS = 120  # the hourglass is turned after this long even if some card is still on its way
-PAUSE_SECONDS = 3600
-THINKING = 2 / 3  # of the reveal time: a computer's pause when it has no token to show
+LOBBY_LONGEST_SECONDS = 1800
+PAUSE_SECONDS = 3600  # also how long the cards may take to get out
+LEAST_DEALING_SECONDS = 30
+WAITING_SECONDS = 900  # H13
+# A computer's pauses, as shares of the reveal time. They keep a person's wait near 12 s at a full table.
+BEFORE_A_PICK, SHOWING_A_MATCH = 1 / 6, 1 / 2
 LEAST_SECONDS_FOR_A_STEP = 15  # so that a flip in the turn's last second can still be placed
 PATIENCE_SECONDS = 30  # how long past the turn's end the table may stay unseen before the game pauses
 AT_ONCE = 0.0
@@ -24,8 +27,12 @@ class Report:
 
     pool_shown: bool = False
     table_shown: bool = False
-    dms_out: bool = False  # each is delivered, or has been given up on
+    failing: bool = False  # Discord or the network failed the last attempt to write the table
+    written_at: float = 0  # when Discord last accepted a write to the table
+    room_at: float = 0  # from when the channel's rate limit has room for another step
+    cards_out: bool = False  # each is delivered, or its DM is refused
     no_dm: frozenset[int] = frozenset()  # seats
+    unfetched: bool = False  # someone with no DM has yet to ask for their card
     refused: bool = False  # Discord forbids what is needed in the channel
     gone: bool = False  # the channel
 
@@ -35,17 +42,20 @@ class Facts:
     report: Report
     reveal_seconds: float
     shown_at: float | None  # since when the present step can be seen
-    playable_since: float | None  # since when clicks arrive and moves can be saved; None while they cannot
+    playable_since: float | None  # since when clicks are answered and moves saved; None while they are not
 
 
 class Due(Enum):
     CLOSE_LOBBY = auto()
     TURN_HOURGLASS = auto()
+    HOLD_HOURGLASS = auto()
     END_HOURGLASS = auto()
     COVER = auto()
     COMPUTERS_MOVE = auto()
     REMIND = auto()
+    CONFIRM = auto()  # that Discord still takes a write, before a turn is taken from anyone
     TIME_OUT = auto()
+    ABANDON = auto()
     PAUSE = auto()
     RESUME = auto()
     GIVE_UP = auto()
@@ -62,7 +72,7 @@ def step_is_visible(state: TableState, report: Report) -> bool:
 
 
 def next_deadline(state: TableState, facts: Facts) -> Deadline | None:
-    report = facts.report
+    report, playable_since = facts.report, facts.playable_since
     if state.over:
         return None
     if report.gone:
@@ -71,32 +81,82 @@ def next_deadline(state: TableState, facts: Facts) -> Deadline | None:
         return Deadline(AT_ONCE, Due.PAUSE)
     if state.paused and report.table_shown and not report.refused:
         return Deadline(AT_ONCE, Due.RESUME)
-    # The lobby's and the hourglass's time runs on through a pause: a card must not outlive it.
-    match state.phase:
-        case Phase.LOBBY:
-            return Deadline(state.deadline, Due.CLOSE_LOBBY)
-        case Phase.DEALING:
-            return Deadline(AT_ONCE if report.dms_out else state.deadline, Due.TURN_HOURGLASS)
-        case Phase.HOURGLASS:
-            return Deadline(state.deadline, Due.END_HOURGLASS)
-    assert state.game
-    return Deadline(state.deadline, Due.GIVE_UP) if state.paused else _in_play(state, state.game, facts)
-
-
-def _in_play(state: TableState, game: Game, facts: Facts) -> Deadline | None:
-    shown_at, timer = facts.shown_at, state.options.turn_timer
-    if shown_at is not None and game.step is Step.REVEAL:
-        return Deadline(shown_at + facts.reveal_seconds, Due.COVER)
-    if shown_at is not None and isinstance(state.players[game.active], Computer):
-        pause = facts.reveal_seconds * (1 if game.matches or game.misses else THINKING)
-        return Deadline(shown_at + pause, Due.COMPUTERS_MOVE)
-    if facts.playable_since is None:
+    if state.phase in (Phase.DEALING, Phase.HOURGLASS):
+        return _of_cards(state, facts)
+    if state.phase is Phase.PLAYING and not state.paused and (automatic := _automatic_step(state, facts)):
+        return automatic
+    # All that is left takes something from someone, and an outage is nobody's fault: time starts afresh.
+    if playable_since is None:
         return None
-    # A restart, a lost connection or a full disk is not the player's fault: the timer starts afresh.
-    ends = max(state.deadline, facts.playable_since + timer)
-    if shown_at is None:
+    if state.phase is Phase.LOBBY:
+        return Deadline(max(state.deadline, playable_since + LEAST_SECONDS_FOR_A_STEP), Due.CLOSE_LOBBY)
+    if state.paused:
+        return (
+            None
+            if report.failing
+            else Deadline(max(state.deadline, playable_since + PAUSE_SECONDS), Due.GIVE_UP)
+        )
+    if not state.present:
+        return Deadline(max(state.deadline, playable_since + WAITING_SECONDS), Due.ABANDON)
+    return _of_turn(state, facts, max(state.deadline, playable_since + state.options.turn_timer))
+
+
+def within_reach(state: TableState, now: float) -> TableState:
+    """For a state that was stored before the host's clock was set back."""
+    longest = {
+        Phase.LOBBY: LOBBY_IDLE_SECONDS,
+        Phase.DEALING: max(state.options.hourglass, LEAST_DEALING_SECONDS),
+        Phase.HOURGLASS: state.options.hourglass,
+    }.get(state.phase, longest_wait(state))
+    if state.deadline <= now + longest + 1:
+        return state
+    return replace(state, deadline=now + longest, cards_vanish=now + longest, host_acted_at=now)
+
+
+def longest_wait(state: TableState) -> float:
+    """In play: for the turn, for someone to come back, or for the table to be seen again."""
+    return PAUSE_SECONDS if state.paused else state.options.turn_timer if state.present else WAITING_SECONDS
+
+
+def _of_cards(state: TableState, facts: Facts) -> Deadline:
+    """Their time runs on through a pause, since a card must not outlive its hourglass."""
+    report, playable_since = facts.report, facts.playable_since
+    can_be_fetched = not report.unfetched or playable_since is not None
+    if state.phase is Phase.HOURGLASS:
+        return (
+            Deadline(state.deadline, Due.END_HOURGLASS)
+            if can_be_fetched
+            else Deadline(AT_ONCE, Due.HOLD_HOURGLASS)
+        )
+    if report.cards_out and can_be_fetched and (report.table_shown or not report.unfetched):
+        return Deadline(AT_ONCE, Due.TURN_HOURGLASS)
+    since = max(state.dealt_at or state.deadline, playable_since or state.deadline)
+    return Deadline(
+        state.deadline, Due.HOLD_HOURGLASS if state.deadline < since + PAUSE_SECONDS else Due.GIVE_UP
+    )
+
+
+def _automatic_step(state: TableState, facts: Facts) -> Deadline | None:
+    game = state.game
+    if game is None or facts.shown_at is None or not state.present:
+        return None
+    computers_turn = isinstance(state.players[game.active], Computer)
+    not_before = facts.report.room_at if computers_turn else 0
+    if game.step is Step.REVEAL:
+        return Deadline(max(facts.shown_at + facts.reveal_seconds, not_before), Due.COVER)
+    if computers_turn:
+        pause = facts.reveal_seconds * (SHOWING_A_MATCH if game.matches else BEFORE_A_PICK)
+        return Deadline(max(facts.shown_at + pause, not_before), Due.COMPUTERS_MOVE)
+    return None
+
+
+def _of_turn(state: TableState, facts: Facts, ends: float) -> Deadline | None:
+    timer = state.options.turn_timer
+    if facts.shown_at is None:
         return Deadline(ends + PATIENCE_SECONDS, Due.PAUSE)
-    ends = max(ends, shown_at + min(timer, LEAST_SECONDS_FOR_A_STEP))
+    ends = max(ends, facts.shown_at + min(timer, LEAST_SECONDS_FOR_A_STEP))
     if state.reminder is Reminder.PENDING:
         return Deadline(ends - timer / 2, Due.REMIND)
-    return Deadline(ends, Due.TIME_OUT)
+    if not facts.report.table_shown:
+        return None  # the write that is to confirm it is on its way
+    return Deadline(ends, Due.TIME_OUT if facts.report.written_at >= ends - 1 else Due.CONFIRM)

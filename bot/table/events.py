@@ -18,38 +18,57 @@ class Happening(StrEnum):
     PUT_BACK = "put_back"
     DECLINED = "declined"
     MISSED = "missed"
+    HALF_MISSED = "half_missed"  # one of two picks
     EXCHANGE_WON = "exchange_won"
     EXCHANGE_LOST = "exchange_lost"
+    CALLED = "called"
     TIMED_OUT = "timed_out"
+    AWAY = "away"
+    BACK = "back"
     LEFT = "left"
+    NEW_HOST = "new_host"
+    WANTS_TO_STOP = "wants_to_stop"
 
 
 @dataclass(frozen=True, slots=True)
 class Event:
     what: Happening
     seat: int
-    token: Token | None = None
+    token: Token | None = None  # one that now lies on or beside a board
+    slot: int | None = None  # whose token is to be told only for as long as it lies face up
 
 
-def event_of(before: View, move: Move, after: View) -> Event | None:
+def events_of(before: View, move: Move, after: View) -> list[Event]:
     """It is given views alone, so it cannot tell a secret."""
+    events = [event] if (event := _event_of(before, move, after)) else []
+    if after.caller is not None and before.caller is None:
+        events.append(Event(Happening.CALLED, after.caller))
+    return events
+
+
+def _event_of(before: View, move: Move, after: View) -> Event | None:
     mover = before.active
     match move:
+        case moves.Flip() if before.step is Step.GUESS:
+            return Event(Happening.EXCHANGE_LOST if after.misses else Happening.EXCHANGE_WON, mover)
+        case moves.Flip() | moves.Pass() if after.step is Step.REVEAL:
+            return Event(Happening.HALF_MISSED if after.matches else Happening.MISSED, mover)
+        case moves.Pass() if before.step is Step.DECIDE:
+            return Event(Happening.DECLINED, mover)
         case moves.Place():
-            won = before.step is Step.PLACE
-            return Event(Happening.EXCHANGE_WON if won else Happening.PLACED, mover, before.hand)
+            return Event(Happening.PLACED, mover, before.hand)
         case moves.PlaceKept(seat=seat):
             return Event(Happening.PLACED, seat, Token.MULTI)
         case moves.Keep():
             return Event(Happening.KEPT, mover, Token.MULTI)
         case moves.Exchange():
-            return Event(Happening.PUT_BACK, mover)
-        case moves.Pass() if before.step is Step.DECIDE:
-            return Event(Happening.DECLINED, mover)
-        case moves.Cover() if not before.seats[mover].left:
-            return Event(Happening.EXCHANGE_LOST if before.named else Happening.MISSED, mover)
+            return Event(Happening.PUT_BACK, mover, slot=before.matches[0])
+        case moves.TimeOut() if after.seats[mover].left:
+            return Event(Happening.LEFT, mover)
         case moves.TimeOut():
-            return Event(Happening.LEFT if after.seats[mover].left else Happening.TIMED_OUT, mover)
+            return Event(Happening.AWAY if after.seats[mover].away else Happening.TIMED_OUT, mover)
+        case moves.ComeBack(seat=seat):
+            return Event(Happening.BACK, seat)
         case moves.Leave(seat=seat):
             return Event(Happening.LEFT, seat)
     return None

@@ -20,6 +20,8 @@ class Closing(StrEnum):
     IDLE = "idle"
     STOPPED = "stopped"
     DESERTED = "deserted"
+    TOO_FEW = "too_few"  # left to one player before it counted
+    ABANDONED = "abandoned"  # nobody came back
     UNREACHABLE = "unreachable"
     UNREADABLE = "unreadable"
 

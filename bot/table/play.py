@@ -7,20 +7,32 @@ from bot.computer.strategy import choose
 from bot.game import moves, rules
 from bot.game.chance import roll
 from bot.game.moves import Move, Refused
-from bot.game.state import Step
+from bot.game.state import Ending, Game, Step
 from bot.game.view import View, public_view
 from bot.table.change import Change
-from bot.table.deadlines import PAUSE_SECONDS
-from bot.table.events import event_of
+from bot.table.deadlines import LEAST_DEALING_SECONDS, longest_wait
+from bot.table.events import Event, Happening, events_of
 from bot.table.phases import Closing, Phase, Reminder
 from bot.table.players import Computer
 from bot.table.refusals import TableRefusal
+from bot.table.state import TableState
+
+CLOCK_SLACK_SECONDS = 3  # the cards' clock may be this early, rather than cost every card a second upload
 
 
 def turn_hourglass(change: Change, no_dm: Collection[int]) -> None:
-    change.set(phase=Phase.HOURGLASS, deadline=change.now + change.state.options.hourglass)
+    deadline, shown = change.now + change.state.options.hourglass, change.state.cards_vanish
+    close_enough = shown is not None and 0 <= deadline - shown <= CLOCK_SLACK_SECONDS
+    change.set(phase=Phase.HOURGLASS, deadline=deadline, cards_vanish=shown if close_enough else deadline)
     for seat in change.state.people.keys() & no_dm:
         change.set_player(seat, no_dm=True)
+
+
+def hold_hourglass(change: Change) -> None:
+    """The cards stay while some are on their way, but only for as long as this can be saved again."""
+    hourglass = change.state.options.hourglass
+    deadline = change.now + max(hourglass, LEAST_DEALING_SECONDS)
+    change.set(phase=Phase.DEALING, deadline=deadline, cards_vanish=change.now + hourglass)
 
 
 def studying_seat(change: Change, user_id: int) -> int:
@@ -30,11 +42,12 @@ def studying_seat(change: Change, user_id: int) -> int:
     return seat
 
 
-def ready(change: Change, user_id: int) -> None:
+def ready(change: Change, user_id: int, *, on_card: bool = False) -> None:
     seat = studying_seat(change, user_id)
-    if change.state.people[seat].ready:
+    person = change.state.people[seat]
+    if person.ready_on_card if on_card else person.ready:
         raise Refused(TableRefusal.ALREADY_READY)
-    change.set_player(seat, ready=True)
+    change.set_player(seat, ready=True, ready_on_card=on_card)
     start_if_all_ready(change)
 
 
@@ -51,54 +64,105 @@ def take_turn(change: Change, user_id: int, move: Callable[[int], Move], stamp: 
     make_move(change, move(seat))
 
 
-def fill_field(change: Change, user_id: int, field: int) -> None:
-    """A click on a private board: the token in hand, or else a kept Multi."""
+def place_from_hand(change: Change, user_id: int, field: int) -> None:
     seat = change.seat(user_id)
-    holding = change.game.active == seat and change.game.hand is not None
-    make_move(change, moves.Place(seat, field) if holding else moves.PlaceKept(seat, field))
+    if change.game.active != seat or change.game.hand is None:
+        raise Refused(TableRefusal.NO_TOKEN_IN_HAND)
+    make_move(change, moves.Place(seat, field))
+
+
+def aim_multi(change: Change, user_id: int, aiming: bool) -> None:
+    seat = change.seat(user_id)
+    if aiming and (not change.game.seats[seat].kept or change.game.seats[seat].full):
+        raise Refused(TableRefusal.NO_KEPT_MULTI)
+    if change.state.people[seat].aiming_multi != aiming:
+        change.set_player(seat, aiming_multi=aiming)
+
+
+def place_multi(change: Change, user_id: int, field: int) -> None:
+    aim_multi(change, user_id, False)
+    make_move(change, moves.PlaceKept(change.seat(user_id), field))
+
+
+def is_away(state: TableState, user_id: int) -> bool:
+    seat = state.seat_of(user_id)
+    return seat is not None and state.game is not None and state.game.seats[seat].away
+
+
+def come_back(change: Change, user_id: int) -> None:
+    seat = change.seat(user_id)
+    if not is_away(change.state, user_id):
+        raise Refused(TableRefusal.NOT_AWAY)
+    make_move(change, moves.ComeBack(seat))
 
 
 def play_computer(change: Change) -> None:
-    state, game = change.state, change.game
-    computer, memory = state.players[game.active], state.memories[game.active]
-    assert isinstance(computer, Computer) and memory
-    make_move(change, choose(public_view(game), memory, computer.level, change.rng(f"choice {state.stamp}")))
+    """As far as the next thing that is worth looking at."""
+    seat = change.game.active
+    computer = change.state.players[seat]
+    while True:
+        memory, rng = change.state.memories[seat], change.rng(f"choice {change.state.stamp}")
+        assert isinstance(computer, Computer) and memory
+        make_move(change, choose(public_view(change.game), memory, computer.level, rng))
+        if change.game.step not in (Step.SECOND_PICK, Step.DECLARE, Step.GUESS):
+            return
 
 
 def set_paused(change: Change, paused: bool) -> None:
     change.set(paused=paused)
     if change.state.phase is Phase.PLAYING:
-        change.set(deadline=_end_of_turn(change))
+        _restart_timer(change)
 
 
 def make_move(change: Change, move: Move) -> None:
     state, before = change.state, change.game
     game = rules.play(before, move)
     change.moves.append(move)
-    deadline, reminder, stamp = state.deadline, state.reminder, state.stamp
     if game.step is Step.ROLL:  # H4
         dice = moves.Roll(roll(change.rng(f"turn {game.turn}")))
         change.moves.append(dice)
         game = rules.play(game, dice)
-    # A Multi placed or a seat left out of turn is no step: the panel's buttons stay good.
-    if (game.turn, game.step, game.matches) != (before.turn, before.step, before.matches):
-        stamp += 1
-        reminder = Reminder.DONE if reminder is Reminder.SHOWN else reminder
-    if game.turn != before.turn:
-        reminder, deadline = Reminder.PENDING, _end_of_turn(change)
-    phase = {Step.STUDY: state.phase, Step.OVER: Phase.FINISHED}.get(game.step, Phase.PLAYING)
-    change.set(game=game, phase=phase, deadline=deadline, reminder=reminder, stamp=stamp)
     seen_before, seen_after = public_view(before), public_view(game)
-    if event := event_of(seen_before, move, seen_after):
+    # A Multi placed or a seat left out of turn is no step: the panel's buttons stay good.
+    stepped = (game.turn, game.step, game.matches) != (before.turn, before.step, before.matches)
+    change.set(
+        game=game,
+        phase={Step.STUDY: state.phase, Step.OVER: Phase.FINISHED}.get(game.step, Phase.PLAYING),
+        stamp=state.stamp + stepped,
+        reminder=Reminder.DONE if stepped and state.reminder is Reminder.SHOWN else state.reminder,
+        first_round_over=state.first_round_over or _starts_another_round(before, game),
+    )
+    if game.turn != before.turn or bool(change.state.present) != bool(state.present):
+        _restart_timer(change)
+    for seat, person in change.state.people.items():
+        if stepped and person.aiming_multi and seat in (before.active, game.active):
+            change.set_player(seat, aiming_multi=False)  # or their next tap on a field might surprise them
+    for event in events_of(seen_before, move, seen_after):
         change.announce(event)
     if any(state.memories):
         _let_computers_watch(change, seen_before, seen_after)
-    if not change.state.people:  # H13
+    if change.state.host != state.host:
+        _after_the_host_left(change)
+
+
+def _after_the_host_left(change: Change) -> None:
+    if change.state.host is not None:
+        change.announce(Event(Happening.NEW_HOST, change.state.host))
+    elif not change.state.counts:  # H15
         change.set(phase=Phase.CLOSED, closing=Closing.DESERTED)
+    elif not change.state.over:
+        make_move(change, moves.CutShort())
 
 
-def _end_of_turn(change: Change) -> float:
-    return change.now + (PAUSE_SECONDS if change.state.paused else change.state.options.turn_timer)
+def _starts_another_round(before: Game, after: Game) -> bool:
+    if after.ending is Ending.CALLED:
+        return True
+    then, now = ((game.active - game.first) % len(game.seats) for game in (before, after))
+    return 0 < before.turn < after.turn and now <= then
+
+
+def _restart_timer(change: Change) -> None:
+    change.set(deadline=change.now + longest_wait(change.state), reminder=Reminder.PENDING)
 
 
 def _let_computers_watch(change: Change, before: View, after: View) -> None:

@@ -1,10 +1,12 @@
 """Every table in memory, and the rule of one game to a channel."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from bot.game.moves import Refused
-from bot.table.deadlines import LOBBY_IDLE_SECONDS
+from bot.table.change import Change, Edit
+from bot.table.deadlines import LOBBY_IDLE_SECONDS, within_reach
 from bot.table.players import Player
 from bot.table.refusals import TableRefusal
 from bot.table.setup import Setup
@@ -14,6 +16,8 @@ from bot.table.table import Table, TableServices
 
 log = logging.getLogger(__name__)
 
+MOST_GAMES_A_PERSON = 5
+
 
 class TableRegistry:
     def __init__(self, services: TableServices) -> None:
@@ -21,6 +25,8 @@ class TableRegistry:
         self._tables: dict[int, Table] = {}
         self._by_channel: dict[int, Table] = {}
         self._opening: set[int] = set()
+        self._seated: dict[int, set[int]] = {}  # game id: user ids
+        self._games_a_person: Counter[int] = Counter()
 
     def __iter__(self) -> Iterator[Table]:
         return iter(list(self._tables.values()))
@@ -32,14 +38,40 @@ class TableRegistry:
         table = self._by_channel.get(channel_id)
         return table if table and not table.state.over else None
 
-    async def open(self, setup: Setup, players: Sequence[Player]) -> Table:
+    def is_busy(self, channel_id: int) -> bool:
+        return channel_id in self._opening or self.in_channel(channel_id) is not None
+
+    def require_room_for(self, user_id: int) -> None:
+        """Each game costs requests that all servers share."""
+        if self._games_a_person[user_id] >= MOST_GAMES_A_PERSON:
+            raise Refused(TableRefusal.TOO_MANY_GAMES)
+
+    def count_seats(self, state: TableState) -> None:
+        seated = set() if state.over else {person.user_id for person in state.people.values()}
+        before = self._seated.pop(state.id, set())
+        self._games_a_person.update(seated - before)
+        for user_id in before - seated:
+            self._games_a_person[user_id] -= 1
+            if not self._games_a_person[user_id]:
+                del self._games_a_person[user_id]
+        if seated:
+            self._seated[state.id] = seated
+
+    async def open(self, setup: Setup, players: Sequence[Player], first: Edit | None = None) -> Table:
+        """`first` is done before anything is saved or shown: `deal_cards`, for a game with no lobby."""
         channel_id = setup.venue.channel_id
-        if channel_id in self._opening or self.in_channel(channel_id):
+        if self.is_busy(channel_id):
             raise Refused(TableRefusal.CHANNEL_BUSY)
-        draft = TableState(0, setup, tuple(players), self._services.clock.now() + LOBBY_IDLE_SECONDS)
+        now = self._services.clock.now()
+        lobby = TableState(
+            0, setup, tuple(players), now + LOBBY_IDLE_SECONDS, opened_at=now, host_acted_at=now
+        )
+        draft = Change(lobby, now, self._services.rng)
+        if first:
+            first(draft)
         self._opening.add(channel_id)
         try:
-            state = await self._services.store.create(draft)
+            state = await self._services.store.create(draft.state)
         except StoreFailed as failure:
             log.error("new game not saved: %s", failure)
             raise Refused(TableRefusal.NOT_SAVED) from failure
@@ -49,9 +81,12 @@ class TableRegistry:
         return self.admit(state)
 
     def admit(self, state: TableState) -> Table:
-        table = self._tables[state.id] = Table(state, self._services)
+        table = self._tables[state.id] = Table(
+            within_reach(state, self._services.clock.now()), self._services
+        )
         if not state.over:
             self._by_channel[state.venue.channel_id] = table
+        self.count_seats(state)
         table.schedule()
         return table
 

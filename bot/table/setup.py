@@ -33,6 +33,7 @@ class Options:
     language: Language = Language.EN
     coordinates: bool = False
     level: Level | None = None  # None: the lobby offers every level
+    thread: bool = False  # whether a thread of its own was asked for
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +46,7 @@ class Choices:
     language: Language | None = None
     coordinates: bool | None = None
     level: Level | None = None
+    thread: bool | None = None
 
     def over(self, options: Options) -> Options:
         return replace(options, **{name: value for name, value in asdict(self).items() if value is not None})
@@ -57,8 +59,28 @@ class Stakes(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
+class Run:
+    """The games that led to a rematch."""
+
+    games: int
+    wins: dict[int, int]  # by user id; a computer's key is -1 for the first, -2 for the second…
+
+
+@dataclass(frozen=True, slots=True)
+class NightTable:
+    """A game's place in a game night."""
+
+    night: int
+    round: int
+    table: int
+    standings_url: str
+
+
+@dataclass(frozen=True, slots=True)
 class Setup:
     venue: Venue
     options: Options = field(default_factory=Options)
     stakes: Stakes = Stakes.SERVER
     luck: LuckSource = field(default_factory=SystemLuck)
+    run: Run | None = None
+    night: NightTable | None = None

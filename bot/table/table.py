@@ -5,6 +5,7 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from enum import Enum
 from random import Random
 
 from bot.clock import Clock, Tasks, Timer
@@ -35,6 +36,7 @@ class TableServices:
     rng: Random
     reveal_seconds: float
     on_change: Callable[["Table"], None]
+    redraw: Callable[["Table"], None]
     listening_since: Callable[[Venue], float | None]  # None while clicks from there cannot reach the bot
     closing: bool = False
 
@@ -49,7 +51,8 @@ class Table:
         self._meeting_deadline = False
         self._report = _NOTHING_SHOWN_YET
         self._shown_at: float | None = None
-        self._retry_at = self._save_failed_at = 0.0
+        self._retry_at = self._failed_at = 0.0
+        self.explained: set[tuple[int, Enum]] = set()  # the mis-taps that each person has been told about
 
     def draft(self) -> Change:
         """For asking what is allowed. Nothing done to it is kept."""
@@ -67,7 +70,7 @@ class Table:
                 await self._services.store.save(before, after, draft.moves)
             except StoreFailed as failure:
                 log.error("game %d: not saved: %s", before.id, failure)
-                self._save_failed_at = draft.now
+                self._failed_at = draft.now
                 raise Refused(TableRefusal.NOT_SAVED) from failure
             self.state, self._report = after, _NOTHING_SHOWN_YET
             if (after.stamp, after.paused) != (before.stamp, before.paused):
@@ -78,9 +81,14 @@ class Table:
         self._services.on_change(self)
 
     def take_report(self, report: Report) -> None:
+        now, visible = self._services.clock.now(), step_is_visible(self.state, report)
+        if report.failing or self._report.failing:
+            self._failed_at = now
+        if report.failing and not visible:
+            self._shown_at = None
+        elif visible and self._shown_at is None:
+            self._shown_at = now
         self._report = report
-        if self._shown_at is None and step_is_visible(self.state, report):
-            self._shown_at = self._services.clock.now()
         self.schedule()
 
     def schedule(self) -> None:
@@ -102,7 +110,7 @@ class Table:
         if services.closing:
             return None
         listening_since = services.listening_since(self.state.venue)
-        playable_since = None if listening_since is None else max(listening_since, self._save_failed_at)
+        playable_since = None if listening_since is None else max(listening_since, self._failed_at)
         return next_deadline(
             self.state, Facts(self._report, services.reveal_seconds, self._shown_at, playable_since)
         )
@@ -135,6 +143,8 @@ class Table:
                 change.close(Closing.IDLE)
             case Due.TURN_HOURGLASS:
                 play.turn_hourglass(change, self._report.no_dm)
+            case Due.HOLD_HOURGLASS:
+                play.hold_hourglass(change)
             case Due.END_HOURGLASS:
                 play.make_move(change, moves.EndHourglass())
             case Due.COVER:
@@ -143,6 +153,11 @@ class Table:
                 play.play_computer(change)
             case Due.REMIND:
                 change.set(reminder=Reminder.SHOWN)
+            case Due.CONFIRM:
+                self._report = _NOTHING_SHOWN_YET
+                self._services.redraw(self)
+            case Due.ABANDON:
+                change.close(Closing.ABANDONED)
             case Due.TIME_OUT:
                 play.make_move(change, moves.TimeOut())
             case Due.PAUSE | Due.RESUME:

@@ -8,7 +8,7 @@ from bot.game.view import View
 from bot.table.events import Event
 from bot.table.phases import Closing, Phase
 from bot.table.players import Player
-from bot.table.setup import Options, Venue
+from bot.table.setup import NightTable, Options, Run, Venue
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +26,11 @@ class TableView:
     stamp: int
     cards_vanish: float | None
     reminding: bool
+    waiting: bool  # for someone to come back
     closing: Closing | None
+    stopped_by: int | None
+    run: Run | None
+    night: NightTable | None
     revealed: Game | None  # the whole game, once it is finished
 
 

@@ -6,7 +6,8 @@ from bot.table.state import TableState
 from bot.table.view import OwnCards, TableView
 
 
-def table_view(state: TableState) -> TableView:
+def table_view(state: TableState, clock_skew: float = 0) -> TableView:
+    """`clock_skew` turns the bot's steady time into the time of day."""
     return TableView(
         state.id,
         state.venue,
@@ -17,13 +18,17 @@ def table_view(state: TableState) -> TableView:
         public_view(state.game) if state.game else None,
         state.events,
         state.stamp,
-        state.deadline if state.phase is Phase.HOURGLASS else None,
+        None if state.cards_vanish is None else state.cards_vanish + clock_skew,
         state.reminder is Reminder.SHOWN,
+        not state.present,
         state.closing,
+        state.stopped_by,
+        state.setup.run,
+        state.setup.night,
         state.game if state.phase is Phase.FINISHED else None,
     )
 
 
 def own_cards(state: TableState, now: float) -> OwnCards:
-    game, seats = state.game, range(len(state.players))
-    return tuple(own_card(game, seat) if game and state.cards_visible(now) else None for seat in seats)
+    game = state.game if state.phase is Phase.PLAYING or state.cards_visible(now) else None
+    return tuple([own_card(game, seat) if game else None for seat in range(len(state.players))])

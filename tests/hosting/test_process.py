@@ -12,7 +12,7 @@ import pytest
 from harness.kills import KilledGame
 from harness.live import NOWHERE, ROOT, Party
 from harness.loopback.server import TOKEN
-from harness.loopback.world import NEEDED
+from harness.loopback.world import CREATE_THREADS, NEEDED
 from harness.rig import until
 
 
@@ -54,7 +54,10 @@ async def test_it_registers_its_commands_and_logs_an_invite_link_but_no_token(ho
     log = host.log.read_text()
     assert [command["name"] for command in host.discord.world.commands] == ["pstro"]
     asked = parse_qs(urlsplit(re.search(r"https://discord.com/oauth2\S+", log)[0]).query)
-    assert (asked["permissions"], asked["scope"]) == ([str(NEEDED)], ["bot applications.commands"])
+    assert (asked["permissions"], asked["scope"]) == (
+        [str(NEEDED | CREATE_THREADS)],
+        ["bot applications.commands"],
+    )
     assert not re.search(f"{TOKEN}|xxxxxxxx|purple|yellow", log)
 
 
@@ -100,7 +103,7 @@ async def test_what_stops_it_is_explained_without_a_traceback(host, settings, cl
 async def test_a_backup_taken_while_it_runs_resumes_its_games(host):
     await host.start()
     party = Party(host.discord, 1, variant="easy")
-    await party.play(until=lambda: party.table.having("place"))
+    await party.play(until=lambda: party.table.offering("place"))
     assert (await host.run("backup", "copy.db"))[0] == 0
     await host.stop()
     host.database = host.folder / "copy.db"

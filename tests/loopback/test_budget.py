@@ -139,7 +139,7 @@ async def test_a_long_wait_for_the_global_limit_does_not_block_requests_for_ever
     rig.discord.limits.on = False
     await asyncio.sleep(0.001)
     wake.set()
-    await until(lambda: rig.table.having("place"))
+    await until(lambda: rig.table.offering("place"))
 
 
 async def test_requests_are_paced_with_cards_first_and_dm_boards_last(rig):

@@ -70,7 +70,7 @@ async def test_a_late_or_doubled_response_leaves_the_move_standing(rig, status, 
     await rig.discord.click(rig.mover, *rig.table.flip(rig.slot_of("blue")))
     await rig.until_called("callback", status)
     assert "🔵" in rig.table.pool
-    assert rig.table.having("place")
+    assert rig.table.offering("place")
 
 
 @pytest.mark.parametrize(("status", "code"), [(401, 50027), (404, 10015)])
@@ -111,7 +111,7 @@ async def test_a_403_pauses_the_game_and_is_not_looped_on(rig, code):
     assert refused.hits == 1
     rig.discord.faults.clear()
     assert "was paused" in (await rig.press(rig.mover, "board")).text
-    assert rig.table.having("place")
+    assert rig.table.offering("place")
     assert not any(seat.lost_turns for seat in rig.state.game.seats)
     await rig.play()
     assert_tidy_result(rig)
@@ -199,7 +199,7 @@ async def test_a_locked_thread_is_named_as_the_cause(rig):
     assert "locked" in (await rig.press(rig.mover, "board")).text
     rig.room.locked = False
     await rig.press(rig.mover, "board")
-    assert rig.table.having("place")
+    assert rig.table.offering("place")
 
 
 @pytest.mark.parametrize(("status", "code"), [(403, 50007), (403, 50278), (400, 40003), (403, 20009)])

@@ -31,11 +31,11 @@ async def test_a_deleted_hourglass_and_deleted_dms(rig):
         rig.world.delete(message)
     await rig.wait(100)
     assert rig.dms(rig.members[0])[0].buttons("field")
-    await rig.play(until=lambda table: table.having("place"))
+    await rig.play(until=lambda table: table.offering("place"))
     mover = rig.mover
     rig.world.delete(rig.dms(mover)[0])
     await rig.press(mover, "place")
-    assert rig.dms(mover)[0].faces("field").count("⬜") == 3
+    assert rig.dms(mover)[0].faces("field").count("🔲") == 3
 
 
 async def test_a_dismissed_private_board_is_let_go(rig):
@@ -113,7 +113,7 @@ async def test_a_move_that_cannot_be_saved_is_refused_whole(rig, how, caplog):
     assert "nothing has changed" in (await rig.slash(rig.waiter, "leave")).text
     await rig.wait(200)
     assert how in caplog.text
-    assert rig.table.pool == ["❔"] * 26
+    assert rig.table.pool == ["❓"] * 26
     assert await rig.database.read("SELECT snapshot, (SELECT count(*) FROM moves) FROM games") == stored
     assert await rig.database.read("SELECT * FROM results") == []
     await mend()
@@ -179,8 +179,8 @@ async def test_a_bot_started_on_a_backup_resumes_and_redraws(rig, tmp_path):
     await rig.switch_off()
     (tmp_path / "copy.db").replace(rig.settings.database)
     await rig.switch_on()
-    assert rig.table.pool == ["❔"] * 26
-    assert rig.dms(mover)[0].faces("field") == ["⬜"] * 4
+    assert rig.table.pool == ["❓"] * 26
+    assert rig.dms(mover)[0].faces("field") == ["🔲"] * 4
     rig.dice.roll = None
     await rig.play()
     assert_tidy_result(rig)

@@ -134,7 +134,7 @@ def assert_the_pool_is_current(rig):
         for button, face in zip(message.buttons("flip"), message.faces("flip"), strict=True):
             slot = int(button["custom_id"].rpartition(":")[2])
             assert (
-                face == {Face.UP: EMOJI[game.pool[slot]], Face.DOWN: "❔", Face.GONE: "▪️"}[game.faces[slot]]
+                face == {Face.UP: EMOJI[game.pool[slot]], Face.DOWN: "❓", Face.GONE: "▪️"}[game.faces[slot]]
             )
 
 

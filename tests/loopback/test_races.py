@@ -32,7 +32,7 @@ async def test_two_players_at_once(rig):
     mine, theirs = (rig.table.flip(rig.slot_of(colour)) for colour in ("red", "green"))
     answers = await rig.at_once((rig.waiter, *theirs), (rig.mover, *mine))
     assert [bool(answer) for answer in answers] == [True, False]
-    assert set(rig.table.pool) == {"❔", "❤️"}
+    assert set(rig.table.pool) == {"❓", "❤️"}
 
 
 async def test_five_people_for_three_seats(rig):
@@ -88,7 +88,7 @@ async def test_an_older_picture_never_lands_on_a_newer_one(rig, slow):
         await rig.flip("red")
     pictures, gate, pool = [], asyncio.Event(), rig.table.the("flip")
     rig.world.on_write = lambda message: (
-        message is pool and pictures.append(26 - pool.faces("flip").count("❔"))
+        message is pool and pictures.append(26 - pool.faces("flip").count("❓"))
     )
     held = rig.discord.fail(slow, gate=gate, holding=":flip:")
     panel = rig.table.panel

@@ -16,6 +16,7 @@ RELEASED = {
     "0001_games.sql": "fedf2e95be41b0f6",
     "0002_records.sql": "1fa0696c14dd364a",
     "0003_seats.sql": "4d9b63ee0289ec0d",
+    "0004_tables.sql": "7b134bdf138820e4",
 }
 
 

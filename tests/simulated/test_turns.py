@@ -15,7 +15,7 @@ async def test_a_miss_is_one_click_and_leaves_no_trace(club):
     await club.wait(6)
     assert club.table.pool[slot] == "❤️"
     await club.wait(6)
-    assert club.table.pool == ["❔"] * 26
+    assert club.table.pool == ["❓"] * 26
     assert club.mover is waiter
     assert "❤️" not in str(club.table.messages)
 
@@ -38,7 +38,7 @@ async def test_a_find_is_two_clicks_and_reaches_every_board(club):
     assert club.table.pool[slot] == "▪️"
     assert "⬜🔵⬜" in club.table.panel.text
     for board in (*club.dms(mover), *club.private(mover)):
-        assert board.faces("field") == ["⬜"] * 4 + ["🔵"] + ["⬜"] * 4
+        assert board.faces("field") == ["🔲"] * 4 + ["🔵"] + ["🔲"] * 4
 
 
 async def test_the_dm_board_takes_the_token_in_hand_or_else_a_kept_multi(club):
@@ -68,7 +68,7 @@ async def test_the_pstro_face_can_skip_the_second_pick_and_leave_a_match(club):
     await club.flip("blue")
     await club.press(mover, "pass")
     await club.press(mover, "pass")
-    assert club.table.pool == ["❔"] * 26
+    assert club.table.pool == ["❓"] * 26
     assert club.mover is not mover
 
 

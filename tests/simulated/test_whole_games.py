@@ -11,7 +11,7 @@ from simcord.builders import ChannelHandle
 async def test_a_whole_game(club, players, variant, pool_messages, tokens):
     await club.begin(players, variant=variant)
     assert len(club.table.messages) == pool_messages + 1
-    assert club.table.pool == ["❔"] * tokens
+    assert club.table.pool == ["❓"] * tokens
 
     await club.play()
 
@@ -69,10 +69,10 @@ async def test_a_whole_game_with_closed_dms(club, players):
     await club.wait(100)
     assert not club.cards_in_sight()
     boards = {member.id: await club.press(member, "board") for member in club.members[:players]}
-    await club.play(until=lambda table: table.having("place"))
+    await club.play(until=lambda table: table.offering("place"))
     mover = club.mover
     await club.press(mover, "field", on=boards[mover.id])
-    assert club.private(mover)[-1].faces("field").count("⬜") == 3
+    assert club.private(mover)[-1].faces("field").count("🔲") == 3
     await club.play()
     assert "This game is over" in club.private(mover)[-1].text
 

@@ -1,0 +1,83 @@
+"""Watches each request as it really goes out and comes back, which the library's own calls hide.
+
+The library sleeps before and after a request to keep within rate limits. Those sleeps must neither count
+as a timeout nor make a message look busy when the next click wants to redraw it. It also takes any 429
+for a rate limit to wait out, and any 403 or 404 for Discord's own word.
+"""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+import aiohttp
+import orjson
+
+from bot.delivery.failures import TOO_OLD_TO_EDIT, Cause, Failure
+
+WIRE_SECONDS = 10  # for Discord to answer one request
+CALL_SECONDS = 120  # for the whole call, with the library's own waits and retries
+BAN_SECONDS = 60  # if the answer does not say
+
+Landed = Callable[[], None]
+
+
+class Banned(Failure):
+    """Something in front of the API turns away all requests from this address."""
+
+    def __init__(self, seconds: float) -> None:
+        super().__init__(Cause.OUTAGE, f"this address is turned away for {seconds:.0f} s")
+        self.seconds = seconds
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    timeout: asyncio.Timeout
+    landed: Landed | None
+
+
+current_call: ContextVar[Call | None] = ContextVar("call", default=None)
+
+
+def watch_the_wire() -> aiohttp.TraceConfig:
+    trace = aiohttp.TraceConfig()
+    trace.on_request_start.append(_sent)
+    trace.on_request_end.append(_answered)
+    return trace
+
+
+async def _sent(*_: object) -> None:
+    if call := current_call.get():
+        call.timeout.reschedule(asyncio.get_running_loop().time() + WIRE_SECONDS)
+
+
+async def _answered(_session: object, _context: object, end: aiohttp.TraceRequestEndParams) -> None:
+    call, response = current_call.get(), end.response
+    if call is None:
+        return
+    if failure := await _misread_by_the_library(response):
+        response.close()
+        raise failure
+    # Cut short in its wait for the global limit, the library would hold up all requests for ever.
+    must_wait = "X-RateLimit-Global" in response.headers
+    if not call.timeout.expired():
+        call.timeout.reschedule(None if must_wait else asyncio.get_running_loop().time() + CALL_SECONDS)
+    if call.landed and response.status < 300:
+        call.landed()
+
+
+async def _misread_by_the_library(response: aiohttp.ClientResponse) -> Failure | None:
+    from_the_api = response.status == 204 or response.headers.get("Content-Type", "").startswith(
+        "application/json"
+    )
+    if response.status == 429 and not (from_the_api and "Via" in response.headers):
+        asked = response.headers.get("Retry-After", "")
+        return Banned(min(float(asked), 86_400) if asked.replace(".", "", 1).isdecimal() else BAN_SECONDS)
+    if not from_the_api:
+        return Failure(Cause.OUTAGE, f"HTTP {response.status} from something other than Discord's API")
+    if response.status == 429:
+        with suppress(ValueError, AttributeError):
+            if orjson.loads(await response.read()).get("code") == TOO_OLD_TO_EDIT:
+                return Failure(Cause.NEEDS_NEW_MESSAGE, f"HTTP 429, code {TOO_OLD_TO_EDIT}")
+    return None

@@ -1,0 +1,113 @@
+"""The panel's three lines: whose turn it is, what to do or what is showing, and what has just happened.
+
+Each must fit one line of a phone in every language, or the pool would move. A browser test holds that.
+"""
+
+from bot.game.pieces import Luck, Token
+from bot.game.state import Step
+from bot.game.view import View
+from bot.locales import N_, Voice
+from bot.screens import words
+from bot.screens.pool import slot_name
+from bot.table.events import Event, Happening
+from bot.table.players import Computer, Person
+from bot.table.view import TableView
+
+_LUCK = {Luck.GREY: "", Luck.PSTRO: " + PSTRO!", Luck.MULTI: " + MULTI"}
+_NEWS = {
+    Happening.PLACED: N_("{player} placed {token}"),
+    Happening.KEPT: N_("{player} kept {token}"),
+    Happening.PUT_BACK: N_("{player} is exchanging"),
+    Happening.DECLINED: N_("{player} left a match"),
+    Happening.MISSED: N_("{player}: no match"),
+    Happening.HALF_MISSED: N_("{player}: one of two fits"),
+    Happening.EXCHANGE_WON: N_("{player} won the exchange"),
+    Happening.EXCHANGE_LOST: N_("{player} lost the exchange"),
+    Happening.CALLED: N_("📣 **PSTRO!** by {player}. Last round!"),
+    Happening.TIMED_OUT: N_("⏰ {player} ran out of time"),
+    Happening.AWAY: N_("💤 {player} is away"),
+    Happening.BACK: N_("👋 {player} is back"),
+    Happening.LEFT: N_("🚪 {player} left"),
+    Happening.NEW_HOST: N_("👑 {player} hosts"),
+    Happening.WANTS_TO_STOP: N_("✋ {player} asks for `/pstro stop`"),
+}
+
+
+def heading(view: TableView, game: View, bot_id: int, t: Voice) -> str:
+    assert game.dice
+    who, colour = words.name(view, game.active, t), words.EMOJI[game.dice.colour]
+    if isinstance(view.players[game.active], Computer):
+        who += f" {words.mention(bot_id)}"  # the first mention is always the player to move
+    elif view.options.coordinates:
+        colour = words.colour(game.dice.colour, t)
+    return f"**{who} 🎲 {colour}{_LUCK[game.dice.luck]}**"
+
+
+def prompt(view: TableView, game: View, t: Voice) -> str:
+    assert game.dice
+    mover = view.players[game.active]
+    if view.waiting:
+        return t("💤 Nobody is here. I wait 15 minutes.")
+    if game.step is Step.REVEAL:
+        return _showing(game, game.misses + game.matches, t)
+    showing = _showing(game, game.misses or game.matches[:1], t) if game.misses or game.matches else ""
+    if not isinstance(mover, Person):
+        return showing or t("is choosing a token…")
+    if mover.aiming_multi:
+        return t("**Tap a field** for your 🌈 Multi.")
+    wanted = words.colour(game.named or game.dice.colour, t)
+    match game.step:
+        case Step.PICK if game.dice.luck is Luck.MULTI:
+            return t("**Take any token** above.")
+        case Step.PICK if game.dice.luck is Luck.PSTRO:
+            return t("**Flip two.** Find {wanted} or 🌈.", wanted=wanted)
+        case Step.PICK:
+            return t("**Flip a token.** Find {wanted} or 🌈.", wanted=wanted)
+        case Step.SECOND_PICK:
+            return t("{showing}. **Flip one more.**", showing=showing)
+        case Step.DECLARE:
+            return t("**Which colour** will you look for?")
+        case Step.GUESS:
+            return t("**Flip a hidden one:** {wanted} or 🌈.", wanted=wanted)
+    return t("{showing}. **Tap its field.**", showing=showing)
+
+
+def news(view: TableView, game: View, t: Voice) -> str:
+    events = view.events
+    waiting_match = (
+        game.matches[1:] if game.hand else game.matches if game.step in (Step.DECLARE, Step.GUESS) else ()
+    )
+    if waiting_match:
+        return t("Waiting: {showing}", showing=_showing(game, waiting_match, t))
+    if not events:
+        return t("Tokens never move. Remember them!")
+    last = events[-1]
+    if last.what is Happening.EXCHANGE_LOST and game.step is Step.REVEAL and game.matches:
+        return t("The exchange is lost. The other match waits.")
+    if last.slot is not None and isinstance(game.pool[last.slot], Token):
+        return t("Put back: {showing}", showing=_showing(game, (last.slot,), t))
+    if last.what is Happening.NEW_HOST:
+        return ". ".join(_tell(view, event, t) for event in events[-2:])
+    if game.caller is not None and last.what is not Happening.CALLED:
+        return t("📣 Last round! {news}", news=_tell(view, last, t, briefly=True))
+    return _tell(view, last, t)
+
+
+def _tell(view: TableView, event: Event, t: Voice, *, briefly: bool = False) -> str:
+    token = (
+        "" if event.token is None else words.EMOJI[event.token] if briefly else words.colour(event.token, t)
+    )
+    return t(_NEWS[event.what], player=words.name(view, event.seat, t), token=token)
+
+
+def _showing(game: View, slots: tuple[int, ...], t: Voice) -> str:
+    tokens = [Token(game.pool[slot]) for slot in slots]
+    if len(slots) == 2 and tokens[0] is tokens[1]:
+        first, second = map(slot_name, slots)
+        return t(
+            "{first} and {second} are {token}", first=first, second=second, token=words.colour(tokens[0], t)
+        )
+    return ", ".join(
+        t("{slot} is {token}", slot=slot_name(slot), token=words.colour(token, t))
+        for slot, token in zip(slots, tokens, strict=True)
+    )

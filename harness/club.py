@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 import simcord
 from simcord import actors
 
+from bot.delivery.payload import SILENT
 from bot.demo.page import give_people_locales
 from harness.friends import NAMES, Friends
 from harness.reading import Channel, Seen
@@ -51,6 +52,14 @@ class Club(Friends):
 
     def dms(self, member):
         return [seen(message) for message in self.messages(member.user.dm_channel)]
+
+    def notified(self):
+        """(user id, text) for each mention that still stands and would have made a phone ring."""
+        everything = (m for channel in self.env.backend.messages.values() for m in channel.values())
+        loud = (m for m in everything if not m.is_ephemeral and not m.flags & SILENT)
+        return [
+            (user_id, seen(m).text) for m in loud if not m.edited_timestamp for user_id in m.ping_user_ids
+        ]
 
     def cards_in_sight(self):
         everything = (

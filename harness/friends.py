@@ -67,6 +67,9 @@ class Friends:
     async def begin(self, players=2, roll=None, **options):
         self.dice.roll = roll
         await self.hourglass(players, **options)
+        await self.get_ready(players)
+
+    async def get_ready(self, players):
         for member in self.members[:players]:
             if card := await self.press(member, "ready"):  # with no DM, it shows the card first
                 assert await self.press(member, "ready", on=card) is None

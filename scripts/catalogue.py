@@ -10,7 +10,7 @@ from babel.messages.catalog import Catalog
 from babel.messages.pofile import read_po, write_po
 
 ROOT = Path(__file__).parents[1]
-TEXT_ARGUMENTS = {"t": 1, "N_": 1, "plural": 2}
+TEXT_ARGUMENTS = {"t": 1, "_t": 1, "N_": 1, "plural": 2}
 
 
 def texts_in_code():

@@ -15,7 +15,7 @@ from bot.table.players import Person
 from bot.table.view import TableView
 
 # Discord does not collapse these spaces.
-_NO_MARK, _BETWEEN_BOARDS, _BETWEEN_NAMES = "\u2003\u2009\u200a", "\u2003\u2002", "\u2003│\u2003"
+_NO_MARK, _BETWEEN_BOARDS, _BETWEEN_NAMES = "\u2003\u2009\u200a", "\u2009", "\u2009│\u2009"
 
 
 def panel(view: TableView, bot_id: int, t: Voice) -> Screen:

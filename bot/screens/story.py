@@ -31,16 +31,15 @@ _NEWS = {
     Happening.NEW_HOST: N_("👑 {player} hosts"),
     Happening.WANTS_TO_STOP: N_("✋ {player} asks for `/pstro stop`"),
 }
+_SHORT_NEWS = (Happening.PLACED, Happening.KEPT, Happening.MISSED, Happening.DECLINED, Happening.PUT_BACK)
 
 
 def heading(view: TableView, game: View, bot_id: int, t: Voice) -> str:
     assert game.dice
-    who, colour = words.name(view, game.active, t), words.EMOJI[game.dice.colour]
-    if isinstance(view.players[game.active], Computer):
-        who += f" {words.mention(bot_id)}"  # the first mention is always the player to move
-    elif view.options.coordinates:
-        colour = words.colour(game.dice.colour, t)
-    return f"**{who} 🎲 {colour}{_LUCK[game.dice.luck]}**"
+    who = words.name(view, game.active, t)
+    # The first mention is always the player to move.
+    who = f"{who} {words.mention(bot_id)}" if isinstance(view.players[game.active], Computer) else f"👉 {who}"
+    return f"**{who} 🎲 {words.EMOJI[game.dice.colour]}{_LUCK[game.dice.luck]}**"
 
 
 def prompt(view: TableView, game: View, t: Voice) -> str:
@@ -79,6 +78,8 @@ def news(view: TableView, game: View, t: Voice) -> str:
     )
     if waiting_match:
         return t("Waiting: {showing}", showing=_showing(game, waiting_match, t))
+    if game.step is Step.SECOND_PICK and game.dice:
+        return t("Find {wanted} or 🌈.", wanted=words.colour(game.dice.colour, t))
     if not events:
         return t("Tokens never move. Remember them!")
     last = events[-1]
@@ -88,7 +89,7 @@ def news(view: TableView, game: View, t: Voice) -> str:
         return t("Put back: {showing}", showing=_showing(game, (last.slot,), t))
     if last.what is Happening.NEW_HOST:
         return ". ".join(_tell(view, event, t) for event in events[-2:])
-    if game.caller is not None and last.what is not Happening.CALLED:
+    if game.caller is not None and last.what in _SHORT_NEWS:
         return t("📣 Last round! {news}", news=_tell(view, last, t, briefly=True))
     return _tell(view, last, t)
 

@@ -11,6 +11,7 @@ from bot.game import moves
 from bot.game.chance import deal, roll
 from bot.game.pieces import Token, Variant
 from bot.game.rules import play
+from bot.game.rulings import RULINGS
 from bot.game.state import Face, Step
 from bot.game.view import own_card, public_view
 from bot.storage.formats import SNAPSHOT_VERSION, read_move, read_snapshot, write_move, write_snapshot
@@ -28,6 +29,7 @@ def playthroughs(draw):
     """Each position of a game with the move made in it: any legal one, timeouts and leaving included."""
     rng = Random(draw(st.integers(0, 2**32)))
     game = deal(draw(st.integers(2, 4)), draw(st.sampled_from(Variant)), rng)
+    game = replace(game, rulings=draw(st.sampled_from(sorted(RULINGS))))
     mishaps = draw(st.sampled_from([0, 0.01, 0.1]))
     steps = []
     while game.step is not Step.OVER:
@@ -35,6 +37,7 @@ def playthroughs(draw):
         seat = rng.randrange(len(game.seats))
         aside = [moves.PlaceKept(seat, rng.randrange(9))] * (rng.random() < 0.2)
         aside += [rng.choice([moves.TimeOut()] * 5 + [moves.Leave(seat)])] * (rng.random() < mishaps)
+        aside += [moves.ComeBack(seat)] * (rng.random() < 0.05)
         own = imaginable_moves(game, game.active)
         rng.shuffle(own)
         automatic = [moves.EndHourglass(), moves.Roll(roll(rng)), moves.Cover()]

@@ -5,9 +5,11 @@ from random import Random
 
 import pytest
 
-from bot.game.chance import deal, roll
+from bot.game.chance import deal, give_help, roll
 from bot.game.moves import (
+    ComeBack,
     Cover,
+    CutShort,
     Declare,
     EndHourglass,
     Exchange,
@@ -251,7 +253,7 @@ def test_h13_a_timeout_returns_the_token_in_hand_or_keeps_a_multi():
     assert (pool_of(won), won.seats[A].kept) == ("B M r", 0)
 
 
-def test_h13_two_lost_turns_in_a_row_count_as_leaving():
+def test_h13_under_the_first_rulings_two_lost_turns_in_a_row_count_as_leaving():
     def round_in_which_a(game, times_out):
         game = after(game, Roll(dice("red grey")), TimeOut()) if times_out else miss_a_turn(game)
         return miss_a_turn(miss_a_turn(game))
@@ -315,3 +317,31 @@ def test_case_6_fewer_multis_break_a_tie():
     game = position(boards=("mmy gbp ro.", "moy gbp ro."))
     assert ranking(game) == [(B, 1, 8), (A, 2, 8)]
     assert tie_break_decided(standings(game))
+
+
+def time_out(game):
+    return after(game, Roll(dice("red grey")), TimeOut())
+
+
+def test_h13_after_two_lost_turns_a_player_is_away_and_their_turns_pass_until_they_are_back():
+    game = position(step=Step.ROLL, boards=("ro..", "r..."), rulings=2)
+    game = time_out(miss_a_turn(time_out(game)))
+    assert (game.seats[A].away, game.seats[A].left) == (True, False)
+    assert miss_a_turn(game).active == B
+    assert miss_a_turn(after(game, ComeBack(A))).active == A
+    assert refusal(game, ComeBack(B)) is Refusal.NOT_NOW
+    assert ranking(after(game, CutShort())) == [(A, 1, 2), (B, 2, 1)]
+
+
+def test_h13_with_everyone_away_the_turn_goes_to_whoever_comes_back():
+    game = position(step=Step.ROLL, rulings=2)
+    for _ in range(4):
+        game = time_out(game)
+    assert [after(game, ComeBack(seat)).active for seat in (A, B)] == [A, B]
+
+
+def test_h14_a_helped_player_keeps_the_card_in_view_and_has_a_multi_from_outside_the_pool():
+    dealt = deal(2, Variant.EASY, Random(0))
+    game = after(give_help(dealt, [B]), EndHourglass())
+    assert (own_card(game, A), own_card(game, B)) == (None, game.seats[B].card)
+    assert ([seat.kept for seat in game.seats], game.faces) == ([0, 1], dealt.faces)

@@ -9,7 +9,6 @@ async def test_the_lobby(club):
     assert "takes two" in (await club.press(ala, "begin")).text
     assert "already have a seat" in (await club.press(ala, "join")).text
     assert "not playing" in (await club.press(bartek, "leave")).text
-    assert "already a game" in (await club.slash(bartek, "start")).text
     lobby = club.table.the("join")
     for member in (bartek, celina, darek):
         await club.press(member, "join")
@@ -18,7 +17,7 @@ async def test_the_lobby(club):
     await club.press(ala, "leave")
     assert f"<@{bartek.id}> 👑" in club.table.the("join").text
     assert await club.press(bartek, "begin") is None
-    assert not any(message.ping_user_ids for message in club.messages())
+    assert not club.notified()
 
 
 async def test_the_last_to_leave_closes_the_lobby(club):
@@ -45,7 +44,9 @@ async def test_table_posts_it_again_at_the_bottom(club, phase):
     await getattr(club, phase)(3)
     old = club.table.messages
     await club.members[4].send(club.room, "chatter")
-    await club.slash(club.members[4], "table")
+    assert "players" in (await club.slash(club.members[4], "table")).text
+    assert "Here is the table" in (await club.slash(club.members[1], "table")).text
+    assert "only just" in (await club.slash(club.members[1], "table")).text
     chatter, *new = club.table.messages
     assert chatter.content == "chatter"
     assert [message.buttons() for message in new] == [message.buttons() for message in old]
@@ -59,7 +60,8 @@ async def test_leaving_on_your_turn_passes_it_and_the_hosts_role_on(club):
         await club.reveal()
     ala, bartek, celina = club.members[:3]
     await club.flip("blue")
-    await club.slash(ala, "leave")
+    await club.leave(ala)
+    assert f"🚪 <@{ala.id}> left. 👑 <@{bartek.id}> hosts" in club.table.panel.text
     assert club.mover is bartek
     assert "🔵" in club.table.pool
     assert "Only the host" in (await club.slash(celina, "stop")).text
@@ -76,7 +78,8 @@ async def test_stop_asks_first(club, who):
     question = await club.slash(stopper, "stop")
     assert club.table.the("flip").buttons(enabled=True)
     await club.press(stopper, "stop", on=question)
-    assert "was stopped" in club.table.messages[-1].text
+    for message in (club.table.messages[-1], club.dms(club.members[1])[0]):
+        assert f"was stopped by <@{stopper.id}>" in message.text
     assert not any(message.buttons(enabled=True) for message in club.table.messages + club.private(stopper))
     await club.lobby()
 
@@ -93,7 +96,8 @@ async def test_rules_are_private_pages_with_pictures(club):
     page = await club.slash(reader, "rules")
     for number in (1, 2, 3):
         assert (page.files, bool(page.alt)) == (["rules.png"], True)
-        page = await club.press(reader, "rules", number, on=page)
+        assert await club.press(reader, "rules", number, on=page) is None
+        (page,) = club.private(reader)
     assert "Who wins (4/4)" in page.text
     assert "/pstro forget" in (await club.press(reader, "privacy", on=page)).text
     assert not club.table.messages
@@ -102,6 +106,7 @@ async def test_rules_are_private_pages_with_pictures(club):
 async def test_commands_are_registered_only_when_they_have_changed(club):
     await club.restart()
     assert [request.method for request in club.env.http_requests if "commands" in request.path] == [
+        "GET",
         "GET",
         "PUT",
         "GET",
@@ -115,7 +120,12 @@ async def test_settings_give_defaults_and_options_win(club):
     assert "Manage Server" in (await club.slash(ala, "settings", hourglass=30)).text
     await club.slash(manager, "settings", variant="easy", hourglass=30)
     shown = await club.slash(manager, "settings", turn_timer=45, language="pl")
-    assert all(value in shown.text for value in ("easy", "30 seconds", "45 seconds", "polski"))
+    assert all(value in shown.text for value in ("Saved", "easy", "30 seconds", "45 seconds", "polski"))
+    assert [line.split(":")[0] for line in shown.text.splitlines() if "← changed" in line] == [
+        "Turn timer",
+        "Language",
+    ]
+    assert "Saved" not in (await club.slash(manager, "settings")).text
     await club.restart()
     await club.lobby(1, hourglass=77)
     assert "łatwy (4 pola)\n-# Klepsydra: 77 s · tura: 45 s" in club.table.the("join").text

@@ -1,5 +1,7 @@
 import pytest
 
+from harness.friends import REVEAL_SECONDS
+
 
 @pytest.mark.parametrize(("people", "computers", "level"), [(1, 1, "easy"), (1, 3, "hard"), (2, 2, "normal")])
 async def test_a_whole_game_with_computers(club, people, computers, level):
@@ -17,17 +19,17 @@ async def test_the_host_fills_seats_with_any_mix(club):
     await club.press(ala, "computer", "hard")
     await club.press(ala, "computer", "easy")
     assert "3. 🤖 Robo (hard)\n4. 🤖 Pixel (easy)" in club.table.the("join").text
-    assert not club.table.having("computer")
+    assert not club.table.offering("computer")
     await club.press(ala, "dismiss")
     assert "Pixel" not in club.table.the("join").text
 
 
 async def test_a_computers_flip_stays_up_for_the_reveal_time_and_its_memory_survives_a_restart(club):
-    await club.begin(1, computers=1, level="hard", roll="blue grey")
-    await club.play(until=lambda table: table.panel.text.startswith("🤖") and "No match" in table.panel.text)
+    await club.begin(1, computers=2, level="hard", roll="blue grey")
+    await club.play(until=lambda table: table.computers_turn and club.state.game.step == "reveal")
     assert club.table.to_move == club.bot.user.id
     shown = club.table.pool
-    await club.wait(6)
+    await club.wait(REVEAL_SECONDS - 6)
     assert club.table.pool == shown
     await club.wait(6)
     assert club.table.pool != shown

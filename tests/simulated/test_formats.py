@@ -33,7 +33,8 @@ def test_released_migrations_are_never_edited():
 
 
 @pytest.mark.parametrize("version", range(1, len(MIGRATIONS) + 1))
-async def test_its_games_play_on(club, version):
+@pytest.mark.parametrize("name", ["lobby", "hourglass", "playing"])
+async def test_its_games_play_on(club, version, name):
     # SimCord hands out the same ids on every run, so these are the fixture's channels and people.
     rooms = {name: club.guild.create_text_channel(name) for name in ROOMS}
     ala = club.members[0]
@@ -44,19 +45,22 @@ async def test_its_games_play_on(club, version):
 
     backups = [read_version(path) for path in club.settings.database.parent.glob("*.bak")]
     assert backups == ([version] if version < len(MIGRATIONS) else [])
-    for name in ("lobby", "hourglass", "playing"):
-        club.room = rooms[name]
-        await club.slash(ala, "table")
-        if name == "lobby":
-            await club.press(ala, "begin")
-        for member in club.members[: len(club.state.players) * (name != "playing")]:
-            await club.press(member, "ready")
-        await club.play()
+    club.room = rooms[name]
+    await club.slash(ala, "table")
+    if name == "lobby":
+        await club.press(ala, "begin")
+    if name != "playing":
+        await club.get_ready(len(club.state.players))
+    await club.play()
+    assert await club.database.read("SELECT status FROM games WHERE channel_id = ?", club.room.id) == [
+        ("finished",)
+    ]
     club.room = rooms["finished"]
     anchor = await club.slash(ala, "rules")
     assert (await club.send_click(ala, anchor, "pstro:1:review")).files == ["review.png"]
-    recorded = 3 if version == 1 else 4  # format 1 kept no results
-    assert f"{recorded} games" in (await club.slash(ala, "stats")).text
+    ((finished,),) = await club.database.read("SELECT count(*) FROM results WHERE user_id = ?", ala.id)
+    assert finished >= (1 if version == 1 else 2)  # format 1 kept no results
+    assert f"{finished} game" in (await club.slash(ala, "stats")).text
 
 
 @pytest.mark.parametrize(

@@ -43,7 +43,10 @@ async def test_the_table_speaks_the_starters_language_and_private_messages_the_r
     assert "Zapamiętaj" in club.table.the("card").text
     assert club.dms(ala)[0].alt.startswith("Twoja karta")
     assert club.dms(bartek)[0].alt.startswith("Your card")
-    assert "already a game" in (await club.slash(bartek, "start")).text
+    assert (
+        "Wait for the hourglass"
+        in (await club.send_click(bartek, club.table.the("card"), "pstro:1:board")).text
+    )
     await club.wait(100)
     assert "Your board" in (await club.press(bartek, "board")).text
     assert "Twoja plansza" in (await club.press(ala, "board")).text
@@ -55,7 +58,7 @@ async def test_the_language_option_wins(club):
     assert "Memorise" in club.table.the("join").text
 
 
-async def test_descriptions_are_translated_and_names_are_not(club):
+async def test_descriptions_and_options_are_translated_and_commands_are_not(club):
     (group,) = await define_commands(club.bot.tree)
     nodes = [
         group,
@@ -63,7 +66,14 @@ async def test_descriptions_are_translated_and_names_are_not(club):
         *(option for command in group["options"] for option in command["options"]),
     ]
     assert all(node["description_localizations"]["pl"] != node["description"] for node in nodes)
-    assert not any(node.get("name_localizations") for node in nodes)
+    assert not any(node.get("name_localizations") for node in (group, *group["options"]))
+    options = nodes[1 + len(group["options"]) :]
+    polish = {option["name"]: option["name_localizations"]["pl"] for option in options}
+    assert (polish["hourglass"], polish["turn_timer"], polish["player"]) == (
+        "klepsydra",
+        "czas_tury",
+        "gracz",
+    )
     commands = {
         command["name"]: [option["name"] for option in command["options"]] for command in group["options"]
     }
@@ -75,5 +85,6 @@ async def test_descriptions_are_translated_and_names_are_not(club):
         "coordinates",
         "computers",
         "level",
+        "thread",
     ]
     assert set(commands) == {"table", "leave", "stop", "rules", "stats", "leaderboard", "settings", "forget"}

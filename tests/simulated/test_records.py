@@ -8,14 +8,15 @@ from bot.storage.erasure import KEEP_DEPARTED_SECONDS
 def ranking(board):
     return [
         (int(place), int(user), int(points))
-        for place, user, points in re.findall(r"(\d+)\\\. <@(\d+)> · \*\*(\d+)", board.text)
+        for place, user, points in re.findall(r"(\d+)\\\. <@(\d+)> · rating \*\*(\d+)", board.text)
     ]
 
 
 async def concede(club, *leavers, players=2):
     await club.begin(players)
+    await club.until_it_counts()
     for leaver in leavers:
-        await club.slash(leaver, "leave")
+        await club.leave(leaver)
 
 
 def stored_bytes(club):
@@ -43,7 +44,7 @@ async def test_the_review_and_stats_tell_what_happened(club):
     await club.reveal()
     await club.flip("red")
     await club.press(first, "place", wrong)
-    await club.slash(second, "leave")
+    await club.leave(second)
 
     review = await club.press(first, "review")
     assert review.files == ["review.png"]
@@ -56,6 +57,7 @@ async def test_the_review_and_stats_tell_what_happened(club):
     stats = await club.slash(second, "stats", player=first)
     assert "**Hard (9 fields):** 1 game, 1 win\n🔵 card accuracy 0% · 🔶 pool recall 100%" in stats.text
     assert stats.files == ["trend.png"]
+    assert re.search(r"Rating: \*\*1\d{3}\*\*", stats.text)
     club.locales = {second.id: "pl"}
     assert "1 gra, 0 wygranych" in (await club.slash(second, "stats")).text
     assert "Umknął ci 1 pasujący żeton" in (await club.press(second, "review")).text
@@ -107,7 +109,7 @@ async def test_forget_removes_the_id_from_every_byte_and_leaves_the_others_right
 
     assert "nothing stored" in club.private(bartek)[-1].text
     assert not any(spelling in stored_bytes(club) for spelling in spellings)
-    assert "a former player 🚪" in club.table.panel.text
+    assert "🚪 a former player left" in club.table.panel.text
     assert "has not finished a game" in (await club.slash(bartek, "stats")).text
     assert ((await club.slash(ala, "stats")).text, *ranking(await club.slash(ala, "leaderboard"))) == alas
     assert (await club.press(ala, "review", on=first_result)).files
@@ -118,6 +120,7 @@ async def test_forget_removes_the_id_from_every_byte_and_leaves_the_others_right
 async def test_forget_that_ends_a_game_still_gives_the_other_the_win(club):
     ala, bartek = club.members[:2]
     await club.begin()
+    await club.until_it_counts()
     await club.press(bartek, "forget", on=await club.slash(bartek, "forget"))
     assert [user for _, user, _ in ranking(await club.slash(ala, "leaderboard"))] == [ala.id]
     assert str(bartek.id).encode() not in stored_bytes(club)

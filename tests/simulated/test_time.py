@@ -1,18 +1,15 @@
-def pings(club):
-    return [(message.content, message.ping_user_ids) for message in club.messages() if message.ping_user_ids]
-
-
 async def test_one_ping_at_half_time_and_then_the_turn_is_lost(club):
     await club.begin()
     slow, other = club.mover, club.waiter
     await club.wait(24)
-    assert not pings(club)
+    assert not club.notified()
     await club.wait(30)
-    ((words, pinged),) = pings(club)
+    ((pinged, words),) = club.notified()
     assert "your turn" in words
-    assert pinged == [slow.id]
+    assert pinged == slow.id
+    assert len(club.dms(slow)) == 2  # in the channel it would push the pool up
     await club.wait(6)
-    assert not pings(club)
+    assert not club.notified()
     assert club.mover is other
     assert f"<@{slow.id}> ran out of time" in club.table.panel.text
 
@@ -22,9 +19,9 @@ async def test_the_ping_goes_when_the_player_moves_and_does_not_come_again(club)
     mover = club.mover
     await club.wait(54)
     await club.flip("blue")
-    assert not pings(club)
+    assert not club.notified()
     await club.wait(9)  # past the timer: a find in its last seconds can still be placed
-    assert not pings(club)
+    assert not club.notified()
     assert await club.press(mover, "place") is None
 
 
@@ -42,9 +39,12 @@ async def test_a_restart_gives_a_fresh_timer(club):
 async def test_an_abandoned_game_frees_its_channel(club):
     await club.hourglass(4)
     await club.wait(100)
-    for _ in range(7):
+    for _ in range(8):
         await club.wait(60)
-    assert "Only one player was left" in club.table.the("rematch").text
+    await club.wait(890)
+    assert "Nobody is here" in club.table.panel.text
+    await club.wait(10)
+    assert ["Nobody came back" in message.text for message in club.table.messages] == [True]
     await club.lobby()
 
 
@@ -56,6 +56,14 @@ async def test_an_idle_lobby_closes_after_ten_minutes(club):
     assert club.table.having("join")
     await club.wait(10)
     (message,) = club.table.messages
-    assert "ten minutes" in message.text
+    assert "Nobody began" in message.text
     assert not message.buttons()
     await club.lobby()
+
+
+async def test_with_closed_dms_the_reminder_comes_in_the_channel(club):
+    club.env.inject_error("POST", "/users/@me/channels", status=403, code=50007, times=None)
+    await club.begin()
+    await club.wait(36)
+    assert [user_id for user_id, _ in club.notified()] == [club.mover.id]
+    assert "your turn" in club.table.messages[-1].text

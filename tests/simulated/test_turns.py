@@ -1,6 +1,11 @@
 """What the table shows at each step, and what a wrong click is told."""
 
+import re
+
 import pytest
+
+from bot.screens.pool import slot_name
+from harness.friends import REVEAL_SECONDS
 
 
 def first_line(club):
@@ -10,23 +15,25 @@ def first_line(club):
 async def test_a_miss_is_one_click_and_leaves_no_trace(club):
     await club.begin(roll="blue grey")
     mover, waiter, slot = club.mover, club.waiter, club.slot_of("red")
-    assert first_line(club).startswith(f"<@{mover.id}>'s turn · 🎲 🔵 blue · **Flip a token")
+    assert club.table.panel.text.startswith(f"**👉 <@{mover.id}> 🎲 🔵**\n**Flip a token.** Find 🔵 blue")
     await club.flip("red")
-    await club.wait(6)
+    await club.wait(REVEAL_SECONDS - 6)
     assert club.table.pool[slot] == "❤️"
+    assert f"{slot_name(slot)} is ❤️ red" in club.table.panel.text
     await club.wait(6)
     assert club.table.pool == ["❓"] * 26
     assert club.mover is waiter
     assert "❤️" not in str(club.table.messages)
+    assert not re.search(rf"\bred\b|{slot_name(slot)}", club.table.panel.text)
 
 
-@pytest.mark.parametrize(("colour", "lit"), [("red", True), ("blue", False), ("purple", False)])
-async def test_a_flipped_token_is_lit_unless_the_light_would_hide_it(club, colour, lit):
+@pytest.mark.parametrize(("colour", "light"), [("red", 1), ("blue", 3), ("purple", 3)])
+async def test_every_pick_is_lit_in_a_colour_that_does_not_hide_it(club, colour, light):
     await club.begin(roll="green grey")
     slot = club.slot_of(colour)
     await club.flip(colour)
     styles = [button["style"] for button in club.table.the("flip").buttons()]
-    assert [index for index, style in enumerate(styles) if style == 1] == [slot] * lit
+    assert {index: style for index, style in enumerate(styles) if style != 2} == {slot: light}
 
 
 async def test_a_find_is_two_clicks_and_reaches_every_board(club):
@@ -36,23 +43,25 @@ async def test_a_find_is_two_clicks_and_reaches_every_board(club):
     await club.flip("blue")
     await club.press(mover, "place", 4)
     assert club.table.pool[slot] == "▪️"
-    assert "⬜🔵⬜" in club.table.panel.text
+    assert "🔲🔵🔲" in club.table.panel.text
     for board in (*club.dms(mover), *club.private(mover)):
         assert board.faces("field") == ["🔲"] * 4 + ["🔵"] + ["🔲"] * 4
 
 
-async def test_the_dm_board_takes_the_token_in_hand_or_else_a_kept_multi(club):
+async def test_the_dm_board_takes_the_token_in_hand_and_a_kept_multi_only_when_asked(club):
     await club.begin(roll="blue grey")
     first, second = club.mover, club.waiter
     assert "no token in hand" in (await club.press(first, "field", on=club.dms(first)[0])).text
     await club.flip("multi")
     await club.press(first, "keep")
     assert "1 kept Multi" in club.dms(first)[0].text
-    assert f"<@{first.id}> +1🌈" in club.table.panel.text
+    assert "+1🌈" in club.table.panel.text
+    assert "🌈 button first" in (await club.press(first, "field", on=club.dms(first)[0])).text
 
     await club.flip("blue")
     panel = club.table.panel
-    await club.press(first, "field", 8, on=club.dms(first)[0])  # out of turn
+    await club.press(first, "multi", on=club.dms(first)[0])  # out of turn
+    await club.press(first, "multi", 8, on=club.dms(first)[0])
     assert club.dms(first)[0].faces("field")[8] == "🌈"
     assert club.table.panel.buttons("place") == panel.buttons("place")  # the mover's buttons stay good
 
@@ -64,7 +73,7 @@ async def test_the_dm_board_takes_the_token_in_hand_or_else_a_kept_multi(club):
 async def test_the_pstro_face_can_skip_the_second_pick_and_leave_a_match(club):
     await club.begin(roll="blue pstro")
     mover = club.mover
-    assert "**PSTRO!**" in first_line(club)
+    assert "+ PSTRO!" in first_line(club)
     await club.flip("blue")
     await club.press(mover, "pass")
     await club.press(mover, "pass")
@@ -81,7 +90,7 @@ async def test_the_call_and_the_bots_placing_of_multis_are_announced(club):
         if theirs:
             await club.flip(theirs)
             await club.press(second, "keep" if theirs == "multi" else "place")
-    assert f"**PSTRO!** <@{first.id}> has a full board" in club.table.panel.text
+    assert f"**PSTRO!** by <@{first.id}>. Last round!" in club.table.panel.text
     await club.flip("green")
     await club.press(second, "place")
     assert f"I placed 1 kept Multi for <@{second.id}>" in club.table.the("rematch").text
@@ -114,7 +123,8 @@ async def test_wrong_clicks_are_told_why_and_change_nothing(club):
     await club.flip("red")
     await refused(waiter, pool, "pstro:1:flip:1", "looking at the flipped token")
 
-    await club.slash(waiter, "leave")
+    await club.reveal()
+    await club.leave(waiter)
     assert "over" in (await club.send_click(mover, pool, blue)).text
 
 

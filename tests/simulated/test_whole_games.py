@@ -18,6 +18,7 @@ async def test_a_whole_game(club, players, variant, pool_messages, tokens):
     *pools, result = club.table.messages
     assert len(pools) == pool_messages
     assert not any(pool.buttons(enabled=True) for pool in pools)
+    assert "❓" not in club.table.pool
     assert result.files == ["result.png"]
     assert "win" in result.text
     assert all(f"<@{member.id}>" in result.text for member in club.members[:players])

@@ -3,48 +3,28 @@
 import re
 from dataclasses import replace
 from pathlib import Path
-from random import Random
 
 import pytest
 
-from bot.computer.memory import Level, Memory
-from bot.computer.strategy import choose
 from bot.game import moves
-from bot.game.pieces import Variant
 from bot.game.replay import replay
 from bot.game.rulings import RULINGS, Rulings
-from bot.game.state import Face, Step
-from bot.game.view import public_view
+from bot.game.state import Face
 from bot.screens.layout import table_layout
-from bot.screens.messages import Kind, MessageKey
-from bot.table import lobby, play
-from bot.table.change import Change
+from bot.screens.messages import Kind, MessageKey, Readers
 from bot.table.luck import SeededLuck
-from bot.table.players import Computer, Person
-from bot.table.setup import Language, Options, Setup, Venue
-from bot.table.state import TableState
+from bot.table.setup import Language
 from bot.table.visibility import own_cards, table_view
+from harness.playthrough import steps_of
 
 ROOT = Path(__file__).parents[2]
-
-
-def steps_of(luck, system_seed=0, style=0, **options):
-    setup = Setup(Venue(1, 2), Options(Variant.EASY, **options), luck=luck)
-    players = (Person(1), Person(2), Computer(Level.HARD))
-    change = Change(TableState(1, setup, players, 0), 0, Random(system_seed))
-    lobby.begin(change, 1)
-    while not change.state.over:
-        yield change
-        automatic = {Step.STUDY: moves.EndHourglass(), Step.REVEAL: moves.Cover()}.get(change.game.step)
-        rng = Random(f"{style} {change.state.stamp}")
-        play.make_move(change, automatic or choose(public_view(change.game), Memory(), Level.EASY, rng))
 
 
 @pytest.mark.parametrize("coordinates", [False, True])
 def test_no_screen_is_given_anything_that_depends_on_anothers_secret(coordinates):
     def given(state):
         opened = {MessageKey(kind, seat): Language.EN for kind in (Kind.CARD, Kind.BOARD) for seat in (0, 1)}
-        screens = table_layout(table_view(state), own_cards(state, -1), 9, opened).screens
+        screens = table_layout(table_view(state), own_cards(state, -1), 9, Readers(opened)).screens
         theirs = {MessageKey(kind, 1) for kind in (Kind.DM, Kind.CARD, Kind.BOARD)}
         return {key: screen.args for key, screen in screens.items() if key not in theirs}
 

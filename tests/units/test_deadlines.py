@@ -13,7 +13,7 @@ from bot.table.setup import Setup, Venue
 from bot.table.state import TableState
 from harness.position import A, after, position
 
-SHOWN = Report(pool_shown=True, table_shown=True, dms_out=True)
+SHOWN = Report(pool_shown=True, table_shown=True, cards_out=True, written_at=9999)
 TURN = TableState(1, Setup(Venue(1, 2)), (Person(1), Person(2)), 1060, Phase.PLAYING, position("r b"))
 MISS = after(TURN.game, Flip(A, 0))
 
@@ -54,7 +54,30 @@ def test_a_computer_thinks_for_less_than_a_reveal():
 
 def test_the_hourglass_is_turned_when_the_cards_are_out():
     assert due(phase=Phase.DEALING) == (AT_ONCE, Due.TURN_HOURGLASS)
-    assert due(Report(), phase=Phase.DEALING) == (1060, Due.TURN_HOURGLASS)
+    assert due(Report(), phase=Phase.DEALING) == (1060, Due.HOLD_HOURGLASS)
+    assert due(Report(), phase=Phase.DEALING, dealt_at=-3000, playable_since=-3000) == (1060, Due.GIVE_UP)
+
+
+def test_the_hourglass_waits_while_a_card_cannot_be_fetched():
+    unfetched = replace(SHOWN, unfetched=True)
+    assert due(unfetched, phase=Phase.HOURGLASS) == (1060, Due.END_HOURGLASS)
+    assert due(unfetched, phase=Phase.HOURGLASS, playable_since=None) == (AT_ONCE, Due.HOLD_HOURGLASS)
+    assert due(unfetched, phase=Phase.DEALING, playable_since=None) == (1060, Due.HOLD_HOURGLASS)
+
+
+def test_no_turn_is_taken_until_discord_has_shown_that_it_works():
+    assert due(replace(SHOWN, written_at=1030), reminder=Reminder.SHOWN) == (1060, Due.CONFIRM)
+    assert due(Report(), reminder=Reminder.SHOWN) is None
+
+
+def test_with_everyone_away_the_game_waits():
+    away = replace(TURN.game, seats=tuple(replace(seat, away=True) for seat in TURN.game.seats))
+    assert due(game=away, deadline=1900) == (1900, Due.ABANDON)
+
+
+def test_a_computer_waits_for_room_in_the_channels_rate_limit():
+    players = (Computer(Level.EASY), Person(2))
+    assert due(replace(SHOWN, room_at=1004), players=players) == (1004, Due.COMPUTERS_MOVE)
 
 
 @pytest.mark.parametrize(
@@ -63,7 +86,7 @@ def test_the_hourglass_is_turned_when_the_cards_are_out():
 )
 def test_a_refusal_pauses_and_a_table_in_sight_resumes(phase, meanwhile):
     assert due(Report(refused=True), phase=phase) == (AT_ONCE, Due.PAUSE)
-    assert due(Report(refused=True), phase=phase, paused=True) == (1060, meanwhile)
+    assert due(Report(refused=True), phase=phase, paused=True, playable_since=-9999) == (1060, meanwhile)
     assert due(phase=phase, paused=True) == (AT_ONCE, Due.RESUME)
 
 

@@ -17,7 +17,7 @@ MOMENTS = {
     "card removal": ("edit", ":field:", 1),
     "table": ("send", "pstro:", 1),
     "response": ("callback", ":flip:", 5),
-    "reveal": ("edit|token_edit", "no match", 0),
+    "reveal": ("edit|token_edit", ": no match", 0),
     "result": ("send", "result.png", 0),
     "last move": None,  # a few milliseconds after the click that may end the game
     "any click": None,

@@ -6,6 +6,7 @@ import sqlite3
 import sys
 from contextlib import asynccontextmanager, closing, suppress
 from pathlib import Path
+from random import Random
 
 from harness.loopback.server import TOKEN, Loopback
 from harness.reading import Player
@@ -98,12 +99,15 @@ async def open_host(folder, **options):
 class Party:
     """Friends in a channel of their own, who take a game from /pstro start to the result by what they see."""
 
-    def __init__(self, discord, seed, players=2, memory=1.0, **options):
+    def __init__(self, discord, seed, players=2, memory=1.0, ready_on_card=0.0, **options):
+        """`ready_on_card` is the share of people who press Ready on their DM card, not in the channel."""
         self.discord, self.options = discord, options
         self.room = discord.world.new_room()
         self.people = {(p := discord.world.new_person(f"Player {n}")).id: p for n in range(players)}
         self.player = Player(seed, memory)
         self._acted_on = None
+        rng = Random(seed)
+        self._ready_on_card = {user_id for user_id in self.people if rng.random() < ready_on_card}
 
     @property
     def table(self):
@@ -132,9 +136,14 @@ class Party:
         if last.buttons("ready"):
             reading = [person for person in self.people.values() if f"👀 <@{person.id}>" in last.text]
             turned = "<t:" in last.text and reading
-            return self.discord.click(reading[0], last, last.button("ready")) if turned else None
+            return self._say_ready(reading[0], last) if turned else None
         click = self.player.next_click(table)
         return click and self.discord.click(self.people[click[0]], *click[1:])
+
+    def _say_ready(self, person, hourglass):
+        dms = self.discord.world.dm(person.id).messages.values() if person.id in self._ready_on_card else ()
+        message = next((dm for dm in dms if dm.buttons("ready", enabled=True)), hourglass)
+        return self.discord.click(person, message, message.button("ready"))
 
     async def act(self):
         """One command or click, as soon as there is one to make. None once the game is over."""

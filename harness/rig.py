@@ -86,11 +86,14 @@ class Rig(Friends):
                 await asyncio.sleep(0)
                 paced = sum(map(len, app.delivery.pacer._queues))
                 in_lane = sum(len(lock._waiters or ()) for lock in list(app.delivery.locks.values()))
-                waiting = sum(len(each.reporter.waiters) for each in app._reconcilers.values())
+                waiting = self._waiting_for_a_table()
                 if (paced or waiting) and paced + in_lane + waiting == len(app.tasks.running):
                     self.time += 0.25
                 elif not app.tasks.running and (self.clock.next_alarm() or self.time + 1) > self.time:
                     return
+
+    def _waiting_for_a_table(self):
+        return sum(len(each.reporter.waiters) for each in self.bot.app._reconcilers.values())
 
     async def wait(self, seconds):
         end = self.time + seconds
@@ -124,8 +127,9 @@ class Rig(Friends):
         return await self.outcome(await self.discord.click(member, message, custom_id))
 
     async def outcome(self, interaction):
-        await asyncio.wait_for(asyncio.shield(interaction.answered), PATIENCE_SECONDS)
+        await until(lambda: interaction.kind or self._waiting_for_a_table())
         await self.settle()
+        assert interaction.kind, "the interaction was not answered"
         return interaction.private[-1] if interaction.private else None
 
     async def at_once(self, *clicks):

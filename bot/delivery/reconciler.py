@@ -270,6 +270,8 @@ class Reconciler:
             final=plan.layout.final,
             failures=self._backoff.failures(key),
         )
+        if cause is Cause.FORBIDDEN and not failure.picture_refused:
+            message.no_picture = False  # it is refused without one too, so the picture was not the reason
         match remedy_for(write):
             case Remedy.PARK:
                 self._backoff.park(key)

@@ -26,6 +26,14 @@ async def test_sigkill(host, moment):
     assert game.kills == 1
 
 
+async def test_people_who_say_ready_on_their_cards_play_a_whole_game(host):
+    await host.start()
+    await Party(host.discord, 1, 3, ready_on_card=1, variant="easy").play()
+    ready = [each for each in host.discord.world.interactions.values() if each.custom_id.endswith(":ready")]
+    assert [each.room.type for each in ready] == [1, 1, 1]
+    assert host.read("SELECT status FROM games") == [("finished",)]
+
+
 async def test_sigterm_finishes_the_work_in_hand_and_exits_0(host):
     await host.start()
     party = Party(host.discord, 1, variant="easy")

@@ -127,7 +127,7 @@ async def test_a_long_wait_for_the_global_limit_does_not_block_requests_for_ever
         await wake.wait()
 
     monkeypatch.setattr("discord.http.asyncio.sleep", sleep)
-    monkeypatch.setattr("bot.delivery.api.CALL_SECONDS", 0)
+    monkeypatch.setattr("bot.delivery.wire.CALL_SECONDS", 0)
     rig.discord.limits.on = True
     for _ in range(50):
         rig.discord.limits.check(None, None, True)
@@ -135,7 +135,7 @@ async def test_a_long_wait_for_the_global_limit_does_not_block_requests_for_ever
     await asyncio.wait([flip.answered])
     await until(lambda: 429 in [call.status for call in rig.discord.calls])
     await asyncio.wait_for(asleep.wait(), PATIENCE_SECONDS)
-    monkeypatch.setattr("bot.delivery.api.CALL_SECONDS", 120)
+    monkeypatch.setattr("bot.delivery.wire.CALL_SECONDS", 120)
     rig.discord.limits.on = False
     await asyncio.sleep(0.001)
     wake.set()
@@ -162,7 +162,7 @@ async def test_computers_keep_to_five_edits_in_five_seconds(rig):
     rig.discord.fail("token_edit", 401, 50027, times=1000)  # as when nobody has clicked for 15 minutes
     person, edits = Player(0), []
     while not rig.table.having("rematch"):
-        since, computer = len(rig.discord.calls), rig.table.panel.text.startswith("🤖")
+        since, computer = len(rig.discord.calls), rig.table.computers_turn
         click = person.next_click(rig.table)
         await (rig.send_click(rig.members[0], *click[1:]) if click else rig.wait(1))
         edits += [call.at for call in rig.discord.calls[since:] if computer and call.route == "edit"]

@@ -57,7 +57,7 @@ async def test_the_reveal_is_counted_from_when_discord_accepted_it(rig):
     assert "❤️" not in rig.table.pool
     await rig.wait(1)
     assert "❤️" in rig.table.pool
-    await rig.wait(11)
+    await rig.wait(rig.settings.reveal_seconds - 1)
     assert "❤️" in rig.table.pool
     await rig.wait(1)
     assert "❤️" not in rig.table.pool
@@ -98,7 +98,7 @@ async def test_a_channel_or_server_that_is_gone_closes_the_game(rig, code):
     rig.discord.fail("send", 404, code, holding=str(rig.room.id))
     await rig.wait(100)
     assert not rig.cards_in_sight()
-    assert "over" in rig.dms(rig.members[0])[0].text
+    assert "could not reach this channel" in rig.dms(rig.members[0])[0].text
     assert await rig.database.read("SELECT * FROM games") == []
 
 
@@ -145,8 +145,9 @@ async def test_a_game_paused_for_an_hour_frees_its_channel(rig):
 
 async def test_a_result_that_could_not_be_posted_comes_at_the_next_click(rig):
     await rig.begin()
+    await rig.until_it_counts()
     rig.room.permissions = NEEDED & ~SEND
-    await rig.slash(rig.members[1], "leave")
+    await rig.leave(rig.members[1])
     assert not rig.table.having("rematch")
     rig.room.permissions = NEEDED
     await rig.press(rig.members[0], "board")
@@ -202,7 +203,7 @@ async def test_a_locked_thread_is_named_as_the_cause(rig):
     assert rig.table.offering("place")
 
 
-@pytest.mark.parametrize(("status", "code"), [(403, 50007), (403, 50278), (400, 40003), (403, 20009)])
+@pytest.mark.parametrize(("status", "code"), [(403, 50007), (403, 50278), (400, 50033), (403, 20009)])
 async def test_a_refused_dm_points_to_the_private_buttons(rig, status, code):
     refused = rig.discord.fail("open_dm", status, code, times=100, holding=str(rig.members[1].id))
     await rig.hourglass()
@@ -210,6 +211,15 @@ async def test_a_refused_dm_points_to_the_private_buttons(rig, status, code):
     await rig.wait(100)
     await rig.play()
     assert refused.hits == 1
+
+
+async def test_a_dm_opened_too_fast_is_tried_again(rig):
+    rig.discord.fail("open_dm", 400, 40003, times=5, holding=str(rig.members[1].id))
+    await rig.hourglass()
+    assert "on their way" in rig.table.the("card").text
+    await rig.wait(10)
+    assert len(rig.cards_in_sight()) == 2
+    assert "could not DM" not in rig.table.the("card").text
 
 
 async def test_dms_closed_in_mid_game_do_not_keep_the_card(rig):
@@ -229,7 +239,7 @@ async def test_a_message_too_old_to_edit_is_posted_anew(rig):
     rig.discord.fail("edit", 429, 30046, times=100, holding=str(old_panel))
     await rig.flip("blue")
     assert rig.table.panel.id != old_panel
-    assert rig.table.panel.buttons("place")
+    assert rig.table.offering("place")
 
 
 async def test_an_invalid_body_is_logged_and_not_retried(rig, caplog):

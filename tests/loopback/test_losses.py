@@ -84,7 +84,8 @@ async def test_a_player_gone_from_the_server_is_timed_out_and_the_rest_finish(ri
     while not rig.table.having("rematch"):
         await rig.play(until=lambda table: table.having("rematch") or table.to_move == gone.id)
         await rig.wait(60)
-    assert f"🚪 <@{gone.id}>" in rig.table.the("rematch").text
+    (line,) = [line for line in rig.table.the("rematch").text.splitlines() if f"<@{gone.id}> ·" in line]
+    assert "💤 away" in line
 
 
 @pytest.mark.parametrize("close_code", [4000, None], ids=["resumed", "session lost"])
@@ -96,7 +97,7 @@ async def test_nobody_loses_a_turn_while_the_gateway_is_down(rig, close_code):
     await until(lambda: held.hits)
     await rig.wait(600)
     gate.set()
-    await until(lambda: rig.bot.app.listening_since)
+    await until(lambda: rig.bot.app.presence.since(GUILD_ID))
     await rig.wait(59)
     assert rig.mover is mover
     assert rig.discord.identifies == (1 if close_code else 2)

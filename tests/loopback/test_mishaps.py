@@ -6,6 +6,7 @@ from random import Random
 import pytest
 
 from bot.game.state import Face
+from bot.table.play import is_away
 from harness.loopback.world import NEEDED, SEND, VIEW
 from harness.reading import EMOJI, Player
 from harness.rig import break_storage, until
@@ -38,11 +39,17 @@ class Evening:
     def open(self):
         return self.rig.bot.app.tables.in_channel(self.rig.room.id) is not None
 
+    def seated(self, person):
+        return self.rig.state.seat_of(person.id) in self.rig.state.people
+
     def next_click(self):
         table = self.rig.table
         if len(table.having("ready")) == 1:
             message = table.the("ready")
             return self.rng.choice(self.people), message, message.button(self.rng.choice(["ready", "card"]))
+        away = [p for p in self.people if is_away(self.rig.state, p.id) and self.seated(p)]
+        if away and (panels := table.offering("back")):
+            return away[0], panels[-1], panels[-1].button("back")
         whole = sum(len(message.buttons("flip")) for message in table.messages) == len(
             self.rig.state.game.pool
         )
@@ -120,6 +127,8 @@ class Evening:
         person = self.rng.choice(self.people)
         if len(self.rig.state.people) < 2:
             return  # the game must still reach a result
+        if not self.rig.state.counts:
+            return  # or it might close, with no result (H15)
         if question := await self.rig.slash(person, self.rng.choice(["leave", "forget"])):
             for button in question.buttons():
                 await self.rig.send_click(person, question, button["custom_id"])
@@ -156,7 +165,7 @@ async def test_whatever_happened_the_game_ends_tidily(rig, seed):
     rig.room.permissions = NEEDED
     await rig.wait(20)
     if evening.open and rig.state.paused:
-        await rig.slash(people[0], "table")
+        await rig.slash(next(filter(evening.seated, people)), "table")
     if evening.open:
         assert_the_pool_is_current(rig)
     for _ in range(2000):

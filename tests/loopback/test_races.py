@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from harness.loopback.world import NEEDED
 from harness.rig import assert_tidy_result, until
 
 
@@ -15,9 +16,13 @@ async def test_a_whole_game_of_triple_clicks(rig):
     single = rig.send_click
 
     async def triple(*click):
-        first, *others = await rig.at_once(click, click, click)
-        assert all(others), f"{click[2]} counted twice"
-        return first
+        logged = len(await log_of(rig))
+        first, *others = [await rig.discord.click(*click) for _ in range(3)]
+        for other in others:
+            assert await rig.outcome(other) or other.kind == 6, f"{click[2]} was shown twice"
+        made = [move for move in (await log_of(rig))[logged:] if not move.startswith("roll")]
+        assert len(made) <= 1, f"{click[2]} counted twice"
+        return await rig.outcome(first)
 
     rig.send_click = triple
     await rig.begin(variant="easy")
@@ -58,13 +63,17 @@ async def test_a_click_that_meets_the_timer(rig, first):
     click = rig.mover, *rig.table.flip(rig.slot_of("blue"))
     await rig.wait(59.5)
     table = rig.bot.app.tables.get(1)
+    gate = asyncio.Event()
+    confirming = rig.discord.fail("edit", gate=gate)  # no turn is taken until Discord has accepted a write
+    rig.time += 0.5
+    rig.clock.ring_due()
+    await until(lambda: confirming.hits)
     async with table._lock:  # so that both are under way, in a known order
-        rig.time += 0.5
         for arrival, who in enumerate([first, {"click": "timer", "timer": "click"}[first]], start=1):
             if who == "click":
                 interaction = await rig.discord.click(*click)
             else:
-                rig.clock.ring_due()
+                gate.set()
             await until(lambda arrival=arrival: len(table._lock._waiters or ()) == arrival)
     answer, verbs = await rig.outcome(interaction), [move.split()[0] for move in await log_of(rig)]
     assert ("flip" in verbs, "time_out" in verbs, answer is None) == (
@@ -74,7 +83,8 @@ async def test_a_click_that_meets_the_timer(rig, first):
     )
 
 
-async def test_two_starts_at_once(rig):
+async def test_two_starts_at_once_where_no_thread_can_be_opened(rig):
+    rig.room.permissions = NEEDED
     interactions = [await rig.discord.slash(member, rig.room, "start") for member in rig.members[:2]]
     answers = [await rig.outcome(interaction) for interaction in interactions]
     assert sorted(bool(answer and "already a game" in answer.text) for answer in answers) == [False, True]
@@ -98,7 +108,7 @@ async def test_an_older_picture_never_lands_on_a_newer_one(rig, slow):
         else (panel, panel.button("place"))
     )
     await rig.discord.click(rig.mover, *older)
-    await until(lambda: held.hits and (slow == "callback" or not panel.buttons("place")))
+    await until(lambda: held.hits and (slow == "callback" or not panel.buttons("place", enabled=True)))
     newer = await rig.discord.click(rig.mover, *rig.table.flip(rig.slot_of("yellow")))
     await until(
         lambda: len(rig.state.game.misses + rig.state.game.matches) == (2 if slow == "callback" else 1)

@@ -1,39 +1,33 @@
-"""Globally limited requests a turn, in games between people."""
+"""Globally limited requests a turn, from the lobby to the result, in games between people."""
 
-from benchmarks.common import quiet, run, temporary_host
-from harness.live import Party
+from collections import Counter
+
+from benchmarks.common import quiet, run, seeded_party, temporary_host
 from harness.loopback.server import EXEMPT
 
 
-async def measure(games):
+async def spend(games, memory, ready_on_card):
+    """With new people in every game, so that no DM channel is known beforehand."""
     async with temporary_host() as host:
         await host.start()
+        await quiet(host.discord, 0.1)
+        host.discord.calls.clear()
+        for seed in range(games):
+            party = seeded_party(host.discord, seed, 2 + seed % 3, memory, ready_on_card)
+            while await party.step():
+                await quiet(host.discord, 0.01)  # no edit is saved by being overtaken
+            await quiet(host.discord, 0.1)
+        routes = Counter(call.route for call in host.discord.calls if call.route not in EXEMPT)
+        ((turns,),) = host.read("SELECT count(*) FROM moves WHERE move LIKE 'roll%'")
+        print(
+            f"remember {memory:.0%} of flips, {ready_on_card:.0%} press Ready on the card: "
+            f"{routes.total() / turns:.2f} a turn ({games} games, {turns} turns, {dict(routes)})"
+        )
 
-        def spent():
-            return sum(call.route not in EXEMPT for call in host.discord.calls)
 
-        for memory in (0, 0.5, 1):
-            turns = in_play = around = 0
-            for seed in range(games):
-                party, start = Party(host.discord, seed, 2 + seed % 3, memory), spent()
-                await party.play(until=lambda party=party: party.table.having("board"))
-                await quiet(host.discord, 0.1)
-                dealt = before_last = spent()
-                while not party.finished:
-                    before_last = spent()
-                    await party.step()
-                    await quiet(host.discord, 0.01)  # no edit is saved by being overtaken
-                await quiet(host.discord, 0.1)
-                in_play, around = (
-                    in_play + before_last - dealt,
-                    around + dealt - start + spent() - before_last,
-                )
-                rolls = "SELECT count(*) FROM moves JOIN games ON id = game_id WHERE move LIKE 'roll%'"
-                turns += host.read(f"{rolls} AND channel_id = ?", party.room.id)[0][0]
-            print(
-                f"players who remember {memory:.0%} of flips: {in_play / turns:.2f} a turn in play, "
-                f"{(in_play + around) / turns:.2f} with dealing and the result ({games} games, {turns} turns)"
-            )
+async def measure(games):
+    for memory, ready_on_card in ((0.5, 1), (0.5, 0), (0, 1), (1, 1)):
+        await spend(games, memory, ready_on_card)
 
 
 def main(games=12):

@@ -3,29 +3,38 @@ import sys
 import tempfile
 from contextlib import asynccontextmanager
 from pathlib import Path
+from random import Random
 
 import psutil
 import uvloop
 
-from harness.live import open_host
+from harness.live import Party, open_host
 
-# For setting scenes and for playing games in bulk, never for a figure about speed or limits.
+SEEDED = (sys.executable, "-m", "benchmarks.launch")
 UNPACED = (
-    sys.executable,
-    "-c",
-    "import sys, bot.cli, bot.delivery.pacer as pacer;pacer.PERMITS = 10**4; sys.exit(bot.cli.main())",
-)
+    *SEEDED,
+    "unpaced",
+)  # for setting scenes and playing in bulk, never for a figure about speed or limits
 
 run = uvloop.run
 
 
 @asynccontextmanager
-async def temporary_host(**options):
+async def temporary_host(command=SEEDED, **options):
     # Beside the checkout rather than in /tmp, which is often memory, where a sync would cost nothing.
     with tempfile.TemporaryDirectory(prefix=".bench-", dir=Path(__file__).parents[1]) as folder:
-        async with open_host(Path(folder), **options) as host:
+        async with open_host(Path(folder), command=command, **options) as host:
             host.discord.keep_bodies = False
             yield host
+
+
+def seeded_party(discord, seed, *arguments, **options):
+    """Its channel's id, and so its deal and dice, follow from the seed."""
+    party, rooms = Party(discord, seed, *arguments, **options), discord.world.rooms
+    del rooms[party.room.id]
+    party.room.id = 10**17 + Random(seed).getrandbits(50)
+    rooms[party.room.id] = party.room
+    return party
 
 
 async def quiet(discord, seconds):

@@ -2,8 +2,7 @@
 
 import asyncio
 
-from benchmarks.common import UNPACED, megabytes, run, temporary_host
-from harness.live import Party
+from benchmarks.common import UNPACED, megabytes, run, seeded_party, temporary_host
 
 
 async def measure(games):
@@ -14,7 +13,7 @@ async def measure(games):
         async def keep_playing():
             nonlocal played
             for seed in seeds:
-                party = Party(host.discord, seed, variant="easy")
+                party = seeded_party(host.discord, seed, variant="easy")
                 await party.play()
                 played += 1
                 if played % (games // 10) == 0:

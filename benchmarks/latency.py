@@ -8,8 +8,7 @@ from random import Random
 from statistics import median
 
 from benchmarks import archive
-from benchmarks.common import percentile, quiet, run, temporary_host
-from harness.live import Party
+from benchmarks.common import percentile, quiet, run, seeded_party, temporary_host
 from harness.loopback.world import Person
 from harness.reading import walk
 from harness.rig import public
@@ -18,10 +17,10 @@ STORED = 100_000
 REST = 0.07  # longer than a reveal, so that no bot works during another's click
 
 
-async def pstro_flips(host):
+async def pstro_flips(host, first_seed=1):
     """Yields the seconds that each flip of two-player games takes."""
     for seed in range(10**6):
-        party = Party(host.discord, seed, memory=0.5, turn_timer=600)
+        party = seeded_party(host.discord, seed + first_seed, memory=0.5, turn_timer=600)
         while interaction := await party.step():
             await asyncio.sleep(REST)
             if ":flip:" in interaction.custom_id:
@@ -51,7 +50,7 @@ async def rival_flips(host):
 
 async def time_beside_a_flood(host, clicks):
     """Someone in another game clicks out of turn, again as soon as each answer comes."""
-    party, refused = Party(host.discord, -1, turn_timer=600), []
+    party, refused = seeded_party(host.discord, 0, turn_timer=600), []
     await party.play(until=lambda: party.table.having("board"))
     await quiet(host.discord, 0.2)
     pest = next(person for person in party.people.values() if person.id != party.table.to_move)
@@ -64,7 +63,7 @@ async def time_beside_a_flood(host, clicks):
             host.discord.world.delete(answer)
             refused.append(time.monotonic())
 
-    flooding, flips = asyncio.create_task(flood()), pstro_flips(host)
+    flooding, flips = asyncio.create_task(flood()), pstro_flips(host, 10**6)
     seconds = [await anext(flips) for _ in range(clicks)]
     flooding.cancel() or flooding.result()
     print(
@@ -92,7 +91,7 @@ async def measure(clicks, stored):
             return host
 
         full = await started()
-        await Party(full.discord, 0, memory=0.5).play()
+        await seeded_party(full.discord, 0, memory=0.5).play()
         await full.stop()
         await asyncio.to_thread(archive.fill, full.database, stored)
         await full.start()

@@ -1,4 +1,4 @@
-"""1,000 four-player games at once with rate limits on, and a restart with them open."""
+"""Many four-player games at once with rate limits on, and a restart with them open."""
 
 import asyncio
 import gc
@@ -7,12 +7,22 @@ import time
 from collections import Counter
 from random import Random
 
-from benchmarks.common import UNPACED, cpu_seconds, megabytes, percentile, quiet, run, temporary_host
-from harness.live import PSTRO, Party
+from benchmarks.common import (
+    SEEDED,
+    UNPACED,
+    cpu_seconds,
+    megabytes,
+    percentile,
+    quiet,
+    run,
+    seeded_party,
+    temporary_host,
+)
 from harness.loopback.server import EXEMPT
 from harness.loopback.world import ANSWER_SECONDS
 
 CLICK_EVERY = 6
+READY_ON_CARD = 0.8
 TYPICAL_CLICKS = 110  # in a game; each one is first played to a random point short of this
 
 
@@ -24,7 +34,9 @@ class Load:
         self._awaited = {}  # message id: its kind, and the times of the clicks that it has yet to show
 
     def new_party(self):
-        return Party(self.discord, self.rng.random(), 4, memory=0.5, turn_timer=600)
+        return seeded_party(
+            self.discord, self.rng.random(), 4, memory=0.5, ready_on_card=READY_ON_CARD, turn_timer=600
+        )
 
     async def set_scene(self, games):
         at_a_time = asyncio.Semaphore(60)
@@ -64,10 +76,8 @@ class Load:
         if verb == ["flip"]:
             stale = [("table", party.table.panel)]
         elif verb in (["place"], ["keep"]):
-            hand = re.search(r"You (?:have|won) (.+?)[.,!]", party.table.panel.text)[1]
-            holding = [message for message in party.table.having("flip") if hand in message.faces("flip")]
-            # With that colour face up in both, it cannot be told from here which message is to change.
-            stale = [("table", message) for message in holding if len(holding) == 1]
+            row, column = re.match(r"([A-K])([1-5])", party.table.panel.text.splitlines()[1]).groups()
+            stale = [("table", party.table.flip((ord(row) - ord("A")) * 5 + int(column) - 1)[0])]
             stale += [("DM board", m) for m in self.discord.world.dm(interaction.person.id).messages.values()]
         else:
             return
@@ -87,14 +97,14 @@ class Load:
         return f"p50 {middle:.3f} s, p95 {slow:.3f} s, {len(waiting)} still to show"
 
 
-async def measure(games, seconds):
+async def measure(games, seconds, delay):
     async with temporary_host(command=UNPACED) as host:
         load, discord = Load(host), host.discord
         await host.start()
         parties = await load.set_scene(games)
         assert await host.stop() == 0
 
-        host.command, host.environment["PSTRO_REVEAL_SECONDS"] = PSTRO, "3"
+        host.command, host.environment["PSTRO_REVEAL_SECONDS"] = SEEDED, "3"
         discord.limits.on, discord.calls, written = True, [], []
         shown = {m: m.components for room in discord.world.rooms.values() for m in room.messages.values()}
         discord.world.on_write = lambda message: written.append(shown.get(message) == message.components)
@@ -110,7 +120,7 @@ async def measure(games, seconds):
 
         gc.collect()
         gc.freeze()  # the simulator's own pauses would count against the bot
-        discord.world.on_write, discord.calls = load.written, []
+        discord.world.on_write, discord.calls, discord.delay = load.written, [], delay / 2
         cpu, own_cpu, memory = cpu_seconds(host.process.pid), cpu_seconds(), 0
         players = [asyncio.create_task(load.keep_playing(party)) for party in parties]
         for _ in range(seconds):
@@ -135,10 +145,12 @@ async def measure(games, seconds):
             f"ordinary requests: {ordinary.total() / seconds:.1f} a second, at most {max(ordinary.values())}"
         )
         print(f"answers of 4xx: {dict(Counter(call.status for call in calls if call.status >= 400))}")
-        print(f"bot: {memory:.0f} MB, {cpu / seconds:.0%} of a core, {cpu / len(made) * 1e3:.1f} ms a click")
+        print(f"bot: {memory:.0f} MB, {cpu / seconds:.0%} of a core, {cpu / len(made) * 1e3:.2f} ms a click")
         print(f"simulator: {own_cpu / seconds:.0%} of a core")
         assert "Traceback" not in host.log.read_text()
 
 
-def main(games=1000, seconds=300):
-    run(measure(games, seconds))
+def main(runs=((1000, 0), (1500, 0), (1000, 0.1), (1500, 0.1)), seconds=300):
+    for games, delay in runs:
+        print(f"-- {games} games, {delay * 1000:.0f} ms of network delay a round trip", flush=True)
+        run(measure(games, seconds, delay))

@@ -9,6 +9,7 @@ from bot.game.pieces import Variant
 from bot.game.review import Review
 from bot.game.scoring import standings
 from bot.table.players import Computer
+from bot.table.setup import Score
 from bot.table.state import TableState
 
 TREND_GAMES = 20
@@ -73,6 +74,28 @@ class Leaderboard:
     pages: int
     ranks: list[Rank]
     own: Rank | None
+
+
+@dataclass(frozen=True, slots=True)
+class DailyRank:
+    place: int
+    user_id: int
+    score: Score
+
+
+@dataclass(frozen=True, slots=True)
+class DailyStats:
+    """Of the tries that were played to their end."""
+
+    days: int
+    streak: int  # it stands until a whole day has been missed
+    longest_streak: int
+    best: Score
+
+
+def merit(score: Score) -> tuple[int, int, int]:
+    """H16. Less is better."""
+    return -score.right, score.multis, score.turns
 
 
 def category(of: Variant | Level) -> str:

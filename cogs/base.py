@@ -57,7 +57,7 @@ class Router(commands.Cog):
         self.group = app_commands.Group(
             name=GROUP,
             description=N_("Pstro!, the memory board game"),
-            allowed_contexts=app_commands.AppCommandContext(guild=True),
+            allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
             allowed_installs=app_commands.AppInstallationType(guild=True),
         )
         bot.tree.add_command(self.group)

@@ -1,4 +1,4 @@
-"""Reviews, stats and the leaderboard."""
+"""Reviews, replays, stats and the leaderboard."""
 
 from typing import ClassVar
 
@@ -6,8 +6,9 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.actions import results
+from bot.actions import replay, results
 from bot.locales import N_
+from bot.screens.replay import Way
 from cogs.base import Button, PstroCog
 from cogs.interactions import answer
 
@@ -15,6 +16,7 @@ from cogs.interactions import answer
 class Results(PstroCog):
     buttons: ClassVar[dict[str, Button]] = {
         "review": (results.review,),
+        "replay": (replay.show, int, Way),
         "leaderboard": (results.leaderboard, int),
     }
 

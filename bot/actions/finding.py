@@ -41,8 +41,10 @@ async def running_table(request: Request, game_id: int) -> Table:
 
 
 async def finished_game(request: Request, game_id: int) -> TableState:
+    """A game in a DM follows its player, who may ask for its result on a server."""
     state = await request.app.games.load_finished(game_id)
-    if state is None or state.venue != request.venue:
+    own = state and state.venue.in_dm and state.seat_of(request.user_id) is not None
+    if state is None or not (own or state.venue == request.venue):
         raise Refused(Refusal.GAME_OVER)
     return state
 

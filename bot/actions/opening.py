@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.actions.access import Declined, servers_only
+from bot.actions import alone
+from bot.actions.access import Declined
 from bot.actions.finding import finished_game, require_usable_channel, why_not_shown
 from bot.actions.request import Request
 from bot.computer.memory import Level
@@ -24,21 +25,25 @@ from bot.table.runs import run_after
 from bot.table.setup import Choices, Options, Setup
 
 
-@servers_only
 async def start(request: Request, given: Choices, computers: int) -> None:
     defaults = await request.app.defaults.get(request.venue.guild_id)
     options = given.over(defaults.over(Options(language=request.language)))
+    if request.venue.in_dm:
+        await alone.start(request, options, computers)
+        return
     players: list[Player] = [request.person, *[Computer(options.level or Level.NORMAL)] * computers]
     await _open_lobby(request, Setup(request.venue, options), players)
 
 
-@servers_only
 async def rematch(request: Request, game_id: int) -> None:
     """The same options and computers. People take their seats by their own click, as always."""
     state = await finished_game(request, game_id)
     seat = state.seat_of(request.user_id)
     if seat is None or state.game is None:
         raise Refused(RequestRefusal.DID_NOT_PLAY)
+    if state.venue.in_dm:
+        await alone.rematch(request, state)
+        return
     person = replace(request.person, helped=state.game.seats[seat].helped)
     async with request.app.delivery.lock(("rematch", game_id)):  # of two at once, the second joins the first
         table = request.app.tables.in_channel(request.venue.channel_id)

@@ -14,13 +14,19 @@ async def review(request: Request, game_id: int) -> None:
     if seat is None or state.game is None:
         raise Refused(RequestRefusal.DID_NOT_PLAY)
     reviews = await request.app.games.review(state)
-    await request.reply.tell(result.review(state.game, seat, reviews[seat], request.t))
+    await request.reply.tell(result.review(game_id, state.game, seat, reviews[seat], request.t))
 
 
-@servers_only
 async def show_stats(request: Request, user_id: int) -> None:
-    found = await request.app.results.stats(request.venue.guild_id, user_id)
-    await request.reply.tell(stats.stats(user_id, found, request.t))
+    app, in_dm = request.app, request.venue.in_dm
+    if in_dm and user_id != request.user_id:
+        raise Refused(RequestRefusal.OWN_STATS_ONLY)
+    found = await app.results.stats(request.venue.guild_id, user_id)
+    if in_dm:
+        deals = await app.daily.stats(user_id, app.clock.today())
+        await request.reply.tell(stats.private_stats(found, deals, request.t))
+    else:
+        await request.reply.tell(stats.stats(user_id, found, request.t))
 
 
 @servers_only

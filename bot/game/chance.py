@@ -32,6 +32,12 @@ def deal(players: int, variant: Variant, rng: Random) -> Game:
     return lay_out(tuple(pool), cards, first=rng.randrange(players))  # R1
 
 
+def deal_for_one(variant: Variant, rng: Random) -> Game:
+    """H16: one card, and the pool of a game for two."""
+    game = deal(MIN_PLAYERS, variant, rng)
+    return lay_out(game.pool, [game.seats[0].card], first=0)
+
+
 def lay_out(pool: tuple[Token, ...], cards: list[Card], first: int) -> Game:
     seats = tuple(Seat(card, board=(None,) * len(card)) for card in cards)
     return Game(pool, (Face.DOWN,) * len(pool), seats, first, active=first)

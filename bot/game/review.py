@@ -54,11 +54,19 @@ def _judge_flip(review: Review, game: Game, slot: int, shown: set[int]) -> None:
     if exchanging:
         review.exchanges_won += found
         review.exchanges_lost += not found
-    known = [s for s in sorted(shown) if game.pool[s].matches(wanted) and s not in game.matches]
-    covered = [s for s in known if game.faces[s] is Face.DOWN]
-    in_plain_sight = [] if exchanging else [s for s in known if game.faces[s] is Face.UP]
+    in_plain_sight, covered = known_matches(game, shown)
     if covered and slot not in in_plain_sight:
         review.chances += 1
         review.recalled += slot in covered
     if not found:
         review.walked_past += (in_plain_sight + covered)[:1]
+
+
+def known_matches(game: Game, shown: set[int]) -> tuple[list[int], list[int]]:
+    """The slots, already shown, that the next flip could take: those face up, and those covered."""
+    assert game.dice is not None
+    exchanging = game.step is Step.GUESS
+    wanted = game.named if exchanging else game.dice.colour
+    known = [s for s in sorted(shown) if game.pool[s].matches(wanted) and s not in game.matches]
+    in_plain_sight = [] if exchanging else [s for s in known if game.faces[s] is Face.UP]
+    return in_plain_sight, [s for s in known if game.faces[s] is Face.DOWN]

@@ -29,6 +29,10 @@ class RequestRefusal(Enum):
     DISCORD_FAILING = auto()
     CANNOT_POST = auto()
     BROKEN = auto()
+    DMS_CLOSED = auto()
+    OWN_STATS_ONLY = auto()
+    DAY_NOT_OVER = auto()
+    NO_REPLAY = auto()
 
 
 REASONS: dict[Enum, str] = {
@@ -107,6 +111,17 @@ REASONS: dict[Enum, str] = {
     RequestRefusal.CANNOT_POST: N_(
         "Discord does not let me post here. Ask a moderator to check my permissions."
     ),
+    RequestRefusal.DMS_CLOSED: N_(
+        "This is played in your DMs, and I cannot write to you. Tap the server's name, open **Privacy "
+        "Settings** and allow **Direct Messages**, then ask again. No try has been used."
+    ),
+    RequestRefusal.OWN_STATS_ONLY: N_(
+        "Here I show only your own stats. For someone else's, ask on a server."
+    ),
+    RequestRefusal.DAY_NOT_OVER: N_(
+        "This replay would give the deal away. It opens when its day is over, and your own try too."
+    ),
+    RequestRefusal.NO_REPLAY: N_("I no longer have this game's moves, so I cannot replay it."),
     RequestRefusal.BROKEN: N_("Sorry, something went wrong on my side. Please try again."),
 }
 

@@ -5,7 +5,7 @@ from functools import partial
 from bot.game.state import Face, Game
 from bot.game.view import View
 from bot.locales import Voice, voice
-from bot.screens import lobby, panel, pool, private, result, words
+from bot.screens import alone, lobby, panel, pool, private, result, words
 from bot.screens.messages import LOBBY, PANEL, RESULT, Kind, Layout, MessageKey, Readers
 from bot.table.phases import Closing, Phase
 from bot.table.players import Person
@@ -14,21 +14,22 @@ from bot.table.view import OwnCards, TableView
 
 def table_layout(view: TableView, cards: OwnCards, bot_id: int, readers: Readers) -> Layout:
     layout = Layout(view.venue.channel_id, final=view.phase.over)
-    t, game = voice(view.options.language), view.game
+    t, game, in_dm = voice(view.options.language), view.game, view.venue.in_dm
     if view.phase is Phase.CLOSED:
         key = PANEL if game and game.turn else LOBBY
-        layout.screens[key] = partial(lobby.closed, view, t)
+        layout.screens[key] = partial(alone.closed if in_dm else lobby.closed, view, t)
         layout.news = key if view.closing is Closing.UNREADABLE else None
     elif game is None:
         layout.screens[LOBBY] = partial(lobby.lobby, view, t)
     elif view.revealed:
         _add_pool_turned_up(layout, view.id, view.revealed)
-        layout.screens[RESULT], layout.news = partial(result.result, view, view.revealed, t), RESULT
+        ending = alone.ending if in_dm else result.result
+        layout.screens[RESULT], layout.news = partial(ending, view, view.revealed, t), RESULT
     elif view.phase is Phase.PLAYING:
         _add_pool(layout, view, game, t)
         layout.screens[PANEL] = partial(panel.panel, view, bot_id, t)
         _add_reminder(layout, view, game, readers)
-    else:
+    elif not in_dm:  # there the card has the clock and Ready, and nobody else needs them
         layout.screens[LOBBY] = partial(lobby.hourglass, view, t)
     if game:
         _add_private(layout, view, game, cards, readers)
@@ -44,7 +45,8 @@ def _add_pool(layout: Layout, view: TableView, game: View, t: Voice) -> None:
             screen = partial(pool.labelled_pool, view.id, slots, lying, picked, above)
         else:
             screen = partial(pool.pool, view.id, slots, lying, picked, False)
-        layout.screens[MessageKey(Kind.POOL, part)] = screen
+        heading = "" if part else alone.above_pool(view, game, t)
+        layout.screens[MessageKey(Kind.POOL, part)] = alone.headed(heading, screen)
 
 
 def _add_pool_turned_up(layout: Layout, game_id: int, game: Game) -> None:
@@ -75,13 +77,12 @@ def _add_private(layout: Layout, view: TableView, game: View, cards: OwnCards, r
         if key.number not in people:
             continue
         person, seat, card, t = people[key.number], game.seats[key.number], cards[key.number], voice(language)
-        frame = in_dm if key.kind is Kind.DM else in_channel
+        frame = in_dm if key.kind is Kind.DM and not view.venue.in_dm else in_channel
         if card and not game.turn and key.kind is not Kind.BOARD:
-            layout.screens[key] = partial(
-                private.card, frame, card, lobby.clock(view, t), person.ready_on_card, t
-            )
+            screen = partial(private.card, frame, card, lobby.clock(view, t), person.ready_on_card, t)
+            layout.screens[key] = alone.headed(alone.above_card(view, t), screen)
             layout.secrets.add(key)
-        elif key.kind is Kind.CARD:
+        elif key.kind is Kind.CARD or (key.kind is Kind.DM and view.venue.in_dm):
             continue
         elif seat.left or view.phase.over:
             layout.screens[key] = partial(

@@ -18,6 +18,7 @@ _CLOSINGS = {
     Closing.TOO_FEW: N_("One player was left before everyone had had a turn, so there is no result."),
     Closing.ABANDONED: N_("Nobody came back to this game, so it is closed."),
     Closing.UNREACHABLE: N_("I could not reach this channel, so this game is closed."),
+    Closing.DM_CLOSED: N_("I could not reach this channel, so this game is closed."),
     Closing.UNREADABLE: N_("Sorry, something went wrong with this game and I had to close it."),
 }
 
@@ -53,7 +54,7 @@ def lobby(view: TableView, t: Voice) -> Screen:
                 t("The host 👑 presses **Begin** when everyone is in."),
                 "-# " + t("If the host is idle for two minutes, any player can."),
                 "-# "
-                + t("If you join, I will send you your card by DM. New to the game? Try `/pstro rules`."),
+                + t("If you join, I will send you your card by DM. New to the game? Try `/pstro learn`."),
             ),
             row(
                 button(action("join"), t("Join"), style=Style.MAIN, disabled=full),

@@ -14,7 +14,7 @@ from bot.table.runs import run_after, run_keys
 from bot.table.view import TableView
 
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉", 4: "4️⃣"}
-_FIELD_NAMES = {
+FIELD_NAMES = {
     4: (N_("top left"), N_("top right"), N_("bottom left"), N_("bottom right")),
     9: (
         *(N_("top left"), N_("top middle"), N_("top right")),
@@ -31,7 +31,7 @@ def result(view: TableView, game: Game, t: Voice) -> Screen:
         headline = t("{player} wins!", player=winners[0])
     else:
         headline = t("{players} share the win!", players=", ".join(winners))
-    picture = Picture("result.png", _describe(game, ranked, t), partial(draw_result, game))
+    picture = Picture("result.png", describe(game, ranked, t), partial(draw_result, game))
     return Screen(
         [
             text(f"## 🏆 {headline}", *(_ranking_line(view, game, standing, t) for standing in ranked)),
@@ -42,11 +42,19 @@ def result(view: TableView, game: Game, t: Voice) -> Screen:
                 link(view.night.standings_url, t("Standings"))
                 if view.night
                 else button(custom_id(view.id, "rematch"), t("Rematch"), style=Style.GO),
-                button(custom_id(view.id, "review"), t("My review")),
+                *looking_back(view.id, t),
             ),
         ],
         picture,
     )
+
+
+def looking_back(game_id: int, t: Voice) -> list[Part]:
+    return [button(custom_id(game_id, "review"), t("My review")), _replay_button(game_id, t)]
+
+
+def _replay_button(game_id: int, t: Voice) -> Part:
+    return button(custom_id(game_id, "replay"), t("Replay"))
 
 
 def _ranking_line(view: TableView, game: Game, standing: Standing, t: Voice) -> str:
@@ -105,7 +113,7 @@ def _notes(view: TableView, game: Game, ranked: list[Standing], t: Voice) -> lis
     return notes
 
 
-def _describe(game: Game, ranked: list[Standing], t: Voice) -> str:
+def describe(game: Game, ranked: list[Standing], t: Voice) -> str:
     return " ".join(
         t(
             "Place {place}, {mark}. Card: {card}. Board: {board}.",
@@ -118,10 +126,11 @@ def _describe(game: Game, ranked: list[Standing], t: Voice) -> str:
     )
 
 
-def review(game: Game, seat: int, account: Review, t: Voice) -> Screen:
+def review(game_id: int, game: Game, seat: int, account: Review, t: Voice) -> Screen:
+    """It offers Replay too, since the results that older releases posted do not."""
     lines = [_card_line(account, t)]
     if account.mistakes:
-        names = _FIELD_NAMES[len(game.seats[seat].card)]
+        names = FIELD_NAMES[len(game.seats[seat].card)]
         fields = (f"{t(names[mistake.field])} {words.EMOJI[mistake.wanted]}" for mistake in account.mistakes)
         lines.append("-# " + t("The card had: {fields}", fields=", ".join(fields)))
     if account.chances:
@@ -154,7 +163,8 @@ def review(game: Game, seat: int, account: Review, t: Voice) -> Screen:
         partial(draw_pool, game, seat, account.walked_past, pool_parts(len(game.pool)), COLUMNS),
     )
     caption = text("-# " + t("The whole pool, turned up. Tokens on grey were taken."))
-    return Screen([text("### " + t("Your game"), *lines), gallery(picture), caption], picture)
+    heading = text("### " + t("Your game"), *lines)
+    return Screen([heading, gallery(picture), caption, row(_replay_button(game_id, t))], picture)
 
 
 def _card_line(account: Review, t: Voice) -> str:

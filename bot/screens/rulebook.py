@@ -10,7 +10,8 @@ _PAGES = (
         N_(
             "You get a **secret card** of colours. Learn it by heart before the hourglass runs out, because "
             "then it vanishes!\nNow rebuild it on your **board**, with tokens that you find in the pool.\n"
-            "To play, type `/pstro start`. Friends press **Join**, or you can add a computer."
+            "To play, type `/pstro start`. Friends press **Join**, or you can add a computer.\n"
+            "Or learn by playing: `/pstro learn`."
         ),
         N_("A card with four colours, and a board on which two of them have been put back."),
         lessons.draw_goal,
@@ -71,7 +72,10 @@ def privacy(policy_url: str | None, t: Voice) -> Screen:
     body = t(
         "I store your Discord user id and language, the moves and results of your games, and your rating on "
         "each server. I store no names, and I cannot read the chat.\n"
-        "`/pstro forget` removes your id from all of it. "
+        "For games in a DM I also store that DM's id, and for the daily deal your scores and where you "
+        "asked for it.\n"
+        "`/pstro forget` removes your id from all of it, and deletes your games in the DM. A coded mark "
+        "that today's try is used stays until the day is over. "
         "A server's data goes 30 days after I am removed from it."
     )
     policy = [row(link(policy_url, t("Privacy policy")))] if policy_url else []

@@ -6,9 +6,9 @@ from bot.computer.memory import Level
 from bot.game.pieces import Variant
 from bot.locales import Voice
 from bot.pictures.trend import CARD_MARK, POOL_MARK, draw_trend
-from bot.screens import words
+from bot.screens import daily, words
 from bot.screens.parts import Picture, Screen, button, custom_id, gallery, notice, row, text
-from bot.tallies import Leaderboard, Rank, Stats, Tally, category
+from bot.tallies import DailyStats, Leaderboard, Rank, Stats, Tally, category
 
 
 def stats(user_id: int, found: Stats, t: Voice) -> Screen:
@@ -24,6 +24,18 @@ def stats(user_id: int, found: Stats, t: Voice) -> Screen:
     lines = ["### " + t("{player} on this server", player=player)]
     if found.rating is not None:
         lines.append(t("Rating: **{points}**", points=found.rating))
+    return _with_tallies(lines, found, t)
+
+
+def private_stats(found: Stats, deals: DailyStats | None, t: Voice) -> Screen:
+    if not found.trend and not deals:
+        return notice(t("You have not finished a game here yet. Try `/pstro start` or `/pstro daily`."))
+    lines = ["### " + t("Your private games"), *(daily.record(deals, t) if deals else ())]
+    return _with_tallies(lines, found, t) if found.trend else Screen([text(*lines)])
+
+
+def _with_tallies(heading: list[str], found: Stats, t: Voice) -> Screen:
+    lines = list(heading)
     for variant in Variant:
         if tally := found.tallies.get(category(variant)):
             lines.append(f"**{t(words.VARIANT_NAMES[variant]).capitalize()}:** {_record(tally, t)}")

@@ -6,9 +6,11 @@ from dataclasses import replace
 from datetime import date
 from typing import Any
 
+from bot.game.moments import Moment, moments_of
 from bot.game.moves import Move, Refused
 from bot.game.review import Review, review_game
 from bot.game.state import Game
+from bot.storage.daily import try_statements
 from bot.storage.database import Database, Statement
 from bot.storage.formats import SNAPSHOT_VERSION, read_move, read_snapshot, write_move, write_snapshot
 from bot.storage.results import record_result
@@ -38,7 +40,7 @@ class GameStore:
             assert cursor.lastrowid
             state = replace(state, id=cursor.lastrowid)
             await connection.execute(*snapshot_statement(state))
-            for statement in self._count_usage(None, state):
+            for statement in (*self._count_usage(None, state), *try_statements(None, state)):
                 await connection.execute(*statement)
             await connection.execute("INSERT INTO ledgers (game_id) VALUES (?)", (state.id,))
             await connection.execute("DELETE FROM departures WHERE guild_id = ?", (state.venue.guild_id,))
@@ -49,6 +51,7 @@ class GameStore:
             snapshot_statement(after),
             *((_LOG_MOVE, (after.id, n, write_move(move))) for n, move in enumerate(played, before.moves)),
             *self._count_usage(before, after),
+            *try_statements(before, after),
         ]
         if after.phase is not Phase.FINISHED or before.over:
             await self._database.write(*statements)
@@ -105,6 +108,16 @@ class GameStore:
     async def review(self, state: TableState) -> list[Review]:
         assert state.game
         return _review(state.id, state.game, await self._database.read(_READ_LOG, state.id))
+
+    async def moments(self, state: TableState) -> list[Moment] | None:
+        """None if the log is damaged."""
+        assert state.game
+        rows = await self._database.read(_READ_LOG, state.id)
+        try:
+            return moments_of(state.game, [read_move(text) for (text,) in rows])
+        except (Refused, ValueError, LookupError, TypeError):
+            log.error("game %d: its move log cannot be replayed", state.id)
+            return None
 
     async def save_ledger(self, game_id: int, ledger: str) -> None:
         await self._database.write(("UPDATE ledgers SET ledger = ? WHERE game_id = ?", (ledger, game_id)))

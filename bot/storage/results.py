@@ -8,6 +8,7 @@ import aiosqlite
 from bot.game.review import Review
 from bot.storage.database import Database
 from bot.table.players import Person
+from bot.table.setup import Stakes
 from bot.table.state import TableState
 from bot.tallies import (
     PAGE_SIZE,
@@ -37,7 +38,9 @@ _SET_RATING = """
 
 
 async def record_result(connection: aiosqlite.Connection, state: TableState, reviews: list[Review]) -> None:
-    """Inside the caller's transaction."""
+    """Inside the caller's transaction. Private games go under the guild id 0."""
+    if state.setup.stakes in (Stakes.DAILY, Stakes.LESSON):
+        return
     results, tallies = [], []
     for seat, (player, review) in enumerate(zip(state.players, reviews, strict=True)):
         if isinstance(player, Person) and seat not in state.excused:

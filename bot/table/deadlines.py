@@ -14,6 +14,7 @@ LOBBY_LONGEST_SECONDS = 1800
 PAUSE_SECONDS = 3600  # also how long the cards may take to get out
 LEAST_DEALING_SECONDS = 30
 WAITING_SECONDS = 900  # H13
+DM_WAITING_SECONDS = 24 * 3600  # in place of a turn timer, since nobody else is kept waiting
 # A computer's pauses, as shares of the reveal time. They keep a person's wait near 12 s at a full table.
 BEFORE_A_PICK, SHOWING_A_MATCH = 1 / 6, 1 / 2
 LEAST_SECONDS_FOR_A_STEP = 15  # so that a flip in the turn's last second can still be placed
@@ -59,6 +60,7 @@ class Due(Enum):
     PAUSE = auto()
     RESUME = auto()
     GIVE_UP = auto()
+    WITHDRAW = auto()  # a game in a DM that takes no messages
 
 
 class Deadline(NamedTuple):
@@ -96,7 +98,7 @@ def next_deadline(state: TableState, facts: Facts) -> Deadline | None:
             if report.failing
             else Deadline(max(state.deadline, playable_since + PAUSE_SECONDS), Due.GIVE_UP)
         )
-    if not state.present:
+    if not state.present or state.venue.in_dm:
         return Deadline(max(state.deadline, playable_since + WAITING_SECONDS), Due.ABANDON)
     return _of_turn(state, facts, max(state.deadline, playable_since + state.options.turn_timer))
 
@@ -115,13 +117,17 @@ def within_reach(state: TableState, now: float) -> TableState:
 
 def longest_wait(state: TableState) -> float:
     """In play: for the turn, for someone to come back, or for the table to be seen again."""
+    if state.venue.in_dm:
+        return DM_WAITING_SECONDS
     return PAUSE_SECONDS if state.paused else state.options.turn_timer if state.present else WAITING_SECONDS
 
 
 def _of_cards(state: TableState, facts: Facts) -> Deadline:
     """Their time runs on through a pause, since a card must not outlive its hourglass."""
     report, playable_since = facts.report, facts.playable_since
-    can_be_fetched = not report.unfetched or playable_since is not None
+    if state.venue.in_dm and state.phase is Phase.DEALING and report.no_dm:
+        return Deadline(AT_ONCE, Due.WITHDRAW)
+    can_be_fetched = state.venue.in_dm or not report.unfetched or playable_since is not None
     if state.phase is Phase.HOURGLASS:
         return (
             Deadline(state.deadline, Due.END_HOURGLASS)

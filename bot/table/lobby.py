@@ -3,13 +3,15 @@
 from dataclasses import replace
 
 from bot.computer.memory import Level, study
-from bot.game.chance import deal, give_help
+from bot.game import lesson
+from bot.game.chance import deal, deal_for_one, give_help
 from bot.game.moves import Refused
 from bot.game.pieces import MAX_PLAYERS, MIN_PLAYERS
 from bot.game.rulings import LATEST_RULINGS
 from bot.table import play
 from bot.table.change import Change
 from bot.table.deadlines import LOBBY_IDLE_SECONDS, LOBBY_LONGEST_SECONDS
+from bot.table.luck import ScriptedLuck
 from bot.table.phases import Closing, Phase
 from bot.table.players import Computer, Person, Player
 from bot.table.refusals import TableRefusal
@@ -85,7 +87,12 @@ def begin(change: Change, user_id: int) -> None:
 
 def deal_cards(change: Change) -> None:
     players, rng = change.state.players, change.rng("deal")
-    game = replace(deal(len(players), change.state.options.variant, rng), rulings=LATEST_RULINGS)
+    variant = change.state.options.variant
+    if isinstance(change.state.setup.luck, ScriptedLuck):
+        game = lesson.deal(rng)
+    else:
+        game = deal(len(players), variant, rng) if len(players) > 1 else deal_for_one(variant, rng)
+    game = replace(game, rulings=LATEST_RULINGS)
     game = give_help(game, [seat for seat, person in change.state.people.items() if person.helped])
     memories = tuple(
         study(seat.card, player.level, rng) if isinstance(player, Computer) else None

@@ -26,4 +26,15 @@ class SeededLuck:
         return Random(f"{self.seed}:{occasion}")
 
 
-LuckSource = Annotated[SystemLuck | SeededLuck, Discriminator("kind")]
+@dataclass(frozen=True, slots=True)
+class ScriptedLuck:
+    """The lesson's: bot/game/lesson.py decides the card, the dice and what each flip shows."""
+
+    shown: tuple[int, ...] = ()  # slots, whose tokens the script may no longer move
+    kind: Literal["scripted"] = "scripted"
+
+    def generator(self, system: Random, occasion: str) -> Random:
+        return system
+
+
+LuckSource = Annotated[SystemLuck | SeededLuck | ScriptedLuck, Discriminator("kind")]

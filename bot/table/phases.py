@@ -23,6 +23,7 @@ class Closing(StrEnum):
     TOO_FEW = "too_few"  # left to one player before it counted
     ABANDONED = "abandoned"  # nobody came back
     UNREACHABLE = "unreachable"
+    DM_CLOSED = "dm_closed"  # a game in a DM whose card was refused
     UNREADABLE = "unreadable"
 
 

@@ -1,10 +1,11 @@
 """The hourglass and the turns."""
 
 from collections.abc import Callable, Collection
+from dataclasses import replace
 
 from bot.computer.memory import watch
 from bot.computer.strategy import choose
-from bot.game import moves, rules
+from bot.game import lesson, moves, rules
 from bot.game.chance import roll
 from bot.game.moves import Move, Refused
 from bot.game.state import Ending, Game, Step
@@ -12,6 +13,7 @@ from bot.game.view import View, public_view
 from bot.table.change import Change
 from bot.table.deadlines import LEAST_DEALING_SECONDS, longest_wait
 from bot.table.events import Event, Happening, events_of
+from bot.table.luck import ScriptedLuck
 from bot.table.phases import Closing, Phase, Reminder
 from bot.table.players import Computer
 from bot.table.refusals import TableRefusal
@@ -115,13 +117,15 @@ def set_paused(change: Change, paused: bool) -> None:
 
 
 def make_move(change: Change, move: Move) -> None:
+    if isinstance(move, moves.Flip):
+        _follow_script(change, move.slot)
     state, before = change.state, change.game
     game = rules.play(before, move)
     change.moves.append(move)
     if game.step is Step.ROLL:  # H4
-        dice = moves.Roll(roll(change.rng(f"turn {game.turn}")))
-        change.moves.append(dice)
-        game = rules.play(game, dice)
+        opening = _open_turn(change, game)
+        change.moves.append(opening)
+        game = rules.play(game, opening)
     seen_before, seen_after = public_view(before), public_view(game)
     # A Multi placed or a seat left out of turn is no step: the panel's buttons stay good.
     stepped = (game.turn, game.step, game.matches) != (before.turn, before.step, before.matches)
@@ -143,6 +147,19 @@ def make_move(change: Change, move: Move) -> None:
         _let_computers_watch(change, seen_before, seen_after)
     if change.state.host != state.host:
         _after_the_host_left(change)
+
+
+def _open_turn(change: Change, game: Game) -> Move:
+    if not isinstance(change.state.setup.luck, ScriptedLuck):
+        return moves.Roll(roll(change.rng(f"turn {game.turn}")))
+    return moves.Roll(lesson.dice(game)) if game.turn <= lesson.LAST_TURN else moves.CutShort()
+
+
+def _follow_script(change: Change, slot: int) -> None:
+    setup = change.state.setup
+    if isinstance(setup.luck, ScriptedLuck):
+        game = lesson.before_flip(change.game, slot, setup.luck.shown)
+        change.set(game=game, setup=replace(setup, luck=ScriptedLuck((*setup.luck.shown, slot))))
 
 
 def _after_the_host_left(change: Change) -> None:

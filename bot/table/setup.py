@@ -1,6 +1,7 @@
 """What is settled when a table opens. Games of different kinds differ only in this. It is stored."""
 
 from dataclasses import asdict, dataclass, field, replace
+from datetime import date
 from enum import StrEnum
 
 from bot.computer.memory import Level
@@ -56,6 +57,26 @@ class Stakes(StrEnum):
     """What a result counts for."""
 
     SERVER = "server"  # its server's stats and ratings
+    PRIVATE = "private"  # the player's own stats, in the DM
+    DAILY = "daily"  # H16
+    LESSON = "lesson"  # nothing
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    """Of a game for one."""
+
+    right: int
+    multis: int
+    turns: int
+
+
+@dataclass(frozen=True, slots=True)
+class DailyTry:
+    day: date  # on which it began
+    streak: int  # with this one, if it is played to its end
+    computer: Score  # the hard one's, on the same deal
+    origin: Venue  # where it was asked for
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,3 +105,4 @@ class Setup:
     luck: LuckSource = field(default_factory=SystemLuck)
     run: Run | None = None
     night: NightTable | None = None
+    daily: DailyTry | None = None

@@ -14,7 +14,7 @@ from bot.game.moves import Refused
 from bot.table import play
 from bot.table.change import Change, Edit
 from bot.table.deadlines import Deadline, Due, Facts, Report, next_deadline, step_is_visible
-from bot.table.phases import Closing, Reminder
+from bot.table.phases import Closing, Phase, Reminder
 from bot.table.refusals import TableRefusal
 from bot.table.setup import Venue
 from bot.table.state import TableState
@@ -52,6 +52,7 @@ class Table:
         self._report = _NOTHING_SHOWN_YET
         self._shown_at: float | None = None
         self._retry_at = self._failed_at = 0.0
+        self._dealt: asyncio.Event | None = None
         self.explained: set[tuple[int, Enum]] = set()  # the mis-taps that each person has been told about
 
     def draft(self) -> Change:
@@ -77,8 +78,18 @@ class Table:
                 self._shown_at = None
             if (after.phase, after.paused) != (before.phase, before.paused):
                 log.info("game %d: %s", after.id, _status(after))
+                if self._dealt:
+                    self._dealt.set()
             self.schedule()
         self._services.on_change(self)
+
+    async def until_dealt(self, seconds: float) -> None:
+        """Waits this long at most for the cards to be delivered or refused."""
+        if self.state.phase is Phase.DEALING:
+            dealt = self._dealt = asyncio.Event()
+            timer = self._services.clock.call_at(self._services.clock.now() + seconds, dealt.set)
+            await dealt.wait()
+            timer.cancel()
 
     def take_report(self, report: Report) -> None:
         now, visible = self._services.clock.now(), step_is_visible(self.state, report)
@@ -164,6 +175,8 @@ class Table:
                 play.set_paused(change, deadline.due is Due.PAUSE)
             case Due.GIVE_UP:
                 change.close(Closing.UNREACHABLE)
+            case Due.WITHDRAW:
+                change.close(Closing.DM_CLOSED)
 
 
 def _status(state: TableState) -> str:

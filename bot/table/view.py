@@ -8,7 +8,7 @@ from bot.game.view import View
 from bot.table.events import Event
 from bot.table.phases import Closing, Phase
 from bot.table.players import Player
-from bot.table.setup import NightTable, Options, Run, Venue
+from bot.table.setup import DailyTry, NightTable, Options, Run, Stakes, Venue
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +32,8 @@ class TableView:
     run: Run | None
     night: NightTable | None
     revealed: Game | None  # the whole game, once it is finished
+    stakes: Stakes = Stakes.SERVER
+    daily: DailyTry | None = None
 
 
 # By seat: the card that its own player may see at this moment.

@@ -26,6 +26,8 @@ def table_view(state: TableState, clock_skew: float = 0) -> TableView:
         state.setup.run,
         state.setup.night,
         state.game if state.phase is Phase.FINISHED else None,
+        state.setup.stakes,
+        state.setup.daily,
     )
 
 

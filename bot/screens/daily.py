@@ -1,0 +1,133 @@
+"""The daily deal's result, and what may be shown of it to others."""
+
+from datetime import UTC, date, datetime, time, timedelta
+from functools import partial
+
+from bot.game.pieces import Token, Variant
+from bot.game.scoring import right_fields, standings
+from bot.game.state import Ending, Game
+from bot.locales import Voice
+from bot.pictures.game import draw_result
+from bot.screens import result, words
+from bot.screens.parts import Part, Picture, Screen, Style, button, custom_id, gallery, notice, row, text
+from bot.table.daily import score_of
+from bot.table.setup import DailyTry, Score
+from bot.table.view import TableView
+from bot.tallies import DailyRank, DailyStats, merit
+
+
+def title(day: date, t: Voice) -> str:
+    return f"📅 {t('Daily deal')} {day}"
+
+
+def ending(view: TableView, daily: DailyTry, game: Game, t: Voice) -> Screen:
+    player, score = words.name(view, 0, t), score_of(game)
+    picture = Picture("result.png", result.describe(game, standings(game), t), partial(draw_result, game))
+    notes = [t("Your card, then your board. Each field that matches is one point.")]
+    if game.ending is Ending.STALLED:
+        notes.append(t("No token was placed for ten rounds, so the game was scored as it stood."))
+    return Screen(
+        [
+            text(f"### 📅 {_verdict(player, score, daily.computer, t)}", *_scores(player, score, daily, t)),
+            gallery(picture),
+            text(*(f"-# {note}" for note in notes), f"-# {title(daily.day, t)}. {_next_deal(daily.day, t)}"),
+            _buttons(view.id, t),
+        ],
+        picture,
+    )
+
+
+def played(view: TableView, daily: DailyTry, game: Game, best: list[DailyRank], t: Voice) -> Screen:
+    """For someone who asks again. It may be on a shared screen, so it has no card."""
+    scores = _scores(words.name(view, 0, t), score_of(game), daily, t)
+    heading = text(f"### {title(daily.day, t)}", *scores, *_grid(game))
+    return Screen([heading, *_best(best, t), text(f"-# {_next_deal(daily.day, t)}"), _buttons(view.id, t)])
+
+
+def used(day: date, best: list[DailyRank], t: Voice) -> Screen:
+    heading = text(f"### {title(day, t)}", t("You have used today's try, and it has no result."))
+    return Screen([heading, *_best(best, t), text(f"-# {_next_deal(day, t)}")])
+
+
+def shared(view: TableView, daily: DailyTry, game: Game, t: Voice) -> Screen:
+    lines = (
+        f"**{title(daily.day, t)}**",
+        f"{words.name(view, 0, t)} · {_boast(daily, game, t)}",
+        *_grid(game),
+    )
+    invitation = "-# " + t("Try it with `/pstro daily`. The replay opens when the day is over.")
+    return Screen([text(*lines, invitation), row(button(custom_id(view.id, "replay"), t("Replay")))])
+
+
+def to_copy(daily: DailyTry, game: Game, t: Voice) -> Screen:
+    lines = [f"Pstro! {title(daily.day, t)}", _boast(daily, game, t), *_grid(game)]
+    return notice("\n".join([t("Copy this, and paste it wherever you like:"), "```", *lines, "```"]))
+
+
+def record(found: DailyStats, t: Voice) -> list[str]:
+    return [
+        f"**📅 {t('Daily deal')}:** " + t.plural("{n} game", "{n} games", found.days),
+        f"{_streak(found.streak, t)} · " + t("longest: {days}", days=found.longest_streak),
+        t("Best: {score}", score=_brief(found.best, t)),
+    ]
+
+
+def _verdict(player: str, own: Score, computer: Score, t: Voice) -> str:
+    if merit(own) < merit(computer):
+        return t("{player} beats the computer!", player=player)
+    if own.right == Variant.HARD.fields:
+        return t("{player} has every field right!", player=player)
+    return t("{player} has finished the deal", player=player)
+
+
+def _scores(player: str, own: Score, daily: DailyTry, t: Voice) -> list[str]:
+    points = t.plural("{n} point", "{n} points", own.right)
+    return [
+        " · ".join([player, f"**{points}**", *_tie_breaks(own, t)]),
+        "🤖 " + t("Hard computer: {score}", score=_brief(daily.computer, t)),
+        _streak(daily.streak, t),
+    ]
+
+
+def _brief(score: Score, t: Voice) -> str:
+    return " · ".join([f"{score.right}/{Variant.HARD.fields}", *_tie_breaks(score, t)])
+
+
+def _tie_breaks(score: Score, t: Voice) -> list[str]:
+    return [f"{score.multis}🌈"] * bool(score.multis) + [t.plural("{n} turn", "{n} turns", score.turns)]
+
+
+def _streak(days: int, t: Voice) -> str:
+    return "🔥 " + t.plural("Streak: {n} day", "Streak: {n} days", days)
+
+
+def _boast(daily: DailyTry, game: Game, t: Voice) -> str:
+    return f"{_brief(score_of(game), t)} · 🔥{daily.streak}"
+
+
+def _grid(game: Game) -> list[str]:
+    """Right or wrong, and never a colour."""
+    (seat,) = game.seats
+    marks = [
+        words.EMPTY_FIELD if token is None else "🌈" if token is Token.MULTI else "✅" if right else "❌"
+        for token, right in zip(seat.board, right_fields(seat.card, seat.board), strict=True)
+    ]
+    side = words.side_of(seat.board)
+    return ["".join(marks[start : start + side]) for start in range(0, len(marks), side)]
+
+
+def _best(best: list[DailyRank], t: Voice) -> list[Part]:
+    # The backslash stops Discord from renumbering shared places as a list.
+    lines = [f"{rank.place}\\. {words.mention(rank.user_id)} · {_brief(rank.score, t)}" for rank in best]
+    return [text("**" + t("Today's best on this server") + "**", *lines)] if best else []
+
+
+def _next_deal(day: date, t: Voice) -> str:
+    midnight = datetime.combine(day + timedelta(1), time(), UTC)
+    return t("A new deal comes every day at {time}.", time=f"<t:{midnight.timestamp():.0f}:t>")
+
+
+def _buttons(game_id: int, t: Voice) -> Part:
+    return row(
+        button(custom_id(game_id, "share"), t("Share"), style=Style.GO), *result.looking_back(game_id, t)
+    )

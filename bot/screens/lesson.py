@@ -1,0 +1,94 @@
+"""The guided first game: one hint at a time, and what follows it."""
+
+from functools import partial
+
+from bot.game import lesson
+from bot.game.pieces import Luck, Token
+from bot.game.scoring import standings
+from bot.game.state import Game, Step
+from bot.game.view import View
+from bot.locales import Voice
+from bot.pictures.game import draw_result
+from bot.screens import result, words
+from bot.screens.parts import Picture, Screen, Style, button, custom_id, gallery, row, text
+from bot.table.players import Person
+from bot.table.view import TableView
+
+
+def card_hint(t: Voice) -> str:
+    return "🎓 " + t("This card will vanish, and you will rebuild it. Learn it, then press **Ready**.")
+
+
+def hint(view: TableView, game: View, t: Voice) -> str:
+    """It goes by the position and not by the script, so it is true whatever the pupil has done."""
+    pupil = view.players[0]
+    if isinstance(pupil, Person) and pupil.aiming_multi:
+        return "🎓 " + t("Tap any empty field: 🌈 scores everywhere.")
+    return "🎓 " + (_with_token(game, game.hand, t) if game.hand else _without_token(game, t))
+
+
+def _with_token(game: View, hand: Token, t: Voice) -> str:
+    token, needed = words.EMOJI[hand], lesson.needed(game.seats[0].board)
+    if game.step is Step.PLACE:
+        return t("The exchange worked! Now {token} must go on your board: tap a field.", token=token)
+    if hand is Token.MULTI and len(needed) == 1:
+        return t("A Multi 🌈 fits any field. Put it on your last one.")
+    if hand is Token.MULTI:
+        return t("A Multi 🌈 fits any field! Press **Keep** to save it for one that you forget.")
+    if hand in needed:
+        return t("A find! Where was {token} on your card? Tap that field on your board, below.", token=token)
+    return t("Your card has no place for {token}. Press **Exchange** to try for a better one.", token=token)
+
+
+def _without_token(game: View, t: Voice) -> str:
+    assert game.dice
+    seat, colour = game.seats[0], words.EMOJI[game.named or game.dice.colour]
+    needed = lesson.needed(seat.board)
+    match game.step:
+        case Step.REVEAL if game.matches:
+            return t("One of the two fits. The other is covered again.")
+        case Step.REVEAL:
+            return t("A miss. It is covered again, so **remember where it lies**.")
+        case Step.DECLARE:
+            example = words.EMOJI[needed[0]]
+            return t("It went back face up. Choose a colour that you need, such as {token}.", token=example)
+        case Step.GUESS:
+            return t("Now tap a ❓. If it is {token} or 🌈, it is yours.", token=colour)
+        case Step.SECOND_PICK:
+            return t("You have a second flip. Tap another ❓.")
+    if game.dice.luck is Luck.MULTI:
+        return t("The luck die shows **MULTI**: any token is yours. Tap a new ❓.")
+    if game.dice.luck is Luck.PSTRO:
+        return t("The luck die shows **PSTRO!**: you get two flips to find {token}.", token=colour)
+    if seat.kept >= len(needed):
+        return t("A full board ends the game. Press the 🌈 button beside yours to finish it.")
+    if game.turn == lesson.MISS_TURN:
+        return t("These hidden tokens are the pool. The die shows {token}: tap any ❓.", token=colour)
+    if game.turn == lesson.FIND_TURN:
+        return t("Now the die shows {token}. You have just seen one! Tap it.", token=colour)
+    return t("The die shows {token}. Try a ❓ that you have not seen yet.", token=colour)
+
+
+def ending(view: TableView, game: Game, t: Voice) -> Screen:
+    ranked, player = standings(game), words.name(view, 0, t)
+    picture = Picture("result.png", result.describe(game, ranked, t), partial(draw_result, game))
+    return Screen(
+        [
+            text(
+                "### 🎓 " + t("{player}, now you can play!", player=player),
+                f"{player} · " + t.plural("{n} point", "{n} points", ranked[0].score),
+            ),
+            gallery(picture),
+            text(
+                "-# " + t("Your card, then your board. Each field that matches is one point."),
+                t("In a real game you take turns, and nobody helps your luck. Watch the others' flips too!"),
+                "-# " + t("To play with friends, type `/pstro start` on a server."),
+            ),
+            row(
+                button(custom_id(view.id, "rematch"), t("Play a real game"), style=Style.GO),
+                button(custom_id(0, "daily"), t("Daily deal")),
+            ),
+            row(*result.looking_back(view.id, t)),
+        ],
+        picture,
+    )

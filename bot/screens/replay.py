@@ -1,0 +1,156 @@
+"""One step of a replay. Its buttons never change places, so it can be tapped through."""
+
+from enum import StrEnum
+from functools import partial
+
+from bot.game import moves
+from bot.game.moments import Moment, next_mistake
+from bot.game.pieces import Luck
+from bot.game.scoring import standings
+from bot.game.state import Face, Game, Step
+from bot.locales import Voice
+from bot.pictures.game import SEAT_MARKS
+from bot.pictures.replay import draw_step
+from bot.screens import words
+from bot.screens.parts import Part, Picture, Screen, Style, button, custom_id, gallery, row, text
+from bot.screens.pool import COLUMNS, pool_parts, slot_name
+from bot.screens.result import FIELD_NAMES
+from bot.table.view import TableView
+
+_LUCK = {Luck.GREY: "", Luck.PSTRO: " + PSTRO!", Luck.MULTI: " + MULTI"}
+
+
+class Way(StrEnum):
+    """It only keeps apart the custom_ids of buttons that lead to the same step."""
+
+    FIRST = "first"
+    BACK = "back"
+    NEXT = "next"
+    LAST = "last"
+    MISTAKE = "mistake"
+
+
+def step(view: TableView, moments: list[Moment], number: int, own_seat: int | None, t: Voice) -> Screen:
+    moment, last = moments[number], len(moments) - 1
+    game = moment.after
+
+    def to(target: int | None, way: Way, label: str, emoji: str, style: Style = Style.QUIET) -> Part:
+        action = custom_id(view.id, "replay", number if target is None else target, way)
+        return button(action, label, emoji, style, disabled=target in (None, number))
+
+    draw = partial(draw_step, game, pool_parts(len(game.pool)), COLUMNS, _lit(moment))
+    picture = Picture("replay.png", _describe(game, t), draw, _in_emoji(game))
+    players = " · ".join(f"{SEAT_MARKS[seat]} {words.name(view, seat, t)}" for seat in range(len(game.seats)))
+    return Screen(
+        [
+            text(f"### {t('Replay')} ({number + 1}/{last + 1})", *_story(view, moment, t)),
+            gallery(picture),
+            text(f"-# {players}", "-# " + t("Dark tokens lie face down. Each card is left of its board.")),
+            row(
+                to(0, Way.FIRST, "", "⏮️"),
+                to(max(number - 1, 0), Way.BACK, t("Back"), ""),
+                to(min(number + 1, last), Way.NEXT, t("Next"), "", Style.MAIN),
+                to(last, Way.LAST, "", "⏭️"),
+            ),
+            row(to(next_mistake(moments, own_seat, number), Way.MISTAKE, t("My next mistake"), "🔎")),
+        ],
+        picture,
+    )
+
+
+def _story(view: TableView, moment: Moment, t: Voice) -> list[str]:
+    game = moment.after
+    if moment.seat is None and game.step is Step.STUDY:
+        return ["**" + t("The deal") + "**", t("The cards and the pool, before the first turn.")]
+    if moment.seat is None:
+        scores = (
+            f"{words.name(view, each.seat, t)} · " + t.plural("{n} point", "{n} points", each.score)
+            for each in standings(game)
+        )
+        return ["**" + t("The end") + "**", *scores]
+    dice = ""
+    if game.dice:
+        rolled = words.colour(game.dice.colour, t) + _LUCK[game.dice.luck]
+        dice = "**" + t("Turn {number}", number=game.turn) + f" 🎲 {rolled}**"
+    player = words.name(view, moment.seat, t)
+    return [dice, _move(moment, player, t), _mistake(moment, t)]
+
+
+def _move(moment: Moment, player: str, t: Voice) -> str:
+    before = moment.before
+    hand = words.colour(before.hand, t) if before.hand else ""
+    match moment.move:
+        case moves.Flip(slot=slot):
+            showing = t("{slot} is {token}", slot=slot_name(slot), token=words.colour(before.pool[slot], t))
+            outcome = t("No match.") if slot in moment.after.misses else t("A match!")
+            if before.named and before.step is Step.GUESS:
+                flips = t("{player} names {token} and flips:", player=player, token=words.EMOJI[before.named])
+            else:
+                flips = t("{player} flips:", player=player)
+            return f"{flips} {showing}. {outcome}"
+        case moves.Place(field=field):
+            return t(
+                "{player} places {token}: {field}.", player=player, token=hand, field=_at(before, field, t)
+            )
+        case moves.PlaceKept(field=field):
+            return t("{player} places a kept 🌈: {field}.", player=player, field=_at(before, field, t))
+        case moves.Exchange():
+            return t("{player} puts {token} back, to exchange it.", player=player, token=hand)
+        case moves.Keep():
+            return t("{player} keeps the 🌈 for later.", player=player)
+        case moves.Pass() if hand:
+            return t("{player} leaves {token} in the pool.", player=player, token=hand)
+        case moves.Pass():
+            return t("{player} skips the second flip.", player=player)
+        case moves.Leave():
+            return t("🚪 {player} left", player=player)
+        case moves.ComeBack():
+            return t("👋 {player} is back", player=player)
+    return t("⏰ {player} ran out of time", player=player)
+
+
+def _at(game: Game, field: int, t: Voice) -> str:
+    return t(FIELD_NAMES[len(game.seats[0].card)][field])
+
+
+def _mistake(moment: Moment, t: Voice) -> str:
+    game, slot = moment.before, moment.walked_past
+    if slot is not None:
+        token = words.colour(game.pool[slot], t)
+        return "🔎 " + t("A match had been shown: {token} at {slot}.", token=token, slot=slot_name(slot))
+    if moment.mistake and isinstance(moment.move, moves.Place):
+        wanted = game.seats[moment.move.seat].card[moment.move.field]
+        return "🔎 " + t("The card has {token} there.", token=words.colour(wanted, t))
+    return ""
+
+
+def _lit(moment: Moment) -> list[int]:
+    if isinstance(moment.move, moves.Flip):
+        return [moment.move.slot, *([] if moment.walked_past is None else [moment.walked_past])]
+    handled = isinstance(moment.move, moves.Place | moves.Exchange | moves.Keep | moves.Pass)
+    return list(moment.before.matches[:1]) if handled and moment.before.hand else []
+
+
+def _describe(game: Game, t: Voice) -> str:
+    boards = " ".join(
+        f"{SEAT_MARKS[number]} {words.spell_out(seat.board, t)}." for number, seat in enumerate(game.seats)
+    )
+    names = [
+        "–" if face is Face.GONE else t(words.COLOUR_NAMES[token])
+        for token, face in zip(game.pool, game.faces, strict=True)
+    ]
+    pool = "; ".join(", ".join(names[start : start + COLUMNS]) for start in range(0, len(names), COLUMNS))
+    return t("Boards: {boards} The pool, row by row: {pool}.", boards=boards, pool=pool)
+
+
+def _in_emoji(game: Game) -> str:
+    """In case Discord refuses a picture in a click's response."""
+    lying = [
+        words.GAP if face is Face.GONE else words.EMOJI[token]
+        for token, face in zip(game.pool, game.faces, strict=True)
+    ]
+    lines = ["".join(lying[start : start + COLUMNS]) for start in range(0, len(lying), COLUMNS)]
+    for number, seat in enumerate(game.seats):
+        rows = zip(words.emoji_rows(seat.card), words.emoji_rows(seat.board), strict=True)
+        lines += [SEAT_MARKS[number], *map("\u2003".join, rows)]
+    return "\n".join(lines)

@@ -1,0 +1,32 @@
+"""The daily deal and the lesson, which are played in the DM."""
+
+from typing import ClassVar
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.actions import alone, daily
+from bot.locales import N_
+from cogs.base import Button, PstroCog
+from cogs.interactions import answer
+
+_describe = app_commands.describe(coordinates=N_("Label the tokens A1, A2… (helps screen readers)"))
+
+
+class Alone(PstroCog):
+    buttons: ClassVar[dict[str, Button]] = {"daily": (daily.play,), "share": (daily.share,)}
+
+    @app_commands.command(name="daily", description=N_("Today's deal: the same for everyone, and one try"))
+    @_describe
+    async def daily_deal(self, interaction: discord.Interaction, coordinates: bool = False) -> None:
+        await answer(interaction, daily.play, 0, coordinates)
+
+    @app_commands.command(description=N_("Learn by playing a short game with hints"))
+    @_describe
+    async def learn(self, interaction: discord.Interaction, coordinates: bool = False) -> None:
+        await answer(interaction, alone.learn, coordinates)
+
+
+async def setup(bot: commands.Bot) -> None:
+    await Alone.install(bot)

@@ -18,6 +18,7 @@ from bot.presence import Presence
 from bot.screens.layout import table_layout
 from bot.screens.messages import Layout, Readers
 from bot.settings import Settings
+from bot.storage.daily import DailyStore
 from bot.storage.database import Database
 from bot.storage.defaults import DefaultsStore
 from bot.storage.dm_channels import DmChannelStore
@@ -50,6 +51,7 @@ class App:
         self.database, self.tasks = database, Tasks()
         self.games = GameStore(database, clock.today)
         self.results = ResultStore(database)
+        self.daily = DailyStore(database)
         self.defaults = DefaultsStore(database)
         self.eraser = Eraser(database, settings.database, clock, self.tasks)
         self.throttle = Throttle(clock)

@@ -46,4 +46,6 @@ async def forget(request: Request, _game_id: int) -> None:
         outcome = request.t(
             "Done, except for traces in a file that is in use just now. They go as soon as it is free."
         )
+    if await request.app.daily.has_tried(user_id, request.app.clock.today()):
+        outcome += " " + request.t("Only a coded mark that today's try is used stays until the day is over.")
     await request.reply.update(Screen([text(outcome)]))

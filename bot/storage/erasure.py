@@ -9,6 +9,7 @@ from pathlib import Path
 
 from bot.clock import Clock, Tasks, Timer
 from bot.storage.copies import expire_copies
+from bot.storage.daily import expiry_statements
 from bot.storage.database import Database, Statement
 from bot.storage.erasure_of_copies import erase_from_copies
 from bot.storage.formats import read_snapshot
@@ -22,7 +23,13 @@ WIPE_AGAIN_SECONDS = 6
 BATCH = 100  # games a commit, so that moves elsewhere are not held up
 
 _BY_PERSON_AND_SERVER = ("results", "tallies", "ratings")
-_BY_PERSON = (*_BY_PERSON_AND_SERVER, "dm_channels")
+_BY_PERSON = (*_BY_PERSON_AND_SERVER, "dm_channels", "daily_tries")
+# A DM's id leads to its person, and nobody else played there.
+_DM_GAMES = """
+    DELETE FROM games WHERE id IN (
+        SELECT id FROM seats CROSS JOIN games ON id = game_id WHERE user_id = ?1 AND guild_id = 0
+        UNION SELECT id FROM games WHERE status = 'unreadable'
+            AND channel_id = (SELECT channel_id FROM dm_channels WHERE user_id = ?1))"""
 _SCRUB = "UPDATE games SET snapshot = replace(snapshot, ?, 'null')"  # for a snapshot that cannot be parsed
 
 
@@ -37,6 +44,7 @@ class Eraser:
             "SELECT id, snapshot_version, CAST(snapshot AS BLOB) FROM seats JOIN games ON id = game_id"
             " WHERE user_id = ? LIMIT ?"
         )
+        await self._database.write((_DM_GAMES, (user_id,)))
         while True:
             # In one transaction, or two people who ask at once could write each other back.
             async with self._database.transaction() as connection:
@@ -88,6 +96,7 @@ class Eraser:
 
     async def purge_expired(self, now: float) -> None:
         expire_copies(self._path, time.time())  # a file's age goes by the system's clock
+        await self._database.write(*expiry_statements(self._clock.today()))
         overdue = "SELECT guild_id FROM departures WHERE departed_at <= ?"
         some_games = "SELECT id FROM games WHERE guild_id = ? LIMIT ?"
         for (guild_id,) in await self._database.read(overdue, now - KEEP_DEPARTED_SECONDS):

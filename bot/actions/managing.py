@@ -24,6 +24,9 @@ async def repost(request: Request) -> None:
     messages = request.app.messages(table)
     if table.state.seat_of(request.user_id) not in table.state.people and not request.moderator:
         raise Refused(RequestRefusal.PLAYERS_ONLY)
+    if request.venue.in_dm and table.state.phase is not Phase.PLAYING:
+        await request.say(request.t("The table comes when you press **Ready** on your card."))
+        return
     require_usable_channel(request, table)
     if request.app.clock.now() < messages.reposted_at + REPOST_EVERY_SECONDS:
         raise Refused(RequestRefusal.JUST_REPOSTED)
@@ -53,7 +56,7 @@ async def leave(request: Request, game_id: int | None = None, accepts_a_loss: in
 
     def leave_if_agreed(change: Change) -> None:
         change.seat(request.user_id)
-        if change.state.counts and not accepts_a_loss:
+        if (change.state.counts or change.state.setup.daily) and not accepts_a_loss:
             raise _AskFirst
         ending.leave(change, request.user_id)
 
@@ -68,14 +71,19 @@ async def leave(request: Request, game_id: int | None = None, accepts_a_loss: in
 
 def _cost_of_leaving(request: Request, state: TableState) -> Screen:
     t = request.t
-    if not state.counts:
+    if state.setup.daily:
+        question = t("Leave the daily deal? That uses up your try.")
+    elif not state.counts:
         question = t("The game has begun. Leave it? That costs nothing yet.")
     elif state.rated:
         question = t("Leave this game? It counts as a loss, and your rating will fall.")
     else:
         question = t("Leave this game? It counts as a loss.")
     return answers.confirmation(
-        question, t("Leave the game"), custom_id(state.id, "quit", int(state.counts)), t
+        question,
+        t("Leave the game"),
+        custom_id(state.id, "quit", int(state.counts or bool(state.setup.daily))),
+        t,
     )
 
 
@@ -84,6 +92,8 @@ async def ask_to_stop(request: Request) -> None:
     table, t = table_here(request), request.t
     ending.stop(draft := table.draft(), request.user_id, moderator=request.moderator)
     question = t("Stop this game for everyone? There will be no result.")
+    if table.state.setup.daily:
+        question = t("Stop the daily deal? That uses up your try.")
     if not draft.state.over:
         question += " " + t("Everyone who is playing must agree, each with `/pstro stop`.")
     await request.reply.tell(

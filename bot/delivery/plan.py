@@ -66,7 +66,8 @@ class Plan:
         message = self._ledger.messages.get(key)
         if not self.wants(key):
             in_channel = message is not None and message.channel_id == self.layout.channel_id
-            return in_channel and bool(self.unposted())
+            holds_card = message is not None and message.holds_card  # in a DM, it is in the table's channel
+            return in_channel and not holds_card and bool(self.unposted())
         if key.kind in TABLE_KINDS and (message is None or message.message_id is None):
             return self.unposted()[0] != key
         return False

@@ -22,6 +22,7 @@ Action = Callable[..., Awaitable[None]]
 _A = TypeVar("_A", bound=Action)
 
 _UNLIMITED: set[Action] = set()
+_SHARES: dict[Action, float] = {}  # of an ordinary action's cost
 _SERVERS_ONLY: set[Action] = set()
 _MANAGERS_ONLY: set[Action] = set()
 
@@ -43,6 +44,12 @@ class Declined(Exception):
 def unlimited(action: _A) -> _A:
     """For moves, and for whatever else the game itself lets happen only so often."""
     _UNLIMITED.add(action)
+    return action
+
+
+def light(action: _A) -> _A:
+    """For what a person does many times in a row, as fast as they can tap."""
+    _SHARES[action] = 1 / 8
     return action
 
 
@@ -88,7 +95,7 @@ def _admit(request: Request, action: Action) -> None:
         raise Refused(RequestRefusal.SERVERS_ONLY)
     if action in _MANAGERS_ONLY and not request.manager:
         raise Refused(RequestRefusal.MANAGERS_ONLY)
-    if action not in _UNLIMITED and not request.app.throttle.allows(request.user_id):
+    if action not in _UNLIMITED and not request.app.throttle.allows(request.user_id, _SHARES.get(action, 1)):
         raise Refused(RequestRefusal.TOO_FAST)
 
 

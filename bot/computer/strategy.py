@@ -109,6 +109,8 @@ class _Turn:
         """Whether to fill the board now, with tokens worth these points, of which some are Multis."""
         if self.view.caller is not None:
             return True  # the game ends anyway, and an empty field scores nothing
+        if len(self.view.seats) == 1:
+            return points >= len(self.empty)  # H16: with nobody to beat, every field should be right
         for field, token in enumerate(self.mine.board):
             if token is Token.MULTI or (token and field in self.card):
                 points += token.matches(self.card.get(field))

@@ -23,6 +23,7 @@ from bot.table.setup import Options, Setup, Stakes, Venue
 from bot.table.state import TableState
 from bot.table.table import Table
 
+LESSON_HOURGLASS = 60  # so that even a pupil who waits it out is done in three minutes
 CARD_PATIENCE_SECONDS = 10  # then the person is sent to the DM, where the card is still on its way
 
 
@@ -48,7 +49,7 @@ async def rematch(request: Request, state: TableState) -> None:
 
 
 async def learn(request: Request, coordinates: bool) -> None:
-    options = Options(Variant.EASY, language=request.language, coordinates=coordinates)
+    options = Options(Variant.EASY, LESSON_HOURGLASS, language=request.language, coordinates=coordinates)
     async with one_at_a_time(request):
         dm = await find_dm(request)
         table = request.app.tables.in_channel(dm.channel_id)

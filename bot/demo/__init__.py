@@ -41,6 +41,7 @@ async def _run(language: str, open_browser: bool) -> None:
     async with open_stage(language) as stage:
         await stage.start_game(computers=1, level="easy", variant="easy", turn_timer=600)
         print("This is a simulation of Discord, on this computer alone. Nothing is kept. Ctrl+C ends it.")
+        print("Type /pstro learn there for a guided first game, or /pstro daily for the daily deal.")
         print(f"Play at {stage.url}", flush=True)
         if open_browser:
             asyncio.get_running_loop().run_in_executor(None, webbrowser.open, stage.url)

@@ -9,7 +9,7 @@ from bot.game.state import Ending, Game
 from bot.locales import Voice
 from bot.pictures.game import draw_result
 from bot.screens import result, words
-from bot.screens.parts import Part, Picture, Screen, Style, button, custom_id, gallery, notice, row, text
+from bot.screens.parts import Part, Picture, Screen, Style, button, custom_id, gallery, row, text
 from bot.table.daily import score_of
 from bot.table.setup import DailyTry, Score
 from bot.table.view import TableView
@@ -60,8 +60,8 @@ def shared(view: TableView, daily: DailyTry, game: Game, t: Voice) -> Screen:
 
 
 def to_copy(daily: DailyTry, game: Game, t: Voice) -> Screen:
-    lines = [f"Pstro! {title(daily.day, t)}", _boast(daily, game, t), *_grid(game)]
-    return notice("\n".join([t("Copy this, and paste it wherever you like:"), "```", *lines, "```"]))
+    lines = [f"Pstro! 📅 {daily.day}", _boast(daily, game, t), *_grid(game)]
+    return Screen([text(t("Copy this, and paste it wherever you like:"), "```", *lines, "```")])
 
 
 def record(found: DailyStats, t: Voice) -> list[str]:

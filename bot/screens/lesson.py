@@ -20,24 +20,27 @@ def card_hint(t: Voice) -> str:
 
 
 def hint(view: TableView, game: View, t: Voice) -> str:
-    """It goes by the position and not by the script, so it is true whatever the pupil has done."""
+    """It goes by the position and not by the script, so it is true whatever the pupil has done.
+
+    Each is two lines of a phone, so that the pool holds still even in a DM too short to be scrolled.
+    """
     pupil = view.players[0]
     if isinstance(pupil, Person) and pupil.aiming_multi:
-        return "🎓 " + t("Tap any empty field: 🌈 scores everywhere.")
+        return "🎓 " + t("Tap any empty field.\nA Multi 🌈 scores everywhere.")
     return "🎓 " + (_with_token(game, game.hand, t) if game.hand else _without_token(game, t))
 
 
 def _with_token(game: View, hand: Token, t: Voice) -> str:
     token, needed = words.EMOJI[hand], lesson.needed(game.seats[0].board)
     if game.step is Step.PLACE:
-        return t("The exchange worked! Now {token} must go on your board: tap a field.", token=token)
+        return t("The exchange worked!\nNow tap the field for {token}.", token=token)
     if hand is Token.MULTI and len(needed) == 1:
-        return t("A Multi 🌈 fits any field. Put it on your last one.")
+        return t("A Multi 🌈 fits any field.\nPut it on your last one.")
     if hand is Token.MULTI:
-        return t("A Multi 🌈 fits any field! Press **Keep** to save it for one that you forget.")
+        return t("A Multi 🌈 fits any field!\nPress **Keep** to save it for later.")
     if hand in needed:
-        return t("A find! Where was {token} on your card? Tap that field on your board, below.", token=token)
-    return t("Your card has no place for {token}. Press **Exchange** to try for a better one.", token=token)
+        return t("A find! Where was {token} on the card?\nTap that field on your board, below.", token=token)
+    return t("You have no field for {token}.\nPress **Exchange** to try for another.", token=token)
 
 
 def _without_token(game: View, t: Voice) -> str:
@@ -46,27 +49,27 @@ def _without_token(game: View, t: Voice) -> str:
     needed = lesson.needed(seat.board)
     match game.step:
         case Step.REVEAL if game.matches:
-            return t("One of the two fits. The other is covered again.")
+            return t("One of the two fits.\nThe other is covered again.")
         case Step.REVEAL:
-            return t("A miss. It is covered again, so **remember where it lies**.")
+            return t("A miss. It is covered again,\nso **remember where it lies**.")
         case Step.DECLARE:
             example = words.EMOJI[needed[0]]
-            return t("It went back face up. Choose a colour that you need, such as {token}.", token=example)
+            return t("It went back face up.\nChoose a colour that you need, like {token}.", token=example)
         case Step.GUESS:
-            return t("Now tap a ❓. If it is {token} or 🌈, it is yours.", token=colour)
+            return t("Now tap a ❓.\nIf it is {token} or 🌈, it is yours.", token=colour)
         case Step.SECOND_PICK:
-            return t("You have a second flip. Tap another ❓.")
+            return t("You have a second flip.\nTap another ❓.")
     if game.dice.luck is Luck.MULTI:
-        return t("The luck die shows **MULTI**: any token is yours. Tap a new ❓.")
+        return t("The luck die shows **MULTI**.\nAny token is yours: tap a new ❓.")
     if game.dice.luck is Luck.PSTRO:
-        return t("The luck die shows **PSTRO!**: you get two flips to find {token}.", token=colour)
+        return t("The luck die shows **PSTRO!**\nYou get two flips to find {token}.", token=colour)
     if seat.kept >= len(needed):
-        return t("A full board ends the game. Press the 🌈 button beside yours to finish it.")
+        return t("A full board ends the game.\nPress the 🌈 button to fill yours.")
     if game.turn == lesson.MISS_TURN:
-        return t("These hidden tokens are the pool. The die shows {token}: tap any ❓.", token=colour)
+        return t("This is the pool of hidden tokens.\nThe die shows {token}. Tap a ❓ to look.", token=colour)
     if game.turn == lesson.FIND_TURN:
-        return t("Now the die shows {token}. You have just seen one! Tap it.", token=colour)
-    return t("The die shows {token}. Try a ❓ that you have not seen yet.", token=colour)
+        return t("Now the die shows {token}.\nYou have just seen one! Tap it.", token=colour)
+    return t("The die shows {token}.\nTry a ❓ that you have not seen yet.", token=colour)
 
 
 def ending(view: TableView, game: Game, t: Voice) -> Screen:

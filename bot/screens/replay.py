@@ -45,7 +45,10 @@ def step(view: TableView, moments: list[Moment], number: int, own_seat: int | No
         [
             text(f"### {t('Replay')} ({number + 1}/{last + 1})", *_story(view, moment, t)),
             gallery(picture),
-            text(f"-# {players}", "-# " + t("Dark tokens lie face down. Each card is left of its board.")),
+            text(
+                f"-# {players}",
+                "-# " + t("Dark tokens lie face down. Beside each animal: the card, then the board."),
+            ),
             row(
                 to(0, Way.FIRST, "", "⏮️"),
                 to(max(number - 1, 0), Way.BACK, t("Back"), ""),

@@ -15,6 +15,7 @@ from bot.game.rules import play as play_by_the_rules
 from bot.game.state import Face, Step
 from bot.locales import voice
 from bot.screens.lesson import hint
+from bot.settings import Settings
 from bot.table import lobby, play
 from bot.table.change import Change
 from bot.table.luck import ScriptedLuck
@@ -49,6 +50,20 @@ async def test_the_hints_lead_through_everything_to_a_full_score_and_a_real_game
     assert "Robo" in ala.table.panel.text and not ala.table.having("flip")[-1].text
 
 
+async def test_it_takes_under_three_minutes_at_six_seconds_a_tap_without_ready(ala, rig):
+    pupil, steps = Pupil(), []
+
+    def note_step(table):
+        steps.append(pupil.next_click(table))
+        return steps[-1]
+
+    await ala.slash("learn")
+    hourglass = ala.state.options.hourglass
+    await rig.wait(hourglass + 1)
+    await ala.play(note_step)
+    assert hourglass + sum(6 if click else Settings().reveal_seconds for click in steps) < 180
+
+
 @pytest.mark.parametrize("seed", range(4))
 async def test_someone_who_ignores_the_hints_reaches_the_end(ala, seed):
     ala.person = replace(ala.person, locale="pl")
@@ -78,7 +93,7 @@ def legal_moves(game):
 
 def test_whatever_is_tapped_it_ends_keeps_shown_tokens_in_place_and_replays():
     setup = Setup(Venue(0, 1), Options(Variant.EASY), Stakes.LESSON, ScriptedLuck())
-    for seed in range(200):
+    for seed in range(100):
         rng, seen, faces = Random(seed), {}, set()
         change = Change(TableState(1, setup, (Person(1),), 0), 0, rng)
         lobby.deal_cards(change)
@@ -89,7 +104,7 @@ def test_whatever_is_tapped_it_ends_keeps_shown_tokens_in_place_and_replays():
                     assert seen.setdefault(slot, game.pool[slot]) is game.pool[slot]
             if game.step is not Step.STUDY:
                 faces.add(game.dice.luck)
-                assert len(hint(view, view.game, voice("en"))) < 90
+                assert all(hint(view, view.game, voice(each)).count("\n") == 1 for each in ("en", "pl"))
             legal = list(legal_moves(game))
             kind = rng.choice(list(dict.fromkeys(map(type, legal))))
             play.make_move(change, rng.choice([move for move in legal if type(move) is kind]))

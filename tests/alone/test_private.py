@@ -76,6 +76,12 @@ async def test_a_command_that_needs_a_server_says_so(ala, command):
     assert "only in a server" in (await ala.slash(command)).text
 
 
+async def test_nobody_else_sees_a_persons_private_stats(club):
+    ala, bartek = (member.user for member in club.members[:2])
+    answer = await ala.slash("pstro stats", player=bartek)
+    assert "only your own stats" in answer.response.content
+
+
 async def test_a_second_game_is_refused_and_uses_no_try(ala, rig):
     await ala.begin("start")
     game = ala.state.id

@@ -44,6 +44,8 @@ def erase_from_copies(database: Path, user_id: int) -> bool:
 def _erase(copy: Path, user_id: int) -> None:
     with keeping_age(copy), closing(sqlite3.connect(copy)) as connection, connection:
         connection.execute("PRAGMA secure_delete = ON")
+        connection.execute("PRAGMA foreign_keys = ON")
+        connection.execute("DELETE FROM games WHERE guild_id = 0 AND instr(snapshot, ?)", (str(user_id),))
         naming = "SELECT id, snapshot_version, snapshot FROM games WHERE instr(snapshot, ?)"
         for game_id, version, snapshot in connection.execute(naming, (str(user_id),)).fetchall():
             # It must stay readable by the release that wrote it.

@@ -100,4 +100,16 @@ document.addEventListener("click", (event) => {
   void goTo(place, /^\d+$/.test(message) ? message : null);
 });
 
+// Enter sends a command, as on Discord. SimCord would add its first option, even if none was chosen.
+{
+  let choosing = false;
+  document.addEventListener("keydown", ({ key, target, isTrusted }) => {
+    if (!isTrusted) return;
+    if (key === "Enter" && !choosing && target.matches(".command-chip")) {
+      target.dispatchEvent(new KeyboardEvent("keydown", { key: "Escape", bubbles: true }));
+    }
+    choosing = target.matches(".command-chip") && (key === "ArrowDown" || key === "ArrowUp");
+  }, true);
+}
+
 window.demo = { catchUp, goTo };

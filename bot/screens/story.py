@@ -13,7 +13,6 @@ from bot.table.events import Event, Happening
 from bot.table.players import Computer, Person
 from bot.table.view import TableView
 
-_LUCK = {Luck.GREY: "", Luck.PSTRO: " + PSTRO!", Luck.MULTI: " + MULTI"}
 _NEWS = {
     Happening.PLACED: N_("{player} placed {token}"),
     Happening.KEPT: N_("{player} kept {token}"),
@@ -39,7 +38,7 @@ def heading(view: TableView, game: View, bot_id: int, t: Voice) -> str:
     who = words.name(view, game.active, t)
     # The first mention is always the player to move.
     who = f"{who} {words.mention(bot_id)}" if isinstance(view.players[game.active], Computer) else f"👉 {who}"
-    return f"**{who} 🎲 {words.EMOJI[game.dice.colour]}{_LUCK[game.dice.luck]}**"
+    return f"**{who} 🎲 {words.EMOJI[game.dice.colour]}{words.LUCK[game.dice.luck]}**"
 
 
 def prompt(view: TableView, game: View, t: Voice) -> str:

@@ -1,7 +1,7 @@
 """The names of things, the same on every screen."""
 
 from bot.computer.memory import Level
-from bot.game.pieces import Board, Token, Variant
+from bot.game.pieces import Board, Luck, Token, Variant
 from bot.locales import N_, Voice
 from bot.table.players import Computer, Person
 from bot.table.setup import Language, Venue
@@ -17,6 +17,7 @@ EMOJI = {
     Token.MULTI: "🌈",
 }
 FACE_DOWN, GAP, EMPTY_FIELD = "❓", "▪️", "🔲"  # these show on the light theme and on the dark one
+LUCK = {Luck.GREY: "", Luck.PSTRO: " + PSTRO!", Luck.MULTI: " + MULTI"}
 
 COLOUR_NAMES = {
     Token.RED: N_("red"),

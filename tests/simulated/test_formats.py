@@ -17,6 +17,7 @@ RELEASED = {
     "0002_records.sql": "1fa0696c14dd364a",
     "0003_seats.sql": "4d9b63ee0289ec0d",
     "0004_tables.sql": "7b134bdf138820e4",
+    "0005_daily.sql": "4f3c886cf7adce8b",
 }
 
 

@@ -87,4 +87,15 @@ async def test_descriptions_and_options_are_translated_and_commands_are_not(club
         "level",
         "thread",
     ]
-    assert set(commands) == {"table", "leave", "stop", "rules", "stats", "leaderboard", "settings", "forget"}
+    assert set(commands) == {
+        "table",
+        "leave",
+        "stop",
+        "rules",
+        "stats",
+        "leaderboard",
+        "settings",
+        "forget",
+        "daily",
+        "learn",
+    }

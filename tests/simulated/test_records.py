@@ -55,7 +55,7 @@ async def test_the_review_and_stats_tell_what_happened(club):
     assert "those who played" in (await club.press(club.members[4], "review")).text
 
     stats = await club.slash(second, "stats", player=first)
-    assert "**Hard (9 fields):** 1 game, 1 win\n🔵 card accuracy 0% · 🔶 pool recall 100%" in stats.text
+    assert "**Hard (9 fields):** 1 game, 1 win\n🔵 card accuracy 0%\n🔶 pool recall 100%" in stats.text
     assert stats.files == ["trend.png"]
     assert re.search(r"Rating: \*\*1\d{3}\*\*", stats.text)
     club.locales = {second.id: "pl"}

@@ -1,4 +1,4 @@
-"""The wiring: tables, storage and delivery, joined up for the actions to use."""
+"""The wiring: tables, nights, storage and delivery, joined up for the actions to use."""
 
 import asyncio
 import logging
@@ -11,23 +11,33 @@ import discord
 
 from bot.clock import Clock, Tasks
 from bot.delivery.api import Api
+from bot.delivery.failures import Cause, Failure
 from bot.delivery.ledger import Ledger, load_ledger
 from bot.delivery.reconciler import Reconciler
 from bot.delivery.services import DeliveryServices
+from bot.delivery.threads import open_thread
+from bot.game.moves import Refused
+from bot.night.night import Night
+from bot.night.registry import NightRegistry
+from bot.night.services import NightServices, NoThread
+from bot.night.state import NightState, Obstacle
 from bot.presence import Presence
 from bot.screens.layout import table_layout
-from bot.screens.messages import Layout, Readers
+from bot.screens.messages import LOBBY, Layout, Readers
+from bot.screens.night import night_layout, thread_name
+from bot.screens.words import channel_url
 from bot.settings import Settings
 from bot.storage.database import Database
 from bot.storage.defaults import DefaultsStore
 from bot.storage.dm_channels import DmChannelStore
 from bot.storage.erasure import Eraser
 from bot.storage.games import GameStore
+from bot.storage.nights import NightStore
 from bot.storage.results import ResultStore
 from bot.table.deadlines import Report
 from bot.table.registry import TableRegistry
 from bot.table.store import StoreFailed
-from bot.table.table import Table, TableServices
+from bot.table.table import RETRY_SECONDS, Table, TableServices
 from bot.table.visibility import own_cards, table_view
 from bot.throttle import Throttle
 
@@ -69,7 +79,19 @@ class App:
                 lambda venue: self.presence.since(venue.guild_id),
             )
         )
-        self._reconcilers: dict[int, Reconciler] = {}
+        self.night_store = NightStore(database)
+        self.nights = NightRegistry(
+            NightServices(
+                self.night_store,
+                _NightDisplay(self),
+                self.tables,
+                clock,
+                self.tasks,
+                rng,
+                self.presence.since,
+            )
+        )
+        self._reconcilers: dict[int | Night, Reconciler] = {}  # a table's by its id
 
     def messages(self, table: Table, ledger: Ledger | None = None) -> Reconciler:
         reconciler = self._reconcilers.get(table.state.id)
@@ -80,35 +102,66 @@ class App:
             self._reconcilers[table.state.id] = reconciler
         return reconciler
 
+    def night_messages(self, night: Night, ledger: Ledger | None = None) -> Reconciler:
+        if night not in self._reconcilers:
+            self._reconcilers[night] = Reconciler(
+                _NightOnShow(self, night), ledger or Ledger(bot_id=self.bot_id), self.delivery
+            )
+        return self._reconcilers[night]
+
     async def resume_games(self) -> None:
-        unsettled = await self.games.load_unsettled()
+        # Both are read first, so that no table can be dismissed before its night is there to note it.
+        unsettled, nights = await self.games.load_unsettled(), await self.night_store.load()
         for state, text in unsettled:
             ledger = load_ledger(f"game {state.id}", text, state.revision, self.bot_id)
             self.messages(self.tables.admit(state), ledger).refresh()
+        for night, text in nights:
+            ledger = load_ledger(f"night {night.id}", text, night.revision, self.bot_id)
+            self.night_messages(self.nights.admit(night), ledger).refresh()
         log.info("games resumed: %d", len(unsettled))
 
     async def dismiss(self, table: Table) -> None:
+        if night := self.nights.of(table):
+            try:
+                await night.note_tables()  # until then, each start must load the game again
+            except Refused:
+                self.clock.call_at(self.clock.now() + RETRY_SECONDS, lambda: self._dismiss_later(table))
+                return
         del self._reconcilers[table.state.id]
         self.tables.dismiss(table)
         with suppress(StoreFailed):  # the next start then finds it finished
             await self.games.settle(table.state.id)
+
+    def _dismiss_later(self, table: Table) -> None:
+        if not self.closing:
+            self.tasks.spawn(self.dismiss(table))
+
+    async def dismiss_night(self, night: Night) -> None:
+        del self._reconcilers[night]
+        self.nights.dismiss(night)
+        with suppress(StoreFailed):  # the next start then finds it over
+            await self.night_store.delete(night.state.id)
 
     async def shut_down(self) -> None:
         if self.tasks.stopped:
             return
         self.closing = True
         self.tables.stop_timers()
+        self.nights.stop_timers()
         await self.tasks.finish(DRAIN_SECONDS)
         await self.tasks.cancel()
         await asyncio.gather(*(reconciler.sign_off() for reconciler in self._reconcilers.values()))
 
     def _presence_changed(self) -> None:
         self.tables.reschedule()
+        self.nights.reschedule()
         for reconciler in self._reconcilers.values():
             reconciler.changed()
 
     def _table_changed(self, table: Table) -> None:
         self.tables.count_seats(table.state)
+        if night := self.nights.of(table):
+            night.schedule()
         if reconciler := self._reconcilers.get(table.state.id):
             reconciler.changed()
 
@@ -152,3 +205,79 @@ class _TableOnShow:
 
     async def settle(self) -> None:
         await self.app.dismiss(self.table)
+
+
+@dataclass(frozen=True, slots=True)
+class _NightOnShow:
+    """A night as the subject of a reconciler."""
+
+    app: App
+    night: Night
+
+    @property
+    def name(self) -> str:
+        return f"night {self.night.state.id}"
+
+    @property
+    def revision(self) -> int:
+        return self.night.state.revision
+
+    @property
+    def in_outage(self) -> bool:
+        return self.app.presence.guild_is_down(self.night.state.venue.guild_id)
+
+    def moment(self) -> Hashable:
+        return self.night.state.revision
+
+    def layout(self, readers: Readers) -> Layout:
+        return night_layout(self.night.state, self.app.clock.skew())
+
+    def take_report(self, report: Report) -> None:
+        if report.gone:  # with anything less it goes on, since each card links to its table
+            self.night.lose_channel()
+
+    async def save_ledger(self, ledger: str) -> None:
+        await self.app.night_store.save_ledger(self.night.state.id, ledger)
+
+    async def settle(self) -> None:
+        await self.app.dismiss_night(self.night)
+
+
+@dataclass(frozen=True, slots=True)
+class _NightDisplay:
+    """Discord, as far as nights need it."""
+
+    app: App
+
+    def show_night(self, state: NightState) -> None:
+        if messages := self._messages(state):
+            messages.try_again()  # no event says that a permission is back
+
+    def show_table(self, table: Table) -> None:
+        self.app.messages(table).refresh()
+
+    def standings_url(self, state: NightState) -> str:
+        messages = self._messages(state)
+        standings = messages.ledger.messages.get(LOBBY) if messages else None
+        return channel_url(state.venue) + (
+            f"/{standings.message_id}" if standings and standings.message_id else ""
+        )
+
+    async def open_thread(self, state: NightState, table: int, *, maybe_made: bool) -> int:
+        try:
+            thread = await open_thread(
+                self.app.delivery, state.venue, thread_name(state, table), maybe_made=maybe_made
+            )
+        except Failure as failure:
+            log.warning("night %d: no thread for table %d: %s", state.id, table, failure)
+            if failure.cause is Cause.OUTAGE or self.app.presence.guild_is_down(state.venue.guild_id):
+                raise NoThread(None) from None
+            if failure.cause is Cause.CHANNEL_GONE and (messages := self._messages(state)):
+                messages.lose_channel()
+            too_many = failure.cause is Cause.TOO_MANY_THREADS
+            raise NoThread(Obstacle.TOO_MANY_THREADS if too_many else Obstacle.FORBIDDEN) from None
+        return thread.channel_id
+
+    def _messages(self, state: NightState) -> Reconciler | None:
+        night = self.app.nights.get(state.id)
+        return self.app.night_messages(night) if night else None

@@ -1,4 +1,4 @@
-"""What happens to the channels and servers that games are in."""
+"""What happens to the channels and servers that games and nights are in."""
 
 import logging
 
@@ -59,6 +59,9 @@ class Servers(commands.Cog):
         for table in self._app.tables:
             if table.state.venue.guild_id == guild.id:
                 self._app.messages(table).lose_channel()
+        for night in self._app.nights:
+            if night.state.venue.guild_id == guild.id:
+                self._app.night_messages(night).lose_channel()
         await self._app.eraser.note_departure(guild.id, self._app.clock.time_of_day())
 
     def _start_tidying(self) -> None:
@@ -82,6 +85,8 @@ class Servers(commands.Cog):
     def _lose_channel(self, channel_id: int) -> None:
         if table := self._app.tables.in_channel(channel_id):
             self._app.messages(table).lose_channel()
+        if night := self._app.nights.in_channel(channel_id):
+            self._app.night_messages(night).lose_channel()
 
 
 async def setup(bot: commands.Bot) -> None:

@@ -2,6 +2,7 @@
 
 from bot.actions.access import managers_only
 from bot.actions.request import Request
+from bot.night import people
 from bot.screens import answers, defaults
 from bot.screens.parts import Screen, custom_id, text
 from bot.table import ending
@@ -37,6 +38,9 @@ async def forget(request: Request, _game_id: int) -> None:
     def erase(change: Change) -> None:
         change.state = ending.without(change.state, user_id)
 
+    for night in request.app.nights:  # first, so that none seats them at a new table
+        if night.state.member(user_id):
+            await night.change(lambda state: people.without(state, user_id))
     for table in request.app.tables:
         if user_id in table.state.user_ids:
             await table.change(leave_if_in)  # on its own, so that a result it causes is rated truly

@@ -1,7 +1,9 @@
-"""Bringing a table back into sight, leaving it and stopping it."""
+"""Bringing a table or a night back into sight, leaving it and stopping it."""
 
+from bot.actions import night
 from bot.actions.access import unlimited
 from bot.actions.finding import click_at_table, open_table, require_usable_channel, table_here, why_not_shown
+from bot.actions.night import REPOST_EVERY_SECONDS
 from bot.actions.request import Request
 from bot.game.moves import Refused
 from bot.screens import answers
@@ -12,14 +14,15 @@ from bot.table.change import Change
 from bot.table.phases import Phase
 from bot.table.state import TableState
 
-REPOST_EVERY_SECONDS = 15
-
 
 class _AskFirst(Exception):
     """Leaving would cost more than the person has agreed to."""
 
 
 async def repost(request: Request) -> None:
+    if meant := night.night_meant(request):
+        await night.repost(request, meant)
+        return
     table = table_here(request)
     messages = request.app.messages(table)
     if table.state.seat_of(request.user_id) not in table.state.people and not request.moderator:
@@ -57,6 +60,9 @@ async def leave(request: Request, game_id: int | None = None, accepts_a_loss: in
             raise _AskFirst
         ending.leave(change, request.user_id)
 
+    if game_id is None and (meant := night.night_meant(request)):
+        await night.leave(request, meant)
+        return
     table = table_here(request) if game_id is None else open_table(request, game_id)
     try:
         await table.change(leave_if_agreed)
@@ -81,6 +87,9 @@ def _cost_of_leaving(request: Request, state: TableState) -> Screen:
 
 @unlimited
 async def ask_to_stop(request: Request) -> None:
+    if meant := night.night_meant(request):
+        await night.ask_to_stop(request, meant)
+        return
     table, t = table_here(request), request.t
     ending.stop(draft := table.draft(), request.user_id, moderator=request.moderator)
     question = t("Stop this game for everyone? There will be no result.")

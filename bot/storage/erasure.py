@@ -13,6 +13,7 @@ from bot.storage.database import Database, Statement
 from bot.storage.erasure_of_copies import erase_from_copies
 from bot.storage.formats import read_snapshot
 from bot.storage.games import snapshot_statement
+from bot.storage.nights import NIGHTS_NAMING, SAVE_NIGHT, snapshot_without
 from bot.table.ending import without
 
 log = logging.getLogger(__name__)
@@ -32,7 +33,7 @@ class Eraser:
         self._next_wipe: Timer | None = None
 
     async def forget(self, user_id: int) -> bool:
-        """Tables in memory must have forgotten the person first. False if some trace has to wait."""
+        """All that is in memory must have forgotten the person first. False if some trace has to wait."""
         some_games = (
             "SELECT id, snapshot_version, CAST(snapshot AS BLOB) FROM seats JOIN games ON id = game_id"
             " WHERE user_id = ? LIMIT ?"
@@ -49,6 +50,9 @@ class Eraser:
                 )
             if len(games) < BATCH:
                 break
+        async with self._database.transaction() as connection:  # a night whose row could not be deleted
+            for night_id, snapshot in await connection.execute_fetchall(NIGHTS_NAMING, (str(user_id),)):
+                await connection.execute(SAVE_NIGHT, (snapshot_without(snapshot, user_id), night_id))
         await self._database.write(
             (f"{_SCRUB} WHERE status = 'unreadable'", (str(user_id),)),
             *((f"DELETE FROM {table} WHERE user_id = ?", (user_id,)) for table in _BY_PERSON),
@@ -79,6 +83,7 @@ class Eraser:
         """Catch up with the servers that removed or added the bot while it was down."""
         known = await self._database.read(
             "SELECT guild_id FROM games WHERE guild_id UNION SELECT guild_id FROM guild_defaults"
+            " UNION SELECT guild_id FROM nights"
         )
         departed = {guild_id for (guild_id,) in await self._database.read("SELECT guild_id FROM departures")}
         for guild_id in {guild_id for (guild_id,) in known}.difference(present, departed):
@@ -93,7 +98,7 @@ class Eraser:
         for (guild_id,) in await self._database.read(overdue, now - KEEP_DEPARTED_SECONDS):
             while games := await self._database.read(some_games, guild_id, BATCH):
                 await self._database.write(*(("DELETE FROM games WHERE id = ?", game) for game in games))
-            tables = (*_BY_PERSON_AND_SERVER, "guild_defaults", "departures")
+            tables = (*_BY_PERSON_AND_SERVER, "nights", "guild_defaults", "departures")
             await self._database.write(
                 *((f"DELETE FROM {table} WHERE guild_id = ?", (guild_id,)) for table in tables)
             )

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from bot.storage.copies import delete_copy, keeping_age, own_copies
 from bot.storage.formats import SNAPSHOT_VERSION, read_snapshot, write_snapshot
+from bot.storage.nights import NIGHTS_NAMING, SAVE_NIGHT, snapshot_without
 from bot.table.ending import without
 
 log = logging.getLogger(__name__)
@@ -52,5 +53,8 @@ def _erase(copy: Path, user_id: int) -> None:
             else:
                 erased = snapshot.replace(f'"user_id":{user_id},', '"user_id":null,')
             connection.execute("UPDATE games SET snapshot = ? WHERE id = ?", (erased, game_id))
+        if connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'nights'").fetchone():
+            for night_id, snapshot in connection.execute(NIGHTS_NAMING, (str(user_id),)).fetchall():
+                connection.execute(SAVE_NIGHT, (snapshot_without(snapshot, user_id), night_id))
         for (table,) in connection.execute(_TABLES_WITH_PEOPLE).fetchall():
             connection.execute(f'DELETE FROM "{table}" WHERE user_id = ?', (user_id,))

@@ -1,0 +1,1 @@
+"""A game night (H17): seating and standings over ordinary tables."""

@@ -1,0 +1,52 @@
+"""Points and places (H17)."""
+
+from dataclasses import dataclass
+
+from bot.game.scoring import standings
+from bot.game.state import Game
+from bot.night.state import Member, NightState, Score
+
+POINTS_FOR_A_WIN = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Rank:
+    member: Member
+    place: int
+    points: float
+    fields: int
+    by_round: tuple[float | None, ...]  # None where they had no result
+
+
+def scores_of(finished: Game) -> tuple[Score, ...]:
+    """By seat."""
+    seats = sorted(standings(finished), key=lambda standing: standing.seat)
+
+    def beaten(place: int) -> float:
+        behind, level = sum(s.place > place for s in seats), sum(s.place == place for s in seats) - 1
+        return behind + level / 2
+
+    return tuple(Score(POINTS_FOR_A_WIN * beaten(s.place) / (len(seats) - 1), s.score) for s in seats)
+
+
+def ranking(state: NightState) -> list[Rank]:
+    """Of those who have a result, best first."""
+    rounds = [
+        {number: score for match in matches for number, score in zip(match.seats, match.scores, strict=False)}
+        for matches in state.rounds
+    ]
+    merits = {
+        member: (sum(score.points for score in scores), sum(score.fields for score in scores))
+        for member in state.members
+        if (scores := [each[member.number] for each in rounds if member.number in each])
+    }
+    ranks = (
+        Rank(
+            member,
+            1 + sum(other > merit for other in merits.values()),
+            *merit,
+            tuple(each[member.number].points if member.number in each else None for each in rounds),
+        )
+        for member, merit in merits.items()
+    )
+    return sorted(ranks, key=lambda rank: rank.place)

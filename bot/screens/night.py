@@ -1,0 +1,248 @@
+"""A night's two messages: the lobby that becomes the standings, and the 🏆 at its end."""
+
+from enum import StrEnum
+from functools import partial
+
+from bot.locales import N_, Voice, voice
+from bot.night.deadlines import break_ends
+from bot.night.standings import Rank, ranking
+from bot.night.state import (
+    LEAST_PEOPLE,
+    MOST_PEOPLE,
+    Attendance,
+    EarlyEnd,
+    Match,
+    Member,
+    NightState,
+    Obstacle,
+    Stage,
+)
+from bot.pictures.night import draw_night
+from bot.screens import words
+from bot.screens.messages import LOBBY, RESULT, Layout
+from bot.screens.parts import Part, Picture, Screen, Style, button, custom_id, gallery, row, text
+
+_MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+_MARKS = {Attendance.IN: "", Attendance.SITTING_OUT: " 💤", Attendance.LEFT: " 🚪"}
+_MOST_WINNERS_NAMED = 4
+_EARLY_ENDS = {
+    EarlyEnd.IDLE: N_("Nobody began this game night in time, so it is closed."),
+    EarlyEnd.STOPPED: N_("This game night was stopped."),
+    EarlyEnd.TOO_FEW: N_("Too few people were left, so this game night has ended."),
+    EarlyEnd.NO_THREADS: N_("I could not open threads for the tables, so this game night has ended."),
+    EarlyEnd.CHANNEL_GONE: N_("I could not reach this channel, so this game night has ended."),
+}
+_OBSTACLES = {
+    Obstacle.FORBIDDEN: N_(
+        "I cannot open a thread. Ask a moderator to give me **Create Public Threads** here."
+    ),
+    Obstacle.TOO_MANY_THREADS: N_(
+        "This server has as many open threads as Discord allows. Close a few first."
+    ),
+}
+
+
+class Verb(StrEnum):
+    """In custom_ids, so not to be renamed."""
+
+    JOIN = "join"
+    LEAVE = "leave"
+    BEGIN = "begin"
+    NEXT = "next"
+    SCORE = "score"
+    STOP = "stop"
+
+
+def night_button_id(state: NightState, verb: Verb, *arguments: int) -> str:
+    return custom_id(0, "night", state.id, verb, *arguments)
+
+
+def thread_name(state: NightState, table: int) -> str:
+    """No other thread has it, so that it can be found again."""
+    t = voice(state.options.language)
+    return t("Table {table} · round {round} · night {night}", table=table, round=state.round, night=state.id)
+
+
+def night_layout(state: NightState, clock_skew: float) -> Layout:
+    """`clock_skew` turns the bot's steady time into the time of day."""
+    layout, t = Layout(state.venue.channel_id, final=state.over), voice(state.options.language)
+    if state.stage is Stage.LOBBY:
+        layout.screens[LOBBY] = partial(_lobby, state, t)
+    elif not state.over:
+        layout.screens[LOBBY] = partial(_standings, state, clock_skew, t)
+    else:
+        layout.screens[LOBBY] = partial(_closed, state, t)
+        if ranking(state):
+            layout.screens[RESULT], layout.news = partial(_trophy, state, t), RESULT
+    return layout
+
+
+def _lobby(state: NightState, t: Voice) -> Screen:
+    options = state.options
+    terms = t(
+        "Variant: {variant}\n-# Hourglass: {hourglass} s · turn: {turn} s",
+        variant=t(words.VARIANT_NAMES[options.variant]),
+        hourglass=options.hourglass,
+        turn=options.turn_timer,
+    )
+    return Screen(
+        [
+            text(
+                "## 🌙 " + t("Pstro! night"),
+                t.plural(
+                    "{n} round for 2–24 people, at tables of up to four.",
+                    "{n} rounds for 2–24 people, at tables of up to four.",
+                    state.length,
+                ),
+                f"-# {terms}",
+            ),
+            text(
+                t("**Players: {count} of {most}**", count=len(state.members), most=MOST_PEOPLE),
+                " ".join(_marked(state, member, t) for member in state.members),
+            ),
+            text(
+                t("The host 👑 presses **Begin** when everyone is in."),
+                "-# " + t("If the host is idle for two minutes, any player can."),
+                "-# "
+                + t("If you join, I will send you your card by DM. New to the game? Try `/pstro rules`."),
+            ),
+            _buttons(state, t),
+        ]
+    )
+
+
+def _standings(state: NightState, clock_skew: float, t: Voice) -> Screen:
+    """What a player needs now is nearest to the buttons, since a long list runs off the top of a phone."""
+    ranks, in_round = ranking(state), state.stage is Stage.ROUND
+    heading = (
+        t("Round {round} of {rounds}", round=state.round, rounds=state.length)
+        if in_round
+        else t("After round {round} of {rounds}", round=state.round, rounds=state.length)
+    )
+    parts = [text("## 🌙 " + t("Pstro! night"), *_ranking_lines(state, ranks, t))]
+    if in_round:
+        tables = (line for each in enumerate(state.matches, start=1) for line in _table(state, *each, t))
+        parts.append(text(f"### {heading}", *tables))
+        advice = _during_round(state, clock_skew, t)
+    else:
+        advice = [f"### {heading}", *_during_break(state, clock_skew, t)]
+    return Screen([*parts, text(*advice, *_bystanders(state, ranks, t)), _buttons(state, t)])
+
+
+def _table(state: NightState, number: int, match: Match, t: Voice) -> list[str]:
+    where = f"<#{match.thread_id}>" if match.begun else t("Table {table}", table=number)
+    if match.done:
+        return [f"✅ {where}" if match.scores else f"✖️ {where} · {t('no result')}"]
+    members = {member.number: member for member in state.members}
+    names = " ".join(_marked(state, members[number], t) for number in match.seats)
+    return [f"{'🎲' if match.begun else '⏳'} {where}", names]
+
+
+def _during_round(state: NightState, clock_skew: float, t: Voice) -> list[str]:
+    if state.obstacle:
+        again = t("I try again every minute, or when the host 👑 presses **Next**.")
+        return [f"⚠️ {t(_OBSTACLES[state.obstacle])}", f"-# {again}"]
+    limit = t(
+        "Games still going at {time} are scored as they stand, or sooner if the host 👑 presses **Next**.",
+        time=f"<t:{state.deadline + clock_skew:.0f}:t>",
+    )
+    return [t("Your card is in your DMs. Tap your table to play."), f"-# {limit}"]
+
+
+def _during_break(state: NightState, clock_skew: float, t: Voice) -> list[str]:
+    when = f"<t:{break_ends(state) + clock_skew:.0f}:R>"
+    if len(state.playing) < LEAST_PEOPLE:
+        return [
+            t("A round takes two people. Unless enough press **Join**, the night ends {when}.", when=when)
+        ]
+    return [
+        t("The next round begins {when}.", when=when),
+        "-# " + t("The break lasts a minute, or until the host 👑 presses **Next**."),
+    ]
+
+
+def _bystanders(state: NightState, ranks: list[Rank], t: Voice) -> list[str]:
+    """Those with no game now, and what they can do about it."""
+    if state.round == state.length:
+        return []
+    ranked = {rank.member for rank in ranks}
+    idle = [member for member in state.members if not state.match_of(member)]
+    new = [_marked(state, m, t) for m in idle if m.attendance is Attendance.IN and m not in ranked]
+    resting = [_name(member, t) for member in state.members if member.attendance is Attendance.SITTING_OUT]
+    return [
+        t("In the next round too: {players}", players=" ".join(new)) if new else "",
+        t("💤 Sitting out until they press **Join**: {players}", players=" ".join(resting))
+        if resting
+        else "",
+    ]
+
+
+def _buttons(state: NightState, t: Voice) -> Part:
+    """Always three, and last in the message, so that they hold still while the lists above them grow."""
+    verb, label = (Verb.BEGIN, t("Begin")) if state.stage is Stage.LOBBY else (Verb.NEXT, t("Next"))
+    return row(
+        button(
+            night_button_id(state, Verb.JOIN),
+            t("Join"),
+            style=Style.MAIN,
+            disabled=state.round == state.length,
+        ),
+        button(night_button_id(state, Verb.LEAVE), t("Leave")),
+        button(
+            night_button_id(state, verb), label, style=Style.QUIET if state.stage is Stage.ROUND else Style.GO
+        ),
+    )
+
+
+def _closed(state: NightState, t: Voice) -> Screen:
+    """The tables' results link here, so it keeps the standings."""
+    why = t(_EARLY_ENDS[state.early_end]) if state.early_end else t("This game night is over.")
+    return Screen(
+        [
+            text("## 🌙 " + t("Pstro! night"), *_ranking_lines(state, ranking(state), t)),
+            text(why, "-# " + t("`/pstro night` opens a new one.")),
+        ]
+    )
+
+
+def _trophy(state: NightState, t: Voice) -> Screen:
+    ranks = ranking(state)
+    winners = [_name(rank.member, t) for rank in ranks if rank.place == 1]
+    if len(winners) == 1:
+        headline = t("{player} wins the night!", player=winners[0])
+    elif len(winners) <= _MOST_WINNERS_NAMED:
+        headline = t("{players} share the night!", players=", ".join(winners))
+    else:
+        headline = t("The night ends in a tie!")
+    picture = Picture(
+        "night.png",
+        t("The podium, and the points that each place won in each round."),
+        partial(draw_night, [(rank.place, rank.points, rank.by_round) for rank in ranks]),
+    )
+    return Screen([text(f"## 🏆 {headline}", *_ranking_lines(state, ranks, t)), gallery(picture)], picture)
+
+
+def _ranking_lines(state: NightState, ranks: list[Rank], t: Voice) -> list[str]:
+    # In bold, or Discord would take the places for a list and renumber those that are shared.
+    lines = [
+        f"{_MEDALS.get(rank.place, f'**{rank.place}.**')} {_marked(state, rank.member, t)}"
+        f" · {_points(rank.points, t)} · 🎯 {rank.fields}"
+        for rank in ranks
+    ]
+    return [*lines, "-# " + t("A win gives 6 points. Fields right 🎯 break a tie.")] if lines else []
+
+
+def _points(points: float, t: Voice) -> str:
+    whole = int(points)
+    return t.plural("{n} point", "{n} points", whole) if points == whole else t("{n}.5 points", n=whole)
+
+
+def _name(member: Member, t: Voice) -> str:
+    return words.mention(member.person.user_id) if member.person else t("a former player")
+
+
+def _marked(state: NightState, member: Member, t: Voice) -> str:
+    if state.over:
+        return _name(member, t)
+    hosting = member.person is not None and member.person.user_id == state.host
+    return _name(member, t) + (" 👑" if hosting else _MARKS[member.attendance])

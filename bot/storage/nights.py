@@ -1,0 +1,67 @@
+"""Nights and their ledgers."""
+
+import logging
+from dataclasses import replace
+
+from pydantic import TypeAdapter
+
+from bot.night.people import without
+from bot.night.state import NightState
+from bot.storage.database import Database
+
+log = logging.getLogger(__name__)
+
+NIGHTS_NAMING = "SELECT id, CAST(snapshot AS BLOB) FROM nights WHERE instr(snapshot, ?)"
+SAVE_NIGHT = "UPDATE nights SET snapshot = ? WHERE id = ?"
+
+_SNAPSHOT = TypeAdapter(NightState)
+
+
+class NightStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def create(self, state: NightState) -> NightState:
+        guild_id = state.venue.guild_id
+        async with self._database.transaction() as connection:
+            cursor = await connection.execute(
+                "INSERT INTO nights (guild_id, snapshot) VALUES (?, '')", (guild_id,)
+            )
+            assert cursor.lastrowid
+            state = replace(state, id=cursor.lastrowid)
+            await connection.execute(SAVE_NIGHT, (_write(state), state.id))
+            await connection.execute("DELETE FROM departures WHERE guild_id = ?", (guild_id,))
+        return state
+
+    async def save(self, state: NightState) -> None:
+        await self._database.write((SAVE_NIGHT, (_write(state), state.id)))
+
+    async def load(self) -> list[tuple[NightState, bytes | None]]:
+        """Each with its ledger."""
+        loaded = []
+        for night_id, snapshot, ledger in await self._database.read(
+            "SELECT id, CAST(snapshot AS BLOB), CAST(ledger AS BLOB) FROM nights"
+        ):
+            try:
+                loaded.append((_SNAPSHOT.validate_json(snapshot), ledger))
+            except ValueError:
+                log.error("night %d: it cannot be read, and is dropped; its games go on", night_id)
+                await self.delete(night_id)
+        return loaded
+
+    async def save_ledger(self, night_id: int, ledger: str) -> None:
+        await self._database.write(("UPDATE nights SET ledger = ? WHERE id = ?", (ledger, night_id)))
+
+    async def delete(self, night_id: int) -> None:
+        await self._database.write(("DELETE FROM nights WHERE id = ?", (night_id,)))
+
+
+def snapshot_without(snapshot: bytes, user_id: int) -> str:
+    try:
+        return _write(without(_SNAPSHOT.validate_json(snapshot), user_id))
+    except ValueError:
+        return ""  # it was of no use, and the next start drops it
+
+
+def _write(state: NightState) -> str:
+    return _SNAPSHOT.dump_json(state).decode()

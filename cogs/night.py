@@ -1,0 +1,40 @@
+"""A game night."""
+
+from typing import ClassVar
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.actions import night
+from bot.locales import N_
+from bot.night.state import MOST_ROUNDS, USUAL_ROUNDS
+from bot.screens.night import Verb
+from cogs.base import Button, PstroCog
+from cogs.interactions import answer
+from cogs.options import Hourglass, TurnTimer, chosen, table_choices, table_descriptions
+
+Rounds = app_commands.Range[int, 1, MOST_ROUNDS]
+
+
+class Nights(PstroCog):
+    buttons: ClassVar[dict[str, Button]] = {"night": (night.click, int, Verb, int)}
+
+    @app_commands.command(name="night", description=N_("Open a game night for 2–24 people"))
+    @table_choices
+    @table_descriptions
+    @app_commands.describe(rounds=N_("How many rounds (3 if you do not say)"))
+    async def open_night(
+        self,
+        interaction: discord.Interaction,
+        rounds: Rounds = USUAL_ROUNDS,
+        variant: str | None = None,
+        hourglass: Hourglass | None = None,
+        turn_timer: TurnTimer | None = None,
+        language: str | None = None,
+    ) -> None:
+        await answer(interaction, night.open_night, chosen(variant, hourglass, turn_timer, language), rounds)
+
+
+async def setup(bot: commands.Bot) -> None:
+    await Nights.install(bot)

@@ -6,7 +6,7 @@ import platform
 import sqlite3
 import sys
 
-NAMES = ("latency", "budget", "load", "growth", "kills", "startup", "computers")
+NAMES = ("latency", "budget", "load", "growth", "kills", "startup", "computers", "night")
 
 unknown = set(sys.argv[1:]) - set(NAMES)
 if unknown:

@@ -1,3 +1,11 @@
 """discord.py extensions. Each parses interactions and calls an action: no rules and no SQL."""
 
-EXTENSIONS = ("cogs.tables", "cogs.turns", "cogs.guide", "cogs.results", "cogs.data", "cogs.servers")
+EXTENSIONS = (
+    "cogs.tables",
+    "cogs.turns",
+    "cogs.night",
+    "cogs.guide",
+    "cogs.results",
+    "cogs.data",
+    "cogs.servers",
+)

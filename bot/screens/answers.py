@@ -5,6 +5,7 @@ from enum import Enum, auto
 
 from bot.game.moves import Refusal
 from bot.locales import N_, Voice
+from bot.screens.night_refusals import NIGHT_REASONS
 from bot.screens.parts import Screen, Style, button, notice, row, text
 from bot.table.refusals import TableRefusal
 
@@ -32,6 +33,7 @@ class RequestRefusal(Enum):
 
 
 REASONS: dict[Enum, str] = {
+    **NIGHT_REASONS,
     Refusal.GAME_OVER: N_("This game is over. `/pstro start` opens a new one."),
     Refusal.STILL_STUDYING: N_("Wait for the hourglass: everyone is still learning their cards."),
     Refusal.HAS_LEFT: N_("You have left this game."),

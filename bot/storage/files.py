@@ -22,6 +22,7 @@ _MIGRATION_NAMES = (
     "0002_records.sql",
     "0003_seats.sql",
     "0004_tables.sql",
+    "0006_nights.sql",
 )
 MIGRATIONS = [Path(__file__).parents[2] / "migrations" / name for name in _MIGRATION_NAMES]
 

@@ -186,15 +186,12 @@ async def _stop(request: Request, night: Night) -> None:
 
 def night_meant(request: Request) -> Night | None:
     """With a game in the channel too, a command is about the night only for those who are in that alone."""
-    app, user_id = request.app, request.user_id
-    night, table = (
-        app.nights.in_channel(request.venue.channel_id),
-        app.tables.in_channel(request.venue.channel_id),
-    )
-    if night is None or table is None:
-        return night
+    app, user_id, here = request.app, request.user_id, request.venue.channel_id
+    night, table = app.nights.in_channel(here), app.tables.in_channel(here)
+    if table is None:  # one that is over stays for as long as its 🏆 cannot be posted
+        return night or next((each for each in app.nights if each.state.venue == request.venue), None)
     at_table = table.state.seat_of(user_id) in table.state.people
-    return night if night.state.includes(user_id) and not at_table else None
+    return night if night and night.state.includes(user_id) and not at_table else None
 
 
 async def repost(request: Request, night: Night) -> None:
@@ -202,6 +199,9 @@ async def repost(request: Request, night: Night) -> None:
     if night.state.member(request.user_id) is None and not request.moderator:
         raise Refused(NightRefusal.MEMBERS_ONLY)
     require_usable_channel(request)
+    if night.state.over:
+        messages.try_again()
+        raise Refused(NightRefusal.OVER)
     if request.app.clock.now() < messages.reposted_at + REPOST_EVERY_SECONDS:
         raise Refused(RequestRefusal.JUST_REPOSTED)
     if cause := await messages.repost():

@@ -94,6 +94,7 @@ def _lobby(state: NightState, t: Voice) -> Screen:
                     "{n} rounds for 2–24 people, at tables of up to four.",
                     state.length,
                 ),
+                "-# " + t("Each game gives up to 6 points."),
                 f"-# {terms}",
             ),
             text(
@@ -143,7 +144,7 @@ def _during_round(state: NightState, clock_skew: float, t: Voice) -> list[str]:
         again = t("I try again every minute, or when the host 👑 presses **Next**.")
         return [f"⚠️ {t(_OBSTACLES[state.obstacle])}", f"-# {again}"]
     limit = t(
-        "Games still going at {time} are scored as they stand, or sooner if the host 👑 presses **Next**.",
+        "Games are scored as they stand at {time}, or when the host 👑 presses **Next**.",
         time=f"<t:{state.deadline + clock_skew:.0f}:t>",
     )
     return [t("Your card is in your DMs. Tap your table to play."), f"-# {limit}"]
@@ -170,7 +171,7 @@ def _bystanders(state: NightState, ranks: list[Rank], t: Voice) -> list[str]:
     new = [_marked(state, m, t) for m in idle if m.attendance is Attendance.IN and m not in ranked]
     resting = [_name(member, t) for member in state.members if member.attendance is Attendance.SITTING_OUT]
     return [
-        t("In the next round too: {players}", players=" ".join(new)) if new else "",
+        t("Joining next round: {players}", players=" ".join(new)) if new else "",
         t("💤 Sitting out until they press **Join**: {players}", players=" ".join(resting))
         if resting
         else "",
@@ -229,7 +230,7 @@ def _ranking_lines(state: NightState, ranks: list[Rank], t: Voice) -> list[str]:
         f" · {_points(rank.points, t)} · 🎯 {rank.fields}"
         for rank in ranks
     ]
-    return [*lines, "-# " + t("A win gives 6 points. Fields right 🎯 break a tie.")] if lines else []
+    return [*lines, "-# " + t("Fields right 🎯 break a tie.")] if lines else []
 
 
 def _points(points: float, t: Voice) -> str:

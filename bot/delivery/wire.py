@@ -76,6 +76,8 @@ async def _misread_by_the_library(response: aiohttp.ClientResponse) -> Failure |
         return Banned(min(float(asked), 86_400) if asked.replace(".", "", 1).isdecimal() else BAN_SECONDS)
     if not from_the_api:
         return Failure(Cause.OUTAGE, f"HTTP {response.status} from something other than Discord's API")
+    if response.status >= 500 and response.url.path.endswith("/threads"):  # its retry could make a second
+        return Failure(Cause.OUTAGE, f"HTTP {response.status}")
     if response.status == 429:
         with suppress(ValueError, AttributeError):
             if orjson.loads(await response.read()).get("code") == TOO_OLD_TO_EDIT:

@@ -75,13 +75,11 @@ async def measure(people, rounds, variant):
 
         made = evening.interactions
         responses = [each.seconds * 1e3 for each in made if each.kind]
-        print(
-            f"slowest deal: {slowest:.2f} s (target {TARGET_SECONDS} s), with {2e3 * ONE_WAY_SECONDS:.0f} ms a request"
-        )
-        print(
-            f"{len(made)} interactions in {time.monotonic() - began:.0f} s, {len(made) - len(responses)} failed, "
-            f"{sum(bool(each.private) for each in made)} refused"
-        )
+        failed, refused = len(made) - len(responses), sum(bool(each.private) for each in made)
+        print(f"slowest deal: {slowest:.2f} s of {TARGET_SECONDS} s allowed")
+        print(f"a request's round trip: {2e3 * ONE_WAY_SECONDS:.0f} ms")
+        print(f"{len(made)} interactions in {time.monotonic() - began:.0f} s")
+        print(f"failed: {failed}, refused: {refused}")
         print(f"response: p50 {percentile(responses, 0.5):.0f} ms, slowest {max(responses):.0f} ms")
         print(f"answers of 4xx: {dict(Counter(call.status for call in discord.calls if call.status >= 400))}")
         assert len(crowd.points(crowd.trophies[0])) == people

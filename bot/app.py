@@ -117,6 +117,7 @@ class App:
             self.messages(self.tables.admit(state), ledger).refresh()
         for night, text in nights:
             ledger = load_ledger(f"night {night.id}", text, night.revision, self.bot_id)
+            ledger.doubt({LOBBY.kind})  # this may be a backup, from before the message last changed
             self.night_messages(self.nights.admit(night), ledger).refresh()
         log.info("games resumed: %d", len(unsettled))
 

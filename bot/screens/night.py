@@ -227,7 +227,7 @@ def _ranking_lines(state: NightState, ranks: list[Rank], t: Voice) -> list[str]:
     # In bold, or Discord would take the places for a list and renumber those that are shared.
     lines = [
         f"{_MEDALS.get(rank.place, f'**{rank.place}.**')} {_marked(state, rank.member, t)}"
-        f" · {_points(rank.points, t)} · 🎯 {rank.fields}"
+        f" · {_points(rank.points, t)} 🎯\u00a0{rank.fields}"
         for rank in ranks
     ]
     return [*lines, "-# " + t("Fields right 🎯 break a tie.")] if lines else []

@@ -33,6 +33,8 @@ async def test_deleted_standings_come_back(rig):
     await night.slash(night.host, "night")
     await night.press(night.host, "begin")
     rig.world.delete(night.standings)
+    await rig.restart()
+    rig.world.delete(night.standings)
     await night.play(night.threads()[0])
     assert sum(night.points().values()) == 6
 
@@ -75,7 +77,7 @@ async def test_a_trophy_that_was_refused_is_posted_once_it_may_be(rig):
     assert len(night.trophies) == 1
 
 
-@pytest.mark.parametrize("how", [{"reset": True}, {"status": 503}])
+@pytest.mark.parametrize("how", [{"reset": True}, {"status": 502}, {"status": 503}])
 async def test_a_thread_whose_answer_is_lost_is_found_again(rig, how):
     night = RigNight(rig, 2)
     rig.discord.fail("start_thread", after=True, **how)

@@ -4,6 +4,7 @@ EXTENSIONS = (
     "cogs.tables",
     "cogs.turns",
     "cogs.alone",
+    "cogs.night",
     "cogs.guide",
     "cogs.results",
     "cogs.data",

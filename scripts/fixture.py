@@ -26,6 +26,10 @@ async def leave_games_open(path):
         await club.press(club.members[0], "card")
         club.room = rooms["lobby"]
         await club.lobby(2, variant="easy", language="pl")
+        club.room = rooms["finished"]
+        await club.slash(club.members[0], "night", rounds=1, variant="easy")
+        await club.press(club.members[1], "night", "join")
+        await club.slash(club.members[4], "daily")
 
 
 def main():

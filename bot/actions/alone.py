@@ -3,8 +3,8 @@
 import asyncio
 from collections.abc import Sequence
 
+from bot.actions.access import REPOST_EVERY_SECONDS
 from bot.actions.finding import why_not_shown
-from bot.actions.managing import REPOST_EVERY_SECONDS
 from bot.actions.request import Request
 from bot.computer.memory import Level
 from bot.delivery.direct import dm_of

@@ -6,7 +6,7 @@ from bot.computer.memory import Level
 from bot.game.pieces import MAX_PLAYERS
 from bot.locales import N_, Voice
 from bot.screens import words
-from bot.screens.parts import Screen, Style, button, custom_id, row, text
+from bot.screens.parts import Screen, Style, button, custom_id, link, row, text
 from bot.table.phases import Closing, Phase
 from bot.table.players import Computer, Person
 from bot.table.view import TableView
@@ -135,6 +135,8 @@ def why_closed(view: TableView, t: Voice) -> str:
 
 
 def closed(view: TableView, t: Voice) -> Screen:
+    if view.night:
+        return Screen([text(why_closed(view, t)), row(link(view.night.standings_url, t("Standings")))])
     return Screen([text(why_closed(view, t), "-# " + t("`/pstro start` opens a new one."))])
 
 

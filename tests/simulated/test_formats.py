@@ -18,6 +18,7 @@ RELEASED = {
     "0003_seats.sql": "4d9b63ee0289ec0d",
     "0004_tables.sql": "7b134bdf138820e4",
     "0005_daily.sql": "4f3c886cf7adce8b",
+    "0006_nights.sql": "5bc9d39521e83d48",
 }
 
 
@@ -33,17 +34,20 @@ def test_released_migrations_are_never_edited():
     assert found == RELEASED
 
 
-@pytest.mark.parametrize("version", range(1, len(MIGRATIONS) + 1))
-@pytest.mark.parametrize("name", ["lobby", "hourglass", "playing"])
-async def test_its_games_play_on(club, version, name):
+async def start_on(club, version):
     # SimCord hands out the same ids on every run, so these are the fixture's channels and people.
     rooms = {name: club.guild.create_text_channel(name) for name in ROOMS}
-    ala = club.members[0]
     await club.switch_off()
     club.settings.database.unlink()
     restore(version, club.settings.database)
     await club.restart()
+    return rooms
 
+
+@pytest.mark.parametrize("version", range(1, len(MIGRATIONS) + 1))
+@pytest.mark.parametrize("name", ["lobby", "hourglass", "playing"])
+async def test_its_games_play_on(club, version, name):
+    rooms, ala = await start_on(club, version), club.members[0]
     backups = [read_version(path) for path in club.settings.database.parent.glob("*.bak")]
     assert backups == ([version] if version < len(MIGRATIONS) else [])
     club.room = rooms[name]
@@ -106,3 +110,12 @@ async def test_a_new_database_is_durable_and_private(tmp_path):
         ]
     assert pragmas == ["wal", 2]
     assert path.stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.parametrize("version", range(6, len(MIGRATIONS) + 1))
+async def test_its_night_and_its_daily_try_go_on(club, version):
+    club.room = (await start_on(club, version))["finished"]
+    await club.slash(club.members[0], "table")
+    await club.press(club.members[0], "night", "begin")
+    assert "Round 1 of 1" in club.table.the("night").text
+    assert await club.bot.app.daily.has_tried(club.members[4].id, club.bot.app.clock.today())

@@ -98,4 +98,5 @@ async def test_descriptions_and_options_are_translated_and_commands_are_not(club
         "forget",
         "daily",
         "learn",
+        "night",
     }

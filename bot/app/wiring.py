@@ -1,22 +1,24 @@
-"""The wiring: tables, storage and delivery, joined up for the actions to use."""
+"""The wiring: tables, nights, storage and delivery, joined up for the actions to use."""
 
 import asyncio
 import logging
-from collections.abc import Hashable
 from contextlib import suppress
-from dataclasses import dataclass
 from random import Random
 
 import discord
 
+from bot.app.subjects import NightDisplay, NightOnShow, TableOnShow
 from bot.clock import Clock, Tasks
 from bot.delivery.api import Api
 from bot.delivery.ledger import Ledger, load_ledger
 from bot.delivery.reconciler import Reconciler
 from bot.delivery.services import DeliveryServices
+from bot.game.moves import Refused
+from bot.night.night import Night
+from bot.night.registry import NightRegistry
+from bot.night.services import NightServices
 from bot.presence import Presence
-from bot.screens.layout import table_layout
-from bot.screens.messages import Layout, Readers
+from bot.screens.messages import LOBBY
 from bot.settings import Settings
 from bot.storage.daily import DailyStore
 from bot.storage.database import Database
@@ -24,12 +26,11 @@ from bot.storage.defaults import DefaultsStore
 from bot.storage.dm_channels import DmChannelStore
 from bot.storage.erasure import Eraser
 from bot.storage.games import GameStore
+from bot.storage.nights import NightStore
 from bot.storage.results import ResultStore
-from bot.table.deadlines import Report
 from bot.table.registry import TableRegistry
 from bot.table.store import StoreFailed
-from bot.table.table import Table, TableServices
-from bot.table.visibility import own_cards, table_view
+from bot.table.table import RETRY_SECONDS, Table, TableServices
 from bot.throttle import Throttle
 
 log = logging.getLogger(__name__)
@@ -71,86 +72,89 @@ class App:
                 lambda venue: self.presence.since(venue.guild_id),
             )
         )
-        self._reconcilers: dict[int, Reconciler] = {}
+        self.night_store = NightStore(database)
+        self.nights = NightRegistry(
+            NightServices(
+                self.night_store,
+                NightDisplay(self),
+                self.tables,
+                clock,
+                self.tasks,
+                rng,
+                self.presence.since,
+            )
+        )
+        self._reconcilers: dict[int | Night, Reconciler] = {}  # a table's by its id
 
     def messages(self, table: Table, ledger: Ledger | None = None) -> Reconciler:
         reconciler = self._reconcilers.get(table.state.id)
         if reconciler is None:
             reconciler = Reconciler(
-                _TableOnShow(self, table), ledger or Ledger(bot_id=self.bot_id), self.delivery
+                TableOnShow(self, table), ledger or Ledger(bot_id=self.bot_id), self.delivery
             )
             self._reconcilers[table.state.id] = reconciler
         return reconciler
 
+    def night_messages(self, night: Night, ledger: Ledger | None = None) -> Reconciler:
+        if night not in self._reconcilers:
+            self._reconcilers[night] = Reconciler(
+                NightOnShow(self, night), ledger or Ledger(bot_id=self.bot_id), self.delivery
+            )
+        return self._reconcilers[night]
+
     async def resume_games(self) -> None:
-        unsettled = await self.games.load_unsettled()
+        # Both are read first, so that no table can be dismissed before its night is there to note it.
+        unsettled, nights = await self.games.load_unsettled(), await self.night_store.load()
         for state, text in unsettled:
             ledger = load_ledger(f"game {state.id}", text, state.revision, self.bot_id)
             self.messages(self.tables.admit(state), ledger).refresh()
+        for night, text in nights:
+            ledger = load_ledger(f"night {night.id}", text, night.revision, self.bot_id)
+            ledger.doubt({LOBBY.kind})  # this may be a backup, from before the message last changed
+            self.night_messages(self.nights.admit(night), ledger).refresh()
         log.info("games resumed: %d", len(unsettled))
 
     async def dismiss(self, table: Table) -> None:
+        if night := self.nights.of(table):
+            try:
+                await night.note_tables()  # until then, each start must load the game again
+            except Refused:
+                self.clock.call_at(self.clock.now() + RETRY_SECONDS, lambda: self._dismiss_later(table))
+                return
         del self._reconcilers[table.state.id]
         self.tables.dismiss(table)
         with suppress(StoreFailed):  # the next start then finds it finished
             await self.games.settle(table.state.id)
+
+    def _dismiss_later(self, table: Table) -> None:
+        if not self.closing:
+            self.tasks.spawn(self.dismiss(table))
+
+    async def dismiss_night(self, night: Night) -> None:
+        del self._reconcilers[night]
+        self.nights.dismiss(night)
+        with suppress(StoreFailed):  # the next start then finds it over
+            await self.night_store.delete(night.state.id)
 
     async def shut_down(self) -> None:
         if self.tasks.stopped:
             return
         self.closing = True
         self.tables.stop_timers()
+        self.nights.stop_timers()
         await self.tasks.finish(DRAIN_SECONDS)
         await self.tasks.cancel()
         await asyncio.gather(*(reconciler.sign_off() for reconciler in self._reconcilers.values()))
 
     def _presence_changed(self) -> None:
         self.tables.reschedule()
+        self.nights.reschedule()
         for reconciler in self._reconcilers.values():
             reconciler.changed()
 
     def _table_changed(self, table: Table) -> None:
         self.tables.count_seats(table.state)
+        if night := self.nights.of(table):
+            night.schedule()
         if reconciler := self._reconcilers.get(table.state.id):
             reconciler.changed()
-
-
-@dataclass(frozen=True, slots=True)
-class _TableOnShow:
-    """A table as the subject of a reconciler."""
-
-    app: App
-    table: Table
-
-    @property
-    def name(self) -> str:
-        return f"game {self.table.state.id}"
-
-    @property
-    def revision(self) -> int:
-        return self.table.state.revision
-
-    @property
-    def in_outage(self) -> bool:
-        return self.app.presence.guild_is_down(self.table.state.venue.guild_id)
-
-    def moment(self) -> Hashable:
-        return self.table.state.revision, self.table.state.cards_visible(self.app.clock.now())
-
-    def layout(self, readers: Readers) -> Layout:
-        state = self.table.state
-        return table_layout(
-            table_view(state, self.app.clock.skew()),
-            own_cards(state, self.app.clock.now()),
-            self.app.bot_id,
-            readers,
-        )
-
-    def take_report(self, report: Report) -> None:
-        self.table.take_report(report)
-
-    async def save_ledger(self, ledger: str) -> None:
-        await self.app.games.save_ledger(self.table.state.id, ledger)
-
-    async def settle(self) -> None:
-        await self.app.dismiss(self.table)

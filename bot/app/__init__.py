@@ -1,0 +1,5 @@
+"""Tables, nights, storage and delivery, joined up."""
+
+from bot.app.wiring import App
+
+__all__ = ["App"]

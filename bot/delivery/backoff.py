@@ -16,22 +16,26 @@ class Backoff:
         self.causes: dict[MessageKey, Cause] = {}  # of the last failure, for those that are still behind
         self._failures: dict[MessageKey, int] = {}
         self._retry_at: dict[MessageKey, float] = {}
+        self._not_before: dict[MessageKey, float] = {}  # Discord's own word, which nothing hurries
         self._released_at = -inf
 
     def failures(self, key: MessageKey) -> int:
         return self._failures.get(key, 0)
 
     def retry_at(self, key: MessageKey) -> float:
-        return self._retry_at.get(key, 0)
+        return max(self._retry_at.get(key, 0), self._not_before.get(key, 0))
 
     def is_parked(self, key: MessageKey) -> bool:
         return self.retry_at(key) == inf
 
     def is_failing(self, key: MessageKey) -> bool:
         """Beyond a hiccup."""
-        return self.failures(key) > QUICK_RETRIES and self.causes.get(key) is Cause.OUTAGE
+        lasting = self.failures(key) > QUICK_RETRIES or key in self._not_before
+        return lasting and self.causes.get(key) is Cause.OUTAGE
 
-    def back_off(self, key: MessageKey, cause: Cause, now: float) -> None:
+    def back_off(self, key: MessageKey, cause: Cause, now: float, at_least: float = 0) -> None:
+        if at_least:
+            self._not_before[key] = now + at_least
         failures = self._failures[key] = self.failures(key) + 1
         wait = min(2 ** min(failures - QUICK_RETRIES - 1, 10), LONGEST_WAIT_SECONDS) * (
             failures > QUICK_RETRIES
@@ -62,3 +66,4 @@ class Backoff:
         for key in [key for key in self._failures if key not in keys]:
             del self._failures[key], self.causes[key]
             self._retry_at.pop(key, None)
+            self._not_before.pop(key, None)

@@ -14,7 +14,7 @@ class Cause(Enum):
     FORBIDDEN = auto()
     NEEDS_NEW_MESSAGE = auto()
     TOO_MANY_THREADS = auto()
-    INVALID = auto()
+    INVALID = auto()  # our own bug
     OUTAGE = auto()  # the only one after which the write may have taken effect
 
 
@@ -27,12 +27,12 @@ _BY_CODE = {
     40060: Cause.ALREADY_ANSWERED,
     **dict.fromkeys((50027, 10015), Cause.TOKEN_DEAD),
     **dict.fromkeys((50001, 50013, 160005), Cause.FORBIDDEN),  # no access, no permission, thread locked
-    **dict.fromkeys((50008, 50024), Cause.FORBIDDEN),  # the wrong kind of channel
-    **dict.fromkeys((200000, 200001, 240000), Cause.FORBIDDEN),  # blocked by moderation
     **dict.fromkeys((50007, 50278, 20009), Cause.FORBIDDEN),  # DM refused
     **dict.fromkeys((50083, TOO_OLD_TO_EDIT), Cause.NEEDS_NEW_MESSAGE),  # the first: thread archived
-    160006: Cause.TOO_MANY_THREADS,
-    **dict.fromkeys((40003, 40004, 130000), Cause.OUTAGE),  # DMs opened too fast, sending off, overloaded
+    **dict.fromkeys((160006, 160007), Cause.TOO_MANY_THREADS),
+    **dict.fromkeys((20016, 20022, 20028, 20029, 40003, 40062), Cause.OUTAGE),  # too fast, with any status
+    **dict.fromkeys((40004, 40006, 40043, 110001, 130000), Cause.OUTAGE),  # switched off, or overloaded
+    **dict.fromkeys((50006, 50035, 50109), Cause.INVALID),
 }
 _NOT_ABOUT_A_PICTURE = (50001, 160005, 50007, 50278)
 
@@ -40,9 +40,12 @@ _NOT_ABOUT_A_PICTURE = (50001, 160005, 50007, 50278)
 class Failure(Exception):
     """Its text is safe to log: it holds no URL, which could hold an interaction token."""
 
-    def __init__(self, cause: Cause, detail: str = "", *, picture_refused: bool = False) -> None:
+    def __init__(
+        self, cause: Cause, detail: str = "", *, picture_refused: bool = False, wait: float = 0
+    ) -> None:
         super().__init__(f"{cause.name.lower().replace('_', ' ')} ({detail})")
         self.cause = cause
+        self.wait = wait  # seconds, if Discord has said how long
         self.picture_refused = picture_refused  # the same message may get through without it
 
 
@@ -56,8 +59,8 @@ def diagnose(error: Exception, *, by_token: bool, with_picture: bool = False) ->
     elif error.status in (401, 404) and by_token:
         cause = Cause.TOKEN_DEAD
     else:
-        by_status = {401: Cause.FORBIDDEN, 403: Cause.FORBIDDEN, 404: Cause.MESSAGE_GONE}
-        cause = by_status.get(error.status, Cause.INVALID)
+        # Moderation, the channel's kind, a code yet to be invented: the game must wait, not run on unseen.
+        cause = Cause.MESSAGE_GONE if error.status == 404 else Cause.FORBIDDEN
     explanation = f": {' '.join(error.text.split())[:300]}" if cause is Cause.INVALID else ""
     refused = cause in (Cause.FORBIDDEN, Cause.INVALID) and error.code not in _NOT_ABOUT_A_PICTURE
     detail = f"HTTP {error.status}, code {error.code}{explanation}"

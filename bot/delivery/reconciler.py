@@ -65,6 +65,10 @@ class Reconciler:
             self._review_due = True
             asyncio.get_running_loop().call_soon(self._review)
 
+    def resume(self) -> None:
+        """After a restart: at once, so that no overdue deadline is met before it is known what was shown."""
+        self._review()
+
     def changed(self) -> None:
         self._backoff.hurry()
         self.refresh()
@@ -138,6 +142,8 @@ class Reconciler:
             self._track(key, message)
             if not (sent := await MessageWriter(self, key, message).post_in(reply)):
                 self.ledger.drop(message)
+            if message.holds_card and message.message_id is None:
+                self.reporter.note_card_withheld()
             return sent
         finally:
             self.refresh()
@@ -257,7 +263,7 @@ class Reconciler:
         if self.ledger.messages.get(key) is not message:
             return
         cause = Cause.OUTAGE if self._subject.in_outage else failure.cause
-        self._backoff.back_off(key, cause, self.services.clock.now())
+        self._backoff.back_off(key, cause, self.services.clock.now(), failure.wait)
         write = FailedWrite(
             cause,
             picture_refused=failure.picture_refused,

@@ -117,7 +117,7 @@ class Reply:
             try:
                 return await self._api.respond(self._id, self.token, kind, payload)
             except Failure as failure:
-                if failure.cause is Cause.OUTAGE and attempt < ATTEMPTS:
+                if failure.cause is Cause.OUTAGE and attempt < ATTEMPTS and not failure.wait:
                     continue
                 if failure.cause is Cause.ALREADY_ANSWERED and attempt == 1:
                     log.warning(

@@ -17,6 +17,7 @@ class Reporter:
     def __init__(self, ledger: Ledger, backoff: Backoff) -> None:
         self._ledger, self._backoff = ledger, backoff
         self._written_at = 0.0
+        self._card_withheld = False
         self._channel_edits: deque[float] = deque(maxlen=EDITS)
         self.waiters: list[asyncio.Future[Cause | None]] = []
 
@@ -25,9 +26,13 @@ class Reporter:
         if channel_edit:
             self._channel_edits.append(now)
 
+    def note_card_withheld(self) -> None:
+        """Someone asked for theirs in vain. With nothing else to write, only this shows the outage."""
+        self._card_withheld = True
+
     def has_shown_card(self, seat: int) -> bool:
-        dm = self._ledger.messages.get(MessageKey(Kind.DM, seat))
-        return MessageKey(Kind.CARD, seat) in self._ledger.messages or bool(dm and dm.holds_card and dm.shows)
+        dm, copy = (self._ledger.messages.get(MessageKey(kind, seat)) for kind in (Kind.DM, Kind.CARD))
+        return bool(copy and copy.message_id) or bool(dm and dm.holds_card and dm.shows)
 
     def report(self, plan: Plan, stale: list[MessageKey], now: float) -> Report:
         backoff, layout = self._backoff, plan.layout
@@ -38,15 +43,19 @@ class Reporter:
             outcome = refusals[0] if refusals else Cause.OUTAGE if failing else None
             self._answer_waiters(Cause.CHANNEL_GONE if plan.channel_gone else outcome)
         cardless = {key.number for key in layout.secrets if not self.has_shown_card(key.number)}
+        withheld, self._card_withheld = self._card_withheld, False
+        # Once the cards' time is up there are no secrets, and it still matters who never had theirs.
+        no_dm = self._ledger.closed_dms
+        unfetched = cardless & no_dm if layout.secrets else [s for s in no_dm if not self.has_shown_card(s)]
         return Report(
             pool_shown=all(key.kind is not Kind.POOL for key in behind),
             table_shown=not behind,
-            failing=failing and not refusals,
+            failing=(failing or withheld) and not refusals,
             written_at=self._written_at,
             room_at=self._room_at(plan, now),
             cards_out=bool(layout.secrets) and cardless <= self._ledger.closed_dms,
             no_dm=frozenset(self._ledger.closed_dms),
-            unfetched=not cardless.isdisjoint(self._ledger.closed_dms),
+            unfetched=bool(unfetched),
             refused=bool(refusals),
             gone=plan.channel_gone,
         )

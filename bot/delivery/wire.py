@@ -77,7 +77,12 @@ async def _misread_by_the_library(response: aiohttp.ClientResponse) -> Failure |
     if not from_the_api:
         return Failure(Cause.OUTAGE, f"HTTP {response.status} from something other than Discord's API")
     if response.status == 429:
-        with suppress(ValueError, AttributeError):
-            if orjson.loads(await response.read()).get("code") == TOO_OLD_TO_EDIT:
-                return Failure(Cause.NEEDS_NEW_MESSAGE, f"HTTP 429, code {TOO_OLD_TO_EDIT}")
+        with suppress(ValueError, TypeError, AttributeError):
+            body = orjson.loads(await response.read())
+            detail, wait = f"HTTP 429, code {body.get('code', 0)}", float(body.get("retry_after", 0))
+            if body.get("code") == TOO_OLD_TO_EDIT:
+                return Failure(Cause.NEEDS_NEW_MESSAGE, detail)
+            if wait > WIRE_SECONDS and not body.get("global"):
+                # As in slow mode. The library would sleep with a permit in hand, which all servers share.
+                return Failure(Cause.OUTAGE, f"{detail}, for {wait:.0f} s", wait=wait)
     return None

@@ -84,7 +84,7 @@ class App:
         unsettled = await self.games.load_unsettled()
         for state, text in unsettled:
             ledger = load_ledger(f"game {state.id}", text, state.revision, self.bot_id)
-            self.messages(self.tables.admit(state), ledger).refresh()
+            self.messages(self.tables.admit(state), ledger).resume()
         log.info("games resumed: %d", len(unsettled))
 
     async def dismiss(self, table: Table) -> None:

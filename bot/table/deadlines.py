@@ -123,6 +123,9 @@ def _of_cards(state: TableState, facts: Facts) -> Deadline:
     report, playable_since = facts.report, facts.playable_since
     can_be_fetched = not report.unfetched or playable_since is not None
     if state.phase is Phase.HOURGLASS:
+        turned_at = state.deadline - state.options.hourglass
+        if report.unfetched and playable_since is not None and playable_since > turned_at + 0.001:
+            can_be_fetched = False  # for part of its time
         return (
             Deadline(state.deadline, Due.END_HOURGLASS)
             if can_be_fetched

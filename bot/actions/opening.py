@@ -7,7 +7,7 @@ from bot.actions.access import Declined, servers_only
 from bot.actions.finding import finished_game, require_usable_channel, why_not_shown
 from bot.actions.request import Request
 from bot.computer.memory import Level
-from bot.delivery.failures import Failure
+from bot.delivery.failures import Cause, Failure
 from bot.delivery.threads import open_thread
 from bot.game.moves import Refused
 from bot.locales import voice
@@ -53,19 +53,30 @@ async def rematch(request: Request, game_id: int) -> None:
 
 
 async def _open_lobby(request: Request, setup: Setup, players: Sequence[Player]) -> None:
+    async with request.app.delivery.lock(("opening", request.user_id)):  # or many at once would all find room
+        request.app.tables.require_room_for(request.user_id)
+        await _open_somewhere(request, setup, players)
+
+
+async def _open_somewhere(request: Request, setup: Setup, players: Sequence[Player]) -> None:
     tables, channel, t = request.app.tables, request.channel, request.t
-    tables.require_room_for(request.user_id)
     occupied = tables.is_busy(request.venue.channel_id)
     wants_thread = channel.holds_threads and (occupied or setup.options.thread)
-    if wants_thread and not channel.missing_for_threads:
-        await _open_in_thread(request, setup, players)
-        return
-    require_usable_channel(request)
     no_thread = ""
-    if wants_thread:
+    if wants_thread and channel.missing_for_threads:
         no_thread = (
             f"{t('I cannot open a thread.')} {answers.missing_permissions(channel.missing_for_threads, t)}"
         )
+    elif wants_thread:
+        try:
+            await _open_in_thread(request, setup, players)
+            return
+        except Failure as failure:
+            refused = why_not_shown(request, failure.cause)
+            if failure.cause is Cause.OUTAGE:  # no reason for a waiting game to give way
+                raise refused from None
+            no_thread = f"{t('I cannot open a thread.')} {t(answers.REASONS[refused.reason])}"
+    require_usable_channel(request)
     if other := tables.in_channel(request.venue.channel_id):
         await other.change(_give_way_if_waiting)
         if no_thread and not other.state.over:
@@ -96,10 +107,7 @@ async def _open_here(request: Request, setup: Setup, players: Sequence[Player]) 
 
 async def _open_in_thread(request: Request, setup: Setup, players: Sequence[Player]) -> None:
     t = voice(setup.options.language)
-    try:
-        venue = await open_thread(request.app.delivery, request.venue, t("A game of Pstro!"))
-    except Failure as failure:
-        raise why_not_shown(request, failure.cause) from None
+    venue = await open_thread(request.app.delivery, request.venue, t("A game of Pstro!"))
     table = await request.app.tables.open(replace(setup, venue=venue), players)
     request.app.messages(table).refresh()
     signpost = t(

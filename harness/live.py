@@ -36,8 +36,14 @@ class Host:
 
     async def start(self):
         self.discord.connected.clear()
+        self.process = await self._launch()
+        self.exited = asyncio.create_task(self.process.wait())
+        await self.unless_dead(asyncio.ensure_future(self.discord.connected.wait()))
+        assert not self.exited.done(), self.log.read_text()
+
+    async def _launch(self):
         with self.log.open("ab") as log:
-            self.process = await asyncio.create_subprocess_exec(
+            return await asyncio.create_subprocess_exec(
                 *self.command,
                 cwd=self.folder,
                 env=self.environment,
@@ -45,9 +51,11 @@ class Host:
                 stdout=log,
                 stderr=log,
             )
-        self.exited = asyncio.create_task(self.process.wait())
-        await self.unless_dead(asyncio.ensure_future(self.discord.connected.wait()))
-        assert not self.exited.done(), self.log.read_text()
+
+    async def close(self):
+        if self.process:
+            self.kill()
+            await self.exited
 
     async def unless_dead(self, future):
         async with asyncio.timeout(PATIENCE_SECONDS):
@@ -85,15 +93,13 @@ class Host:
 
 
 @asynccontextmanager
-async def open_host(folder, **options):
+async def open_host(folder, kind=Host, **options):
     async with Loopback().serving() as discord:
-        host = Host(discord, folder, **options)
+        host = kind(discord, folder, **options)
         try:
             yield host
         finally:
-            if host.process:
-                host.kill()
-                await host.exited
+            await host.close()
 
 
 class Party:

@@ -70,6 +70,7 @@ class Loopback:
         self.logins_left, self.hang_ups = 1000, 0
         self.peers = set()  # the ports that requests came from
         self.delay = 0  # seconds each way, or a function that gives them
+        self.undelayed, self.arriving = set(), 0  # routes; how many delayed requests have yet to take effect
         self.in_guild, self.close_code, self.identifies = True, None, 0
         self.connected = asyncio.Event()  # every shard is
         self.shards, self._sockets, self._sequence = shards, {}, 0
@@ -219,7 +220,7 @@ class Loopback:
         body = orjson.loads(raw) if raw else None
         fault = self._take_fault(name, f"{request.path} {raw}") if self.faults else None
         headers, wait = self.limits.check(*self._bucket(name, where), name not in EXEMPT)
-        await self._travel()
+        await self._travel(name)
         status, answer = 200, None
         try:
             if name not in EXEMPT and request.headers.get("Authorization") != f"Bot {TOKEN}":
@@ -242,7 +243,7 @@ class Loopback:
             answer |= {"retry_after": wait or 0.01, "global": "X-RateLimit-Global" in headers}
             headers["Via"] = "1.1 google"
         self.calls.append(Call(name, status, self.world.now(), body if self.keep_bodies else None))
-        await self._travel()
+        await self._travel(name, arriving=False)
         if struck and fault.html:
             headers = {key: value for key, value in headers.items() if key == "Retry-After"}
             page = f"<!doctype html><title>Error {status}</title>"
@@ -253,9 +254,13 @@ class Loopback:
             body=orjson.dumps(answer), status=status, headers=headers, content_type="application/json"
         )
 
-    async def _travel(self):
-        if self.delay:
-            await asyncio.sleep(self.delay() if callable(self.delay) else self.delay)
+    async def _travel(self, route, arriving=True):
+        if self.delay and route not in self.undelayed:
+            self.arriving += arriving
+            try:
+                await asyncio.sleep(self.delay() if callable(self.delay) else self.delay)
+            finally:
+                self.arriving -= arriving
 
     def _take_fault(self, name, text):
         for fault in self.faults:

@@ -82,6 +82,7 @@ class Interaction:
     custom_id: str = ""
     seconds: float | None = None  # until the response
     kind: int | None = None
+    heard: bool = False  # a response arrived, even if it was late or its message had gone
     private: list = field(default_factory=list)
 
     @property
@@ -220,6 +221,8 @@ class World:
 
     def respond(self, token, body, uploads):
         interaction = self.interactions.get(token)
+        if interaction:
+            interaction.heard = True
         if interaction and interaction.kind:
             raise ApiError(400, 40060)
         if interaction is None or self.now() - interaction.created > ANSWER_SECONDS:

@@ -1,0 +1,49 @@
+"""The long soak. Any broken promise stops the run with its name."""
+
+import asyncio
+import time
+
+from benchmarks.common import run, temporary_host
+from harness.circle import TIMER_SECONDS
+from harness.forking import ForkingHost
+from harness.soak import Soak
+
+TABLES = 12
+LIFE_SECONDS = 0.1, 0.7  # from connecting until the kill
+KILLS_A_LULL = 40  # other troubles need a process that lives, and so does a turn that is to time out
+
+
+async def troubles(soak, kills):
+    rng = soak.rng
+    for number in range(1, kills + 1):
+        await asyncio.sleep(rng.uniform(*LIFE_SECONDS))
+        await soak.kill()
+        if number % KILLS_A_LULL == 0:
+            await asyncio.sleep(1)
+            match number // KILLS_A_LULL % 3:
+                case 0:
+                    await asyncio.sleep(TIMER_SECONDS + 2)
+                case 1:
+                    await soak.outage(rng.uniform(1, TIMER_SECONDS + 2))
+                case 2:
+                    await soak.drop_gateway(rng.uniform(0.5, TIMER_SECONDS + 1))
+            await asyncio.sleep(1)
+        if number % 100 == 0:
+            print(f"{number} kills, {soak.counts['games finished']} games finished", flush=True)
+
+
+async def measure(kills, seed):
+    async with temporary_host(kind=ForkingHost) as host:
+        soak, started = Soak(host, seed, TABLES), time.monotonic()
+        try:
+            counts = await soak.run(troubles(soak, kills))
+        except AssertionError:
+            print(*host.log.read_text().splitlines()[-40:], sep="\n")
+            raise
+        print(f"Every promise held for {time.monotonic() - started:.0f} s at {TABLES} tables:")
+        for name, count in sorted(counts.items()):
+            print(f"{count:8,} {name}")
+
+
+def main(kills=1000, seed=1):
+    run(measure(kills, seed))

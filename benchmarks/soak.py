@@ -24,9 +24,9 @@ async def troubles(soak, kills):
                 case 0:
                     await asyncio.sleep(TIMER_SECONDS + 2)
                 case 1:
-                    await soak.outage(rng.uniform(1, TIMER_SECONDS + 2))
+                    await soak.outage(rng.uniform(3, TIMER_SECONDS + 2))
                 case 2:
-                    await soak.drop_gateway(rng.uniform(0.5, TIMER_SECONDS + 1))
+                    await soak.drop_gateway(rng.uniform(1, TIMER_SECONDS + 1))
             await asyncio.sleep(1)
         if number % 100 == 0:
             print(f"{number} kills, {soak.counts['games finished']} games finished", flush=True)

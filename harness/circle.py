@@ -10,7 +10,7 @@ from harness.loopback.world import NEEDED, SEND, SEND_IN_THREADS, VIEW
 from harness.reading import Channel, Player
 
 TIMER_SECONDS = 5  # the shortest turn and hourglass that the command offers
-ODDS = {"move": 70, "double_tap": 10, "stray": 14, "repost": 1, "nap": 0.7, "quit": 0.25}
+ODDS = {"move": 70, "double_tap": 10, "stray": 14, "repost": 1, "nap": 1, "quit": 0.25}
 ODDS |= {"deletion": 1.5, "lockout": 0.7}
 
 
@@ -51,6 +51,8 @@ class Circle:
                 await asyncio.sleep(self.rng.uniform(0, 0.03))
 
     async def move(self):
+        if self.soak.calm and any(m.text.count("🤖") > 1 for m in self._table().having("board")):
+            return await self._go_home()  # computers keep to the channel's rate limit, and would take minutes
         if click := self._sensible_click():
             self._changed_at = time.monotonic()
             self._remembered.append(click)
@@ -101,15 +103,26 @@ class Circle:
         self._unlock_at = time.monotonic() + self.rng.uniform(0.5, 3)
         self.soak.counts["lost permissions"] += 1
 
+    async def _go_home(self):
+        person = self._anyone()
+        asked = [m for m in self.room.messages.values() if m.reader == person.id and m.buttons("quit")]
+        if asked and game_of(asked[-1]) == self._game:
+            return await self._click(person, asked[-1], asked[-1].button("quit"))
+        return await self._slash(person, "leave")
+
     def _anyone(self):
         return self.rng.choice(list(self.people.values()))
 
-    def _sensible_click(self):
+    def _table(self):
+        """The newest game's messages."""
         public = [message for message in self.room.messages.values() if not message.private]
         newest = max([self._game, *map(game_of, public)])
         if newest != self._game:
             self._game, self._player = newest, Player(self.rng.random())
-        table = Channel([message for message in public if newest and game_of(message) == newest])
+        return Channel([message for message in public if newest and game_of(message) == newest])
+
+    def _sensible_click(self):
+        table = self._table()
         click = self._choose(table) if table.messages else None
         if click and (self.soak.calm or time.monotonic() > self._back_at.get(click[0], 0)):
             return self.people[click[0]], *click[1:]

@@ -74,12 +74,8 @@ class Soak:
     async def outage(self, seconds):
         self._deaf_until = inf
         fault = self.discord.fail(IN_PLAY, times=inf, **self.rng.choice(OUTAGES))
-        grace, before = min(seconds, 3), self._timers_run_from  # a turn may end on a write from just before
-        await asyncio.sleep(grace)
-        self._look()
-        self._timers_run_from = inf
-        await asyncio.sleep(seconds - grace)
-        self._look()
+        before = self._timers_run_from
+        await self._allow_no_timeouts(seconds, grace=3)  # a turn may end on a write from just before
         self._timers_run_from = before
         self.discord.faults.remove(fault)
         self._recovered("outages")
@@ -89,13 +85,19 @@ class Soak:
         held = self.discord.fail("socket", gate=gate)
         await self.discord.drop_gateway()
         await until(lambda: held.hits)
-        await asyncio.sleep(seconds)
-        self._look()
+        await self._allow_no_timeouts(seconds, grace=1)  # for a commit that was under way
         self._timers_run_from = time.monotonic()
         gate.set()
         await until(self.discord.connected.is_set)
         self.discord.faults.remove(held)
         self._recovered("gateway drops")
+
+    async def _allow_no_timeouts(self, seconds, grace):
+        await asyncio.sleep(grace)
+        self._look()
+        self._timers_run_from = inf
+        await asyncio.sleep(seconds - grace)
+        self._look()
 
     def _recovered(self, trouble):
         self._deaf_until = time.monotonic()

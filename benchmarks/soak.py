@@ -9,14 +9,14 @@ from harness.forking import ForkingHost
 from harness.soak import Soak
 
 TABLES = 12
-LIFE_SECONDS = 0.1, 0.7  # from connecting until the kill
+LIFE_SECONDS = 0.4  # on average, from connecting until the kill
 KILLS_A_LULL = 40  # other troubles need a process that lives, and so does a turn that is to time out
 
 
 async def troubles(soak, kills):
     rng = soak.rng
     for number in range(1, kills + 1):
-        await asyncio.sleep(rng.uniform(*LIFE_SECONDS))
+        await asyncio.sleep(rng.expovariate(1 / LIFE_SECONDS))
         await soak.kill()
         if number % KILLS_A_LULL == 0:
             await asyncio.sleep(1)

@@ -17,6 +17,7 @@ class Witness:
         self._fields = defaultdict(dict)  # (game, DM): the tokens that its board has shown
         self._cards = set()  # (game, DM)
         self._undone = []
+        self.begun = set()  # the games whose pool has been shown
         host.discord.world.on_write = self._see
 
     def _see(self, message):
@@ -24,6 +25,7 @@ class Witness:
         if "card.png" in message.files or message.buttons("ready"):
             self._cards.add((game, message.channel_id))
         if message.buttons("flip", enabled=True):  # at the end all are turned up
+            self.begun.add(game)
             for slot, face in _faces(message, "flip"):
                 if face == FACE_DOWN:
                     self._up[game].discard(slot)

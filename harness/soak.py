@@ -53,6 +53,10 @@ class Soak:
         assert self.host.read("PRAGMA integrity_check") == [("ok",)]
         return self.counts
 
+    async def until_in_play(self, games):
+        """So that the next trouble meets turns that could be lost, however slow the machine."""
+        await until(lambda: len(self._witness.begun) >= games)
+
     # Troubles
 
     async def kill(self):

@@ -1,21 +1,30 @@
 """A short soak. benchmarks/soak.py is the long one."""
 
 import asyncio
-from functools import partial
 
 from harness.circle import TIMER_SECONDS
+from harness.forking import ForkingHost
+from harness.live import open_host
 from harness.soak import Soak
 
 
-async def test_the_promises_hold_for_careless_people_under_every_trouble(host):
-    soak = Soak(host, seed=1, tables=6)
-    longer_than_a_turn = partial(soak.drop_gateway, TIMER_SECONDS + 1)
+async def troubles(soak):
+    async def kills(*lives):
+        for seconds in lives:
+            await asyncio.sleep(seconds)
+            await soak.kill()
 
-    async def troubles():
-        for trouble in (soak.kill, soak.kill, longer_than_a_turn, partial(soak.outage, 3.5), soak.kill):
-            await asyncio.sleep(1.3)
-            await trouble()
+    await kills(0.8, 0.8)
+    await soak.until_in_play(3)
+    await soak.drop_gateway(TIMER_SECONDS + 1.5)
+    await kills(0.5, 0.3, 0.7)
+    await soak.outage(3.5)
+    await kills(0.5)
 
-    counts = await soak.run(troubles())
+
+async def test_the_promises_hold_for_careless_people_under_every_trouble(tmp_path):
+    async with open_host(tmp_path, ForkingHost) as host:
+        soak = Soak(host, seed=1, tables=6)
+        counts = await soak.run(troubles(soak))
     assert counts["games finished"] >= 1
     assert counts["clicks answered"] > 50

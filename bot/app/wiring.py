@@ -107,7 +107,7 @@ class App:
         unsettled, nights = await self.games.load_unsettled(), await self.night_store.load()
         for state, text in unsettled:
             ledger = load_ledger(f"game {state.id}", text, state.revision, self.bot_id)
-            self.messages(self.tables.admit(state), ledger).refresh()
+            self.messages(self.tables.admit(state), ledger).resume()
         for night, text in nights:
             ledger = load_ledger(f"night {night.id}", text, night.revision, self.bot_id)
             ledger.doubt({LOBBY.kind})  # this may be a backup, from before the message last changed

@@ -127,13 +127,14 @@ def _of_cards(state: TableState, facts: Facts) -> Deadline:
     report, playable_since = facts.report, facts.playable_since
     if state.venue.in_dm and state.phase is Phase.DEALING and report.no_dm:
         return Deadline(AT_ONCE, Due.WITHDRAW)
-    can_be_fetched = state.venue.in_dm or not report.unfetched or playable_since is not None
+    to_be_fetched = report.unfetched and not state.venue.in_dm
+    can_be_fetched = not to_be_fetched or playable_since is not None
     if state.phase is Phase.HOURGLASS:
-        return (
-            Deadline(state.deadline, Due.END_HOURGLASS)
-            if can_be_fetched
-            else Deadline(AT_ONCE, Due.HOLD_HOURGLASS)
-        )
+        turned_at = state.deadline - state.options.hourglass
+        interrupted = playable_since is None or playable_since > turned_at + 0.001
+        if to_be_fetched and interrupted:
+            return Deadline(AT_ONCE, Due.HOLD_HOURGLASS)
+        return Deadline(state.deadline, Due.END_HOURGLASS)
     if report.cards_out and can_be_fetched and (report.table_shown or not report.unfetched):
         return Deadline(AT_ONCE, Due.TURN_HOURGLASS)
     since = max(state.dealt_at or state.deadline, playable_since or state.deadline)

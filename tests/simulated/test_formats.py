@@ -118,4 +118,5 @@ async def test_its_night_and_its_daily_try_go_on(club, version):
     await club.slash(club.members[0], "table")
     await club.press(club.members[0], "night", "begin")
     assert "Round 1 of 1" in club.table.the("night").text
-    assert await club.bot.app.daily.has_tried(club.members[4].id, club.bot.app.clock.today())
+    assert "try" in (await club.slash(club.members[4], "daily")).text
+    assert await club.database.read("SELECT user_id, game_id FROM daily_tries") == [(club.members[4].id, 5)]

@@ -5,6 +5,7 @@ import pytest
 
 from bot.game.moves import Refusal
 from bot.locales import voice
+from bot.night.refusals import NightRefusal
 from bot.registration import define_commands
 from bot.screens.answers import REASONS, RequestRefusal
 from bot.table.refusals import TableRefusal
@@ -33,7 +34,7 @@ def test_polish_plurals():
 
 
 def test_every_refusal_has_its_sentence():
-    assert set(REASONS) == {*Refusal, *TableRefusal, *RequestRefusal}
+    assert set(REASONS) == {*Refusal, *TableRefusal, *RequestRefusal, *NightRefusal}
 
 
 async def test_the_table_speaks_the_starters_language_and_private_messages_the_readers(club):

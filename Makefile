@@ -27,7 +27,7 @@ bench: .venv/has-bench
 	$(BIN)/python -m benchmarks $(ONLY)
 
 pictures: .venv/has-dev
-	$(BIN)/python -m scripts.pictures
+	$(BIN)/python -m scripts.animation
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Pstro needs Python 3.11 or newer. Name one, as in: make run PYTHON=python3.12")'

@@ -6,7 +6,7 @@ import platform
 import sqlite3
 import sys
 
-NAMES = ("latency", "budget", "load", "growth", "kills", "startup", "computers", "pace", "night")
+NAMES = ("latency", "budget", "load", "growth", "kills", "soak", "startup", "computers", "pace", "night")
 
 unknown = set(sys.argv[1:]) - set(NAMES)
 if unknown:

@@ -45,10 +45,7 @@ class Servers(commands.Cog):
 
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        # A channel's threads go with it, without events of their own.
-        threads = [thread.id for thread in channel.guild.threads if thread.parent_id == channel.id]
-        for channel_id in (channel.id, *threads):
-            self._lose_channel(channel_id)
+        self._lose_channel(channel.id)  # the library announces its threads' deletion too
 
     @commands.Cog.listener()
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
@@ -63,6 +60,10 @@ class Servers(commands.Cog):
             if night.state.venue.guild_id == guild.id:
                 self._app.night_messages(night).lose_channel()
         await self._app.eraser.note_departure(guild.id, self._app.clock.time_of_day())
+
+    async def cog_unload(self) -> None:
+        if self._next_tidy:
+            self._next_tidy.cancel()
 
     def _start_tidying(self) -> None:
         if self._next_tidy:

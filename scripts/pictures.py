@@ -1,7 +1,6 @@
 """Photographs real games in the demo's simulator.
 
-With no arguments it writes the README's pictures. With a folder it writes every screen there, at a
-phone's and a desktop's width, to be looked at after a change.
+It writes every screen to a folder, at a phone's and a desktop's width, to be looked at after a change.
 """
 
 import argparse
@@ -76,8 +75,8 @@ def name_of_step(table, click):
     return "pick" if click else "miss"
 
 
-async def photograph(language, size, friends, everything=False, scale=1, theme="dark", **options):
-    async with open_studio(language, LoadedDice(7), size=size, scale=scale, theme=theme) as studio:
+async def photograph(language, size, friends, everything=False, theme="dark", **options):
+    async with open_studio(language, LoadedDice(7), size=size, theme=theme) as studio:
         shoot = Shoot(studio)
         await shoot.game(friends, **options)
         if everything:
@@ -96,13 +95,8 @@ def side_by_side(pictures):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", nargs="?", type=Path)
+    parser.add_argument("folder", type=Path)
     folder = parser.parse_args().folder
-    if folder is None:
-        taken = asyncio.run(photograph("en", PHONE, ["Kuba"], scale=1.5))
-        sheet = side_by_side([taken[name] for name in ("card", "find", "result")])
-        sheet.save("docs/pictures/game.png", optimize=True)
-        return
     folder.mkdir(parents=True, exist_ok=True)
     for name, language, size, friends, options in (
         ("phone-en", "en", PHONE, ["Bartek", "Celina", "Darek"], {"everything": True}),

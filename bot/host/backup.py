@@ -7,7 +7,7 @@ from pathlib import Path
 from bot.host.problems import Problem
 from bot.storage.access import COMPANIONS, beside
 from bot.storage.copies import delete_abandoned
-from bot.storage.files import UnusableDatabase, back_up, check_pairing, read_version
+from bot.storage.files import UnusableDatabase, back_up, check_pairing, is_backup, read_version
 from bot.storage.guard import STAMP
 
 
@@ -38,7 +38,6 @@ def _is_old_backup(path: Path) -> bool:
     if Path(f"{path}-wal").exists():  # a bot runs on it, or stopped without tidying up
         return False
     try:
-        read_version(path)
+        return not read_version(path) or is_backup(path)  # an empty file holds nothing to lose
     except UnusableDatabase:
         return False
-    return True

@@ -4,8 +4,10 @@ import logging
 import sqlite3
 import threading
 from contextlib import closing, suppress
+from mmap import ACCESS_READ, mmap
 from pathlib import Path
 
+from bot.storage.access import COMPANIONS, beside
 from bot.storage.copies import delete_copy, keeping_age, own_copies
 from bot.storage.formats import SNAPSHOT_VERSION, read_snapshot, write_snapshot
 from bot.storage.nights import NIGHTS_NAMING, SAVE_NIGHT, snapshot_without
@@ -29,6 +31,8 @@ def erase_from_copies(database: Path, user_id: int) -> bool:
                 if copy.suffix == ".bak":
                     _erase(copy, user_id)
                     continue
+                if not _may_name(copy, user_id):
+                    continue
             try:
                 delete_copy(copy)
                 log.warning("database: deleted %s, since someone asked to be forgotten", copy.name)
@@ -40,6 +44,18 @@ def erase_from_copies(database: Path, user_id: int) -> bool:
                 )
                 erased = False
     return erased
+
+
+def _may_name(copy: Path, user_id: int) -> bool:
+    """By its bytes, since it may be damaged. In halves, since a page may end in the middle of an id."""
+    digits = str(user_id).encode()
+    spellings = digits[: len(digits) // 2], digits[len(digits) // 2 :], user_id.to_bytes(8, "big")
+    for file in (beside(copy, suffix) for suffix in ("", *COMPANIONS)):
+        if file.exists() and file.stat().st_size:
+            with file.open("rb") as opened, mmap(opened.fileno(), 0, access=ACCESS_READ) as content:
+                if any(content.find(spelling) >= 0 for spelling in spellings):
+                    return True
+    return False
 
 
 def _erase(copy: Path, user_id: int) -> None:

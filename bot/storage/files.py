@@ -109,13 +109,16 @@ def check_pairing(path: Path) -> None:
     wal = beside(path, "-wal")
     if not wal.exists() or not wal.stat().st_size:
         return
-    header = b""
-    with suppress(FileNotFoundError), path.open("rb") as file:
-        header = file.read(20)
-    if not header:
+    if not path.exists() or not path.stat().st_size:
         raise Damaged(path, f"it is missing or empty, though {wal.name} is there")
-    if header[18:] == b"\1\1":  # as in every backup: this file has never had a -wal
+    if is_backup(path):
         raise Damaged(path, f"it is a backup, beside the {wal.name} of the database that it replaced")
+
+
+def is_backup(path: Path) -> bool:
+    """By its header, which says that no bot has run on it: it has never had a -wal."""
+    with path.open("rb") as file:
+        return file.read(20)[18:] == b"\1\1"
 
 
 def check_games_in_play(path: Path) -> None:

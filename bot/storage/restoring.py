@@ -38,7 +38,7 @@ def restore(path: Path, backup: Path) -> Restored:
     with locked(path):
         try:
             version = _stage(backup, staged)
-            _keep_game_numbers(path, staged)
+            _keep_numbers(path, staged)
             with reading(staged) as connection:
                 games = dict(connection.execute("SELECT status, count(*) FROM games GROUP BY status"))
             for file in (staged, beside(path, ".lock")):
@@ -64,17 +64,17 @@ def _stage(backup: Path, staged: Path) -> int:
     return version
 
 
-def _keep_game_numbers(old: Path, staged: Path) -> None:
-    """Buttons of games played since the backup are still in Discord, and must not reach new games."""
+def _keep_numbers(old: Path, staged: Path) -> None:
+    """Buttons of games and nights since the backup are still in Discord, and must not reach new ones."""
     with suppress(UnusableDatabase):  # the old file may be missing, or past reading
         check_pairing(old)
         with reading(old) as source, closing(sqlite3.connect(staged)) as copy, copy:
-            for (last,) in source.execute("SELECT seq FROM sqlite_sequence WHERE name = 'games'"):
-                copy.execute("DELETE FROM sqlite_sequence WHERE name = 'games' AND seq < ?", (last,))
+            for used in source.execute("SELECT name, seq FROM sqlite_sequence"):
+                copy.execute("DELETE FROM sqlite_sequence WHERE name = ? AND seq < ?", used)
                 copy.execute(
-                    "INSERT INTO sqlite_sequence SELECT 'games', ?"
-                    " WHERE NOT EXISTS (SELECT 1 FROM sqlite_sequence WHERE name = 'games')",
-                    (last,),
+                    "INSERT INTO sqlite_sequence SELECT ?1, ?2"
+                    " WHERE NOT EXISTS (SELECT 1 FROM sqlite_sequence WHERE name = ?1)",
+                    used,
                 )
 
 

@@ -61,13 +61,14 @@ async def test_a_visitor_plays_a_whole_game_against_the_computer():
                 )
                 continue
             if (
-                table().panel.text.startswith("🤖")
-                and "No match" in table().panel.text
+                table().computers_turn
+                and ": no match" in table().panel.text
+                and " is " in table().panel.text.splitlines()[1]
                 and not computers_flips
             ):
                 computers_flips += 1
                 await shows_what_the_bot_sent(table().the("flip"))  # with no click and no refresh
-            await stage.advance(3)
+            await stage.advance(1.5)
 
         await expect(page.get_by_alt_text(re.compile("Place 1"))).to_be_visible()
         await click(page.get_by_role("button", name="My review"))

@@ -18,8 +18,9 @@ from bot.storage import guard
 from bot.storage.access import beside
 from bot.storage.copies import expire_copies, keeping_age, own_copies
 from bot.storage.database import open_database
+from bot.storage.erasure_of_copies import erase_from_copies
 from bot.storage.files import MIGRATIONS, Damaged, back_up, migrate
-from bot.table.table import StoreFailed
+from bot.table.store import StoreFailed
 from harness.live import Party
 from harness.rig import until
 
@@ -83,7 +84,7 @@ async def assert_refused(host):
         lambda path: spoil(path, "games"),
         lambda path: spoil(path, "ratings_by_user"),
         lambda path: overwrite(path, 0),
-        lambda path: overwrite(path, 2000),
+        lambda path: overwrite(path, 100),
         lambda path: os.truncate(path, 3 * 4096),
         lambda path: os.truncate(path, 0),
         lambda path: execute(path, "DROP TABLE departures"),
@@ -283,3 +284,27 @@ async def test_version_needs_no_usable_settings(host):
 
 def test_every_migration_is_listed():
     assert sorted(MIGRATIONS[0].parent.glob("*.sql")) == MIGRATIONS
+
+
+async def test_a_restore_repeats_no_nights_number_and_a_backup_spares_another_bots_file(host):
+    other = host.folder / "other.db"
+    for path in (host.database, other):
+        async with open_database(path):
+            pass
+    assert "left alone" in (await host.run("backup", "other.db"))[1]
+    assert (await host.run("backup", "copy.db"))[0] == 0
+    execute(host.database, "INSERT INTO nights (id, guild_id, snapshot) VALUES (7, 1, '')")
+    assert (await host.run("restore", "copy.db"))[0] == 0
+    assert execute(host.database, "INSERT INTO nights (guild_id, snapshot) VALUES (1, '') RETURNING id") == [
+        (8,)
+    ]
+
+
+def test_a_file_that_was_set_aside_goes_only_if_it_names_the_forgotten(tmp_path):
+    database, aside = tmp_path / "pstro.db", tmp_path / "pstro.db.set-aside-2026-01-01-1"
+    migrate(aside)
+    execute(aside, ADD_GAME, 1, '{"user_id":123456789012345678}')
+    assert erase_from_copies(database, 987654321987654321)
+    assert aside.exists()
+    assert erase_from_copies(database, 123456789012345678)
+    assert not aside.exists()

@@ -93,9 +93,9 @@ async def test_the_pool_holds_still_and_no_button_takes_the_place_of_the_one_pre
         columns = [middle(first.pool[column]) for column in range(5)]
         async for layout, pressed in steps(studio, 1):
             shown = studio.table.panel
-            assert [rect.y for rect in layout.pool.values()] == [rect.y for rect in first.pool.values()], (
-                shown.text
-            )
+            moved = max(abs(rect.y - first.pool[slot].y) for slot, rect in layout.pool.items())
+            # With coordinates a line can appear above the pool, and the page scrolls by whole pixels.
+            assert moved < 1 if options.get("coordinates") else moved == 0, shown.text
             assert all(map(layout.timeline.holds, layout.buttons.values()))
             assert layout.table.bottom <= layout.timeline.bottom
             for slot, rect in layout.pool.items():

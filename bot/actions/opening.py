@@ -23,6 +23,8 @@ from bot.table.players import Computer, Player
 from bot.table.refusals import TableRefusal
 from bot.table.runs import run_after
 from bot.table.setup import Choices, Options, Setup
+from bot.table.state import TableState
+from bot.table.table import Table
 
 
 async def start(request: Request, given: Choices, computers: int) -> None:
@@ -46,15 +48,29 @@ async def rematch(request: Request, game_id: int) -> None:
         return
     person = replace(request.person, helped=state.game.seats[seat].helped)
     async with request.app.delivery.lock(("rematch", game_id)):  # of two at once, the second joins the first
-        table = request.app.tables.in_channel(request.venue.channel_id)
-        if table and table.state.phase is Phase.LOBBY:
+        if table := _lobby_after(request, state):
             request.app.tables.require_room_for(request.user_id)
             await table.change(lambda change: lobby.join(change, person))
-            await request.say(request.t("You have a seat in the new game."))
+            venue = table.state.venue
+            elsewhere = "" if venue == request.venue else f" <#{venue.channel_id}>"
+            await request.say(request.t("You have a seat in the new game.") + elsewhere)
             return
         run = run_after(state.setup.run, state.players, state.game)
-        setup = Setup(request.venue, replace(state.options, thread=False), run=run)
+        setup = Setup(request.venue, replace(state.options, thread=False), run=run, rematch_of=game_id)
         await _open_lobby(request, setup, [person, *(p for p in state.players if isinstance(p, Computer))])
+
+
+def _lobby_after(request: Request, finished: TableState) -> Table | None:
+    """Its rematch, which may have gone to a thread, or else a lobby here in which one of its players sits."""
+    lobbies = [table for table in request.app.tables if table.state.phase is Phase.LOBBY]
+    rematches = (table for table in lobbies if table.state.setup.rematch_of == finished.id)
+    with_a_rival = (
+        table
+        for table in lobbies
+        if table.state.venue == finished.venue
+        and any(finished.seat_of(person.user_id) is not None for person in table.state.people.values())
+    )
+    return next(rematches, None) or next(with_a_rival, None)
 
 
 async def _open_lobby(request: Request, setup: Setup, players: Sequence[Player]) -> None:

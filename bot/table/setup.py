@@ -106,3 +106,4 @@ class Setup:
     run: Run | None = None
     night: NightTable | None = None
     daily: DailyTry | None = None
+    rematch_of: int | None = None  # a game's id

@@ -63,11 +63,12 @@ def _rows(view: TableView, game: View, t: Voice) -> list[list[Part]]:
     rows = field_rows(seat.board, fields, view.options.coordinates, disabled=not usable)
     if seat.kept:
         count = seat.kept if seat.kept > 1 else ""
+        under_the_finger = game.step is Step.GUESS and len(rows) == 2  # a colour's button has just been here
         rows[0].append(
             button(
                 custom_id(view.id, "multi"),
                 f"{count}🌈" + t("Multi") * (not count),
-                disabled=aiming or not playing or None not in seat.board,
+                disabled=aiming or under_the_finger or not playing or None not in seat.board,
             )
         )
     if playing and game.step is Step.SECOND_PICK:

@@ -5,7 +5,7 @@ from functools import partial
 from bot.computer.memory import Level
 from bot.game.pieces import MAX_PLAYERS
 from bot.locales import N_, Voice
-from bot.screens import words
+from bot.screens import story, words
 from bot.screens.parts import Screen, Style, button, custom_id, link, row, text
 from bot.table.phases import Closing, Phase
 from bot.table.players import Computer, Person
@@ -117,7 +117,7 @@ def hourglass(view: TableView, t: Voice) -> Screen:
                 "## " + t("Memorise your card!"),
                 clock(view, t) if view.phase is Phase.HOURGLASS else t("The cards are on their way."),
             ),
-            text(*seats),
+            text(*seats, *story.early_news(view, t)),
             text(where, "-# " + t("The game starts early if everyone is ready.")),
             row(
                 button(custom_id(view.id, "card"), t("Show my card"), style=Style.MAIN),

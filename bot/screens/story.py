@@ -93,6 +93,11 @@ def news(view: TableView, game: View, t: Voice) -> str:
     return _tell(view, last, t)
 
 
+def early_news(view: TableView, t: Voice) -> list[str]:
+    """For the hourglass, which has no panel."""
+    return [f"-# {_tell(view, event, t)}" for event in view.events]
+
+
 def _tell(view: TableView, event: Event, t: Voice, *, briefly: bool = False) -> str:
     token = (
         "" if event.token is None else words.EMOJI[event.token] if briefly else words.colour(event.token, t)

@@ -145,13 +145,13 @@ def _of_cards(state: TableState, facts: Facts) -> Deadline:
 
 def _automatic_step(state: TableState, facts: Facts) -> Deadline | None:
     game = state.game
-    if game is None or facts.shown_at is None or not state.present:
+    if game is None or facts.shown_at is None:
         return None
     computers_turn = isinstance(state.players[game.active], Computer)
     not_before = facts.report.room_at if computers_turn else 0
     if game.step is Step.REVEAL:
         return Deadline(max(facts.shown_at + facts.reveal_seconds, not_before), Due.COVER)
-    if computers_turn:
+    if computers_turn and state.present:
         pause = facts.reveal_seconds * (SHOWING_A_MATCH if game.matches else BEFORE_A_PICK)
         return Deadline(max(facts.shown_at + pause, not_before), Due.COMPUTERS_MOVE)
     return None

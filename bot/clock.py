@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from datetime import UTC, date, datetime
 from typing import Any, Protocol
 
@@ -71,3 +71,51 @@ class Tasks:
         self.running.discard(task)
         if not task.cancelled() and task.exception():
             log.error("background work failed", exc_info=task.exception())
+
+
+class Alarm:
+    """One timer for whatever is due next. `meet` never runs twice at once, and may find nothing due."""
+
+    def __init__(
+        self,
+        clock: Clock,
+        tasks: Tasks,
+        next_time: Callable[[], float | None],
+        meet: Callable[[], Awaitable[None]],
+    ) -> None:
+        self._clock, self._tasks, self._next_time, self._meet = clock, tasks, next_time, meet
+        self._timer: Timer | None = None
+        self._set_for: float | None = None
+        self._meeting = False
+        self._not_before = 0.0
+
+    def schedule(self) -> None:
+        if self._meeting:
+            return
+        when = self._next_time()
+        when = None if when is None else max(when, self._not_before)
+        if when != self._set_for:
+            if self._timer:
+                self._timer.cancel()
+            self._timer, self._set_for = None, when
+            if when is not None and when <= self._clock.now():
+                self._ring()
+            elif when is not None:
+                self._timer = self._clock.call_at(when, self._ring)
+
+    def has_come(self, when: float) -> bool:
+        return when <= self._clock.now() + 0.002  # event loops round to the millisecond
+
+    def wait(self, seconds: float) -> None:
+        """After a failure, before the next attempt."""
+        self._not_before = self._clock.now() + seconds
+
+    def _ring(self) -> None:
+        self._timer = self._set_for = None
+        self._meeting = True
+        self._tasks.spawn(self._meet_and_go_on())
+
+    async def _meet_and_go_on(self) -> None:
+        await self._meet()
+        self._meeting = False
+        self.schedule()

@@ -10,7 +10,7 @@ from harness.studio import open_studio
 
 TARGET = "docs/pictures/game.gif"
 SIZE = (390, 640)
-TURN_STEPS = 16  # of play; the rest of the game is left out
+TURN_STEPS = 16  # the game's last ones
 
 
 def by_heart(studio, click):
@@ -28,7 +28,7 @@ def by_heart(studio, click):
 
 async def film():
     frames = []
-    async with open_studio("en", LoadedDice(7), size=SIZE) as studio:
+    async with open_studio("en", LoadedDice(11), size=SIZE) as studio:
 
         async def hold(seconds):
             frames.append((await studio.screenshot(), seconds))
@@ -43,17 +43,18 @@ async def film():
             await studio.press("ready", by=member)
         player = Player(3)
         while not studio.table.having("rematch"):
-            if len(frames) <= TURN_STEPS:
-                await hold(1.3)
+            await hold(1.3)
             click = player.next_click(studio.table)
             await (studio.click(*by_heart(studio, click)) if click else studio.advance_to_next_timer())
         await hold(4)
-    return frames
+    return [frames[0], *frames[1:][-TURN_STEPS - 1 :]]
 
 
 def main():
     pictures, seconds = zip(*asyncio.run(film()), strict=True)
-    first, *rest = (picture.convert("RGB").quantize(method=Image.Quantize.FASTOCTREE) for picture in pictures)
+    first, *rest = (
+        picture.convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE) for picture in pictures
+    )
     first.save(TARGET, save_all=True, append_images=rest, duration=[each * 1000 for each in seconds], loop=0)
 
 

@@ -18,8 +18,6 @@ from bot.table.store import StoreFailed
 
 log = logging.getLogger(__name__)
 
-REPOST_EVERY_SECONDS = 15  # for each table or night, whoever asks
-
 Action = Callable[..., Awaitable[None]]
 _A = TypeVar("_A", bound=Action)
 

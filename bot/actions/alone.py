@@ -1,9 +1,7 @@
 """Opening a game in a person's DM: a private game or the lesson, and the steps that the daily deal shares."""
 
-import asyncio
 from collections.abc import Sequence
 
-from bot.actions.access import REPOST_EVERY_SECONDS
 from bot.actions.finding import why_not_shown
 from bot.actions.request import Request
 from bot.computer.memory import Level
@@ -27,14 +25,9 @@ LESSON_HOURGLASS = 60  # so that even a pupil who waits it out is done in three 
 CARD_PATIENCE_SECONDS = 10  # then the person is sent to the DM, where the card is still on its way
 
 
-def one_at_a_time(request: Request) -> asyncio.Lock:
-    """Of two requests at once, the second finds the first one's game."""
-    return request.app.delivery.lock(("alone", request.user_id))
-
-
 async def start(request: Request, options: Options, computers: int) -> None:
     rivals = [Computer(options.level or Level.NORMAL)] * max(computers, 1)
-    async with one_at_a_time(request):
+    async with request.one_at_a_time():
         await open_game(request, Setup(await find_dm(request), options, Stakes.PRIVATE), rivals)
 
 
@@ -43,14 +36,14 @@ async def rematch(request: Request, state: TableState) -> None:
     assert state.game
     rivals = [player for player in state.players if isinstance(player, Computer)]
     run = run_after(state.setup.run, state.players, state.game) if rivals else None
-    async with one_at_a_time(request):
+    async with request.one_at_a_time():
         setup = Setup(await find_dm(request), state.options, Stakes.PRIVATE, run=run)
         await open_game(request, setup, rivals or [Computer(Level.EASY)])
 
 
 async def learn(request: Request, coordinates: bool) -> None:
     options = Options(Variant.EASY, LESSON_HOURGLASS, language=request.language, coordinates=coordinates)
-    async with one_at_a_time(request):
+    async with request.one_at_a_time():
         dm = await find_dm(request)
         table = request.app.tables.in_channel(dm.channel_id)
         if table and table.state.setup.stakes is Stakes.LESSON:
@@ -92,8 +85,7 @@ async def resume(request: Request, table: Table, sentence: str) -> None:
     messages, state = request.app.messages(table), table.state
     if request.venue.in_dm:
         await request.reply.tell(notice(sentence))
-    just_posted = request.app.clock.now() < messages.reposted_at + REPOST_EVERY_SECONDS
-    if state.phase is Phase.PLAYING and not just_posted and (cause := await messages.repost()):
+    if state.phase is Phase.PLAYING and not messages.just_reposted and (cause := await messages.repost()):
         raise _why_no_dm(request, cause)
     if not request.venue.in_dm:
         await request.reply.tell(alone.pointer(sentence, state.venue, request.t))

@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 async def play(request: Request, _game_id: int = 0, coordinates: bool = False) -> None:
     app, user_id, t = request.app, request.user_id, request.t
-    async with alone.one_at_a_time(request):
+    async with request.one_at_a_time():
         dm = await alone.find_dm(request)
         table, today = app.tables.in_channel(dm.channel_id), app.clock.today()
         if table and (begun := table.state.setup.daily):
@@ -56,9 +56,10 @@ async def share(request: Request, game_id: int) -> None:
     if this_try is None or game is None or state.seat_of(request.user_id) is None:
         raise Refused(RequestRefusal.DID_NOT_PLAY)
     venue = this_try.origin if request.venue.in_dm else request.venue
-    async with alone.one_at_a_time(request):
+    async with request.one_at_a_time():
         own = await app.daily.try_of(request.user_id, this_try.day)
-        if own and not own.shared and not venue.in_dm:
+        recent = (app.clock.today() - this_try.day).days <= 1  # later, they may no longer belong there
+        if own and recent and not own.shared and not venue.in_dm:
             screen = daily.shared(table_view(state), this_try, game, t)
             try:
                 await post_once(app.delivery, venue.channel_id, screen, f"share {game_id}")

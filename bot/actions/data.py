@@ -4,7 +4,7 @@ from bot.actions.access import managers_only
 from bot.actions.request import Request
 from bot.night import people
 from bot.screens import answers, defaults
-from bot.screens.parts import Screen, custom_id, text
+from bot.screens.parts import custom_id
 from bot.table import ending
 from bot.table.change import Change
 from bot.table.setup import Choices
@@ -52,4 +52,4 @@ async def forget(request: Request, _game_id: int) -> None:
         )
     if await request.app.daily.has_tried(user_id, request.app.clock.today()):
         outcome += " " + request.t("Only a coded mark that today's try is used stays until the day is over.")
-    await request.reply.update(Screen([text(outcome)]))
+    await request.conclude(outcome)

@@ -20,7 +20,7 @@ def table_here(request: Request) -> Table:
     return table
 
 
-def open_table(request: Request, game_id: int) -> Table:
+def unfinished_table(request: Request, game_id: int) -> Table:
     table = request.app.tables.get(game_id)
     if table is None or not (request.venue.in_dm or table.state.venue == request.venue):
         raise Refused(Refusal.GAME_OVER)
@@ -31,7 +31,7 @@ def open_table(request: Request, game_id: int) -> Table:
 
 
 async def running_table(request: Request, game_id: int) -> Table:
-    table = open_table(request, game_id)
+    table = unfinished_table(request, game_id)
     if table.state.paused:
         require_usable_channel(request, table)
         if cause := await request.app.messages(table).until_shown():

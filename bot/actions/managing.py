@@ -1,13 +1,19 @@
 """Bringing a table or a night back into sight, leaving it and stopping it."""
 
 from bot.actions import night
-from bot.actions.access import REPOST_EVERY_SECONDS, unlimited
-from bot.actions.finding import click_at_table, open_table, require_usable_channel, table_here, why_not_shown
+from bot.actions.access import unlimited
+from bot.actions.finding import (
+    click_at_table,
+    require_usable_channel,
+    table_here,
+    unfinished_table,
+    why_not_shown,
+)
 from bot.actions.request import Request
 from bot.game.moves import Refused
 from bot.screens import answers
 from bot.screens.answers import RequestRefusal
-from bot.screens.parts import Screen, custom_id, text
+from bot.screens.parts import Screen, custom_id
 from bot.table import ending
 from bot.table.change import Change
 from bot.table.phases import Phase
@@ -30,7 +36,7 @@ async def repost(request: Request) -> None:
         await request.say(request.t("The table comes when you press **Ready** on your card."))
         return
     require_usable_channel(request, table)
-    if request.app.clock.now() < messages.reposted_at + REPOST_EVERY_SECONDS:
+    if messages.just_reposted:
         raise Refused(RequestRefusal.JUST_REPOSTED)
     if cause := await messages.repost():
         raise why_not_shown(request, cause)
@@ -45,7 +51,7 @@ async def leave_lobby(request: Request, game_id: int) -> None:
             raise _AskFirst
         ending.leave(change, request.user_id)
 
-    table = open_table(request, game_id)
+    table = unfinished_table(request, game_id)
     try:
         await click_at_table(request, game_id, leave_unless_begun)
     except _AskFirst:
@@ -58,20 +64,20 @@ async def leave(request: Request, game_id: int | None = None, accepts_a_loss: in
 
     def leave_if_agreed(change: Change) -> None:
         change.seat(request.user_id)
-        if (change.state.counts or change.state.setup.daily) and not accepts_a_loss:
+        if change.state.leaving_costs and not accepts_a_loss:
             raise _AskFirst
         ending.leave(change, request.user_id)
 
     if game_id is None and (meant := night.night_meant(request)):
         await night.leave(request, meant)
         return
-    table = table_here(request) if game_id is None else open_table(request, game_id)
+    table = table_here(request) if game_id is None else unfinished_table(request, game_id)
     try:
         await table.change(leave_if_agreed)
     except _AskFirst:
         await request.reply.turn_page(_cost_of_leaving(request, table.state))
     else:
-        await request.reply.turn_page(Screen([text(request.t("You have left this game."))]))
+        await request.conclude(request.t("You have left this game."))
 
 
 def _cost_of_leaving(request: Request, state: TableState) -> Screen:
@@ -87,7 +93,7 @@ def _cost_of_leaving(request: Request, state: TableState) -> Screen:
     return answers.confirmation(
         question,
         t("Leave the game"),
-        custom_id(state.id, "quit", int(state.counts or bool(state.setup.daily))),
+        custom_id(state.id, "quit", int(state.leaving_costs)),
         t,
     )
 
@@ -110,9 +116,9 @@ async def ask_to_stop(request: Request) -> None:
 
 
 async def stop(request: Request, game_id: int) -> None:
-    table, t = open_table(request, game_id), request.t
+    table, t = unfinished_table(request, game_id), request.t
     await table.change(lambda change: ending.stop(change, request.user_id, moderator=request.moderator))
     outcome = t("This game was stopped.")
     if not table.state.over:
         outcome = t("Noted. The game stops if the others use `/pstro stop` within two minutes.")
-    await request.reply.update(Screen([text(outcome)]))
+    await request.conclude(outcome)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.actions.access import REPOST_EVERY_SECONDS, Declined, servers_only
+from bot.actions.access import Declined, servers_only
 from bot.actions.finding import require_usable_channel, why_not_shown
 from bot.actions.request import Request
 from bot.game.moves import Refused
@@ -14,7 +14,6 @@ from bot.screens import answers
 from bot.screens.answers import RequestRefusal
 from bot.screens.messages import LOBBY, TABLE_KINDS
 from bot.screens.night import Verb, night_button_id
-from bot.screens.parts import Screen, text
 from bot.table.setup import Choices, Options
 
 DOUBLE_TAP_SECONDS = 3
@@ -172,12 +171,12 @@ async def _score(request: Request, night: Night, round_number: int) -> None:
         return rounds.cut_round(state, round_number)
 
     await night.change(cut)
-    await request.reply.update(Screen([text(request.t("The round is scored as it stands."))]))
+    await request.conclude(request.t("The round is scored as it stands."))
 
 
 async def _stop(request: Request, night: Night) -> None:
     await night.change(lambda state: rounds.stop(state, request.user_id, moderator=request.moderator))
-    await request.reply.update(Screen([text(request.t("This game night was stopped."))]))
+    await request.conclude(request.t("This game night was stopped."))
 
 
 # /pstro table, leave and stop
@@ -201,7 +200,7 @@ async def repost(request: Request, night: Night) -> None:
     if night.state.over:
         messages.try_again()
         raise Refused(NightRefusal.OVER)
-    if request.app.clock.now() < messages.reposted_at + REPOST_EVERY_SECONDS:
+    if messages.just_reposted:
         raise Refused(RequestRefusal.JUST_REPOSTED)
     if cause := await messages.repost():
         raise why_not_shown(request, cause)

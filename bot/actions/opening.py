@@ -74,7 +74,7 @@ def _lobby_after(request: Request, finished: TableState) -> Table | None:
 
 
 async def _open_lobby(request: Request, setup: Setup, players: Sequence[Player]) -> None:
-    async with request.app.delivery.lock(("opening", request.user_id)):  # or many at once would all find room
+    async with request.one_at_a_time():
         request.app.tables.require_room_for(request.user_id)
         await _open_somewhere(request, setup, players)
 

@@ -1,12 +1,13 @@
 """Who asks, from where, and the way to answer them."""
 
+import asyncio
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 from bot.app import App
 from bot.delivery.reply import Reply
 from bot.locales import Voice, voice
-from bot.screens.parts import notice
+from bot.screens.parts import Screen, notice, text
 from bot.table.players import Person
 from bot.table.setup import Language, Venue
 
@@ -34,6 +35,14 @@ class Request(ABC):
 
     async def say(self, sentence: str) -> None:
         await self.reply.tell(notice(sentence))
+
+    async def conclude(self, sentence: str) -> None:
+        """In place of the private question whose button was pressed, if there was one."""
+        await self.reply.turn_page(Screen([text(sentence)]))
+
+    def one_at_a_time(self) -> asyncio.Lock:
+        """For whatever takes a seat. Of a person's two requests at once, the second sees the first one's game."""
+        return self.app.delivery.lock(("seating", self.user_id))
 
     # These are looked up only when they are needed, which a move never does.
 

@@ -1,27 +1,32 @@
 """The lobby's buttons."""
 
 from bot.actions.access import unlimited
-from bot.actions.finding import click_at_table, open_table
+from bot.actions.finding import click_at_table, unfinished_table
 from bot.actions.request import Request
 from bot.computer.memory import Level
 from bot.screens import words
 from bot.screens.lobby import whom_to_remove
-from bot.screens.parts import Screen, text
 from bot.table import lobby
 from bot.table.change import Change
 
 
 async def join(request: Request, game_id: int) -> None:
-    await click_at_table(request, game_id, lambda change: _take_seat(request, change))
+    async with request.one_at_a_time():
+        await click_at_table(request, game_id, lambda change: _take_seat(request, change))
 
 
-async def switch_help(request: Request, game_id: int) -> None:
-    def switch(change: Change) -> None:
+async def ask_for_help(request: Request, game_id: int) -> None:
+    def seat_with_help(change: Change) -> None:
         if change.state.seat_of(request.user_id) is None:
             _take_seat(request, change)
-        lobby.switch_help(change, request.user_id)
+        lobby.set_help(change, request.user_id, True)
 
-    await click_at_table(request, game_id, switch)
+    async with request.one_at_a_time():
+        await click_at_table(request, game_id, seat_with_help)
+
+
+async def do_without_help(request: Request, game_id: int) -> None:
+    await click_at_table(request, game_id, lambda change: lobby.set_help(change, request.user_id, False))
 
 
 def _take_seat(request: Request, change: Change) -> None:
@@ -39,12 +44,12 @@ async def remove_computer(request: Request, game_id: int) -> None:
 
 
 async def remove_person(request: Request, game_id: int, user_id: int | None = None) -> None:
-    table, t = open_table(request, game_id), request.t
+    table, t = unfinished_table(request, game_id), request.t
     if user_id is None:
         await request.reply.tell(whom_to_remove(game_id, lobby.removable(table.draft(), request.user_id), t))
         return
     await table.change(lambda change: lobby.remove_person(change, request.user_id, user_id))
-    await request.reply.update(Screen([text(t("{player} is removed.", player=words.mention(user_id)))]))
+    await request.conclude(t("{player} is removed.", player=words.mention(user_id)))
 
 
 @unlimited

@@ -25,7 +25,7 @@ async def prepare(screen: Screen, *, new: bool = False, private: bool = False, *
     # Some clients show a name only if it is allowed here. Only a reminder is sent so that it notifies.
     words = screen.plain or " ".join([part["content"] for part in screen.parts if part["type"] == 10])
     mentions = {"parse": [], "users": list(dict.fromkeys(_MENTION.findall(words)))}
-    flags = EPHEMERAL * private | SILENT * bool(new and mentions["users"] and not screen.ping)
+    flags = EPHEMERAL * private | SILENT * bool(new and mentions["users"] and not screen.notifies)
     if screen.plain is not None:
         return Payload({"content": screen.plain, "flags": flags, "allowed_mentions": mentions, **extra})
     # `attachments` always goes along: without it, an edit would keep the card.

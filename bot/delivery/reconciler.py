@@ -28,6 +28,7 @@ from bot.table.store import StoreFailed
 
 log = logging.getLogger(__name__)
 
+REPOST_EVERY_SECONDS = 15
 LAST_TRY_SECONDS = 3600  # after the game's end, for messages that Discord refused
 
 
@@ -41,7 +42,7 @@ class Reconciler:
         self._writing: dict[MessageKey, MessageWriter] = {}
         self._backoff = Backoff()
         self.reporter = Reporter(ledger, self._backoff)
-        self.reposted_at = -inf
+        self._reposted_at = -inf
         self._timer: Timer | None = None
         self._recorded = hash(ledger.dump())
         self._review_due = self._channel_gone = self._reposting = self._finished = False
@@ -89,17 +90,21 @@ class Reconciler:
         self.try_again()
         return await waiter
 
+    @property
+    def just_reposted(self) -> bool:
+        return self.services.clock.now() < self._reposted_at + REPOST_EVERY_SECONDS
+
     async def repost(self) -> Cause | None:
         """If the new table cannot be posted, the old one stays in use."""
         old = {key: self.ledger.messages[key] for key in self.plan().table() if key in self.ledger.messages}
         old = {key: message for key, message in old.items() if message.message_id}
-        self.reposted_at, self._reposting = self.services.clock.now(), True
+        self._reposted_at, self._reposting = self.services.clock.now(), True
         for key in old:
             self.ledger.retire(key)
         cause = await self.until_shown()
         self._reposting = False
         if cause and self.plan().unposted():
-            self.reposted_at = -inf
+            self._reposted_at = -inf
             for key, message in old.items():
                 if message in self.ledger.messages.values() and self.plan().wants(key):
                     self.ledger.drop(message)

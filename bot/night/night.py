@@ -10,7 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
-from bot.clock import Timer
+from bot.clock import Alarm
 from bot.game.moves import Refused
 from bot.night import rounds
 from bot.night.deadlines import Deadline, Due, Facts, next_deadline
@@ -36,9 +36,9 @@ class Night:
         self.state = state
         self._services = services
         self._lock = asyncio.Lock()
-        self._timer: Timer | None = None
-        self._meeting_deadline = self._channel_gone = False
-        self._retry_at = self._open_at = 0.0
+        self._alarm = Alarm(services.clock, services.tasks, self._next_time, self._meet_deadline)
+        self._channel_gone = False
+        self._open_at = 0.0
         self._opening: set[_Slot] = set()
         self._maybe_made = {(state.round, index) for index in range(len(state.matches))}
         self._tables: dict[int, Table] = {  # the present round's, by index
@@ -56,12 +56,8 @@ class Night:
         await self.change(self._with_news)
 
     def with_next_round(self, state: NightState) -> NightState:
-        services, busy = self._services, set()
-        for number, person in state.playing.items():
-            try:
-                services.tables.require_room_for(person.user_id)
-            except Refused:
-                busy.add(number)
+        services = self._services
+        busy = {n for n, person in state.playing.items() if not services.tables.has_room_for(person.user_id)}
         return rounds.begin_round(state, busy, services.rng, services.clock.now())
 
     def try_threads_again(self) -> None:
@@ -98,16 +94,11 @@ class Night:
     # The timer
 
     def schedule(self) -> None:
-        if self._meeting_deadline:
-            return
-        if self._timer:
-            self._timer.cancel()
-        if deadline := self._next_deadline():
-            clock, due = self._services.clock, max(deadline.at, self._retry_at)
-            if due <= clock.now():
-                self._ring()
-            else:
-                self._timer = clock.call_at(due, self._ring)
+        self._alarm.schedule()
+
+    def _next_time(self) -> float | None:
+        deadline = self._next_deadline()
+        return deadline.at if deadline else None
 
     def _next_deadline(self) -> Deadline | None:
         if self._services.closing:
@@ -120,24 +111,17 @@ class Night:
         )
         return next_deadline(self.state, facts)
 
-    def _ring(self) -> None:
-        self._meeting_deadline = True
-        self._services.tasks.spawn(self._meet_deadline())
-
     async def _meet_deadline(self) -> None:
         try:
             async with self._lock:
                 deadline = self._next_deadline()  # a click may have taken the lock first
-                # Event loops round to the millisecond.
-                if deadline and deadline.at <= self._services.clock.now() + 0.002:
+                if deadline and self._alarm.has_come(deadline.at):
                     await self._commit(await self._do(deadline.due))
         except Refused:
-            self._retry_at = self._services.clock.now() + RETRY_SECONDS
+            self._alarm.wait(RETRY_SECONDS)
         except Exception:
             log.exception("night %d: cannot go on for now", self.state.id)
-            self._retry_at = self._services.clock.now() + REFUSED_RETRY_SECONDS
-        self._meeting_deadline = False
-        self.schedule()
+            self._alarm.wait(REFUSED_RETRY_SECONDS)
 
     async def _do(self, due: Due) -> NightState:
         state = self.state

@@ -68,7 +68,6 @@ REASONS: dict[Enum, str] = {
     TableRefusal.NOBODY_TO_REMOVE: N_("There is nobody else in this lobby."),
     TableRefusal.TOO_MANY_GAMES: N_("You are already in five games. Finish or leave one of them first."),
     TableRefusal.NOT_AWAY: N_("You are not away, so there is nothing to do."),
-    TableRefusal.NO_KEPT_MULTI: N_("You have no kept Multi."),
     TableRefusal.NO_TOKEN_IN_HAND: N_(
         "You have no token in hand. For a kept Multi, press its 🌈 button first."
     ),

@@ -79,7 +79,9 @@ def _add_private(layout: Layout, view: TableView, game: View, cards: OwnCards, r
         person, seat, card, t = people[key.number], game.seats[key.number], cards[key.number], voice(language)
         frame = in_dm if key.kind is Kind.DM and not view.venue.in_dm else in_channel
         if card and not game.turn and key.kind is not Kind.BOARD:
-            screen = partial(private.card, frame, card, lobby.clock(view, t), person.ready_on_card, t)
+            screen = partial(
+                private.card, frame, card, lobby.clock(view, t), person.ready_on_card, person.helped, t
+            )
             layout.screens[key] = alone.headed(alone.above_card(view, t), screen)
             layout.secrets.add(key)
         elif key.kind is Kind.CARD or (key.kind is Kind.DM and view.venue.in_dm):

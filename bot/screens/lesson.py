@@ -27,7 +27,8 @@ def hint(view: TableView, game: View, t: Voice) -> str:
     pupil = view.players[0]
     if isinstance(pupil, Person) and pupil.aiming_multi:
         return "🎓 " + t("Tap any empty field.\nA Multi 🌈 scores everywhere.")
-    return "🎓 " + (_with_token(game, game.hand, t) if game.hand else _without_token(game, t))
+    said = _with_token(game, game.hand, t) if game.hand else _without_token(game, t)
+    return "🎓 " + (said.replace(words.FACE_DOWN, t("hidden token")) if view.options.coordinates else said)
 
 
 def _with_token(game: View, hand: Token, t: Voice) -> str:

@@ -16,6 +16,7 @@ _CLOSINGS = {
     Closing.STOPPED: N_("This game was stopped."),
     Closing.DESERTED: N_("Everyone has left, so this game is closed."),
     Closing.TOO_FEW: N_("One player was left before everyone had had a turn, so there is no result."),
+    Closing.CUT_SHORT: N_("The round ended before everyone had had a turn, so there is no result."),
     Closing.ABANDONED: N_("Nobody came back to this game, so it is closed."),
     Closing.UNREACHABLE: N_("I could not reach this channel, so this game is closed."),
     Closing.DM_CLOSED: N_("I could not reach this channel, so this game is closed."),
@@ -62,7 +63,7 @@ def lobby(view: TableView, t: Voice) -> Screen:
                 button(action("begin"), t("Begin"), style=Style.GO),
             ),
             text("-# " + t("With help you keep your card in view and start with a 🌈.")),
-            row(button(action("helper"), t("Play with help"), "🧸")),
+            row(button(action("helper"), t("Play with help"), "🧸"), button(action("nohelp"), t("No help"))),
             text("-# " + t("For the host: add a computer, or free a seat.")),
             row(
                 *(

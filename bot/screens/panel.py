@@ -11,6 +11,7 @@ from bot.locales import Voice
 from bot.screens import story, words
 from bot.screens.parts import Part, Screen, Style, button, custom_id, row, text
 from bot.screens.private import field_rows
+from bot.table.events import Event, Happening
 from bot.table.players import Person
 from bot.table.view import TableView
 
@@ -37,7 +38,7 @@ def reminder(view: TableView, user_id: int, in_dm: bool, t: Voice) -> Screen:
         player=words.mention(user_id),
         left=view.options.turn_timer // 2,
     )
-    return Screen(plain=f"{sentence} <#{view.venue.channel_id}>" if in_dm else sentence, ping=user_id)
+    return Screen(plain=f"{sentence} <#{view.venue.channel_id}>" if in_dm else sentence, notifies=True)
 
 
 def _rows(view: TableView, game: View, t: Voice) -> list[list[Part]]:
@@ -76,10 +77,13 @@ def _rows(view: TableView, game: View, t: Voice) -> list[list[Part]]:
     elif aiming and (game.hand or game.step is Step.DECLARE):
         rows[0].append(button(custom_id(view.id, "cancel"), t("Cancel")))
     may_keep, may_leave = deciding and game.hand is Token.MULTI, deciding and game.dice.luck is Luck.PSTRO
+    # A second match follows at once on one that is left, and must not be left by the same double tap.
+    just_left = bool(view.events) and view.events[-1] == Event(Happening.DECLINED, game.active)
+    leave_in = len(rows) - (2 if just_left else 1)
     if may_keep or (may_leave and len(rows) == 2):  # on the easy card the two share a row
         rows[1].append(button(action("keep"), t("Keep"), style=Style.MAIN, disabled=not may_keep))
-    if may_leave:
-        rows[-1].append(button(action("pass"), t("Leave it")))
+    if may_leave and not (just_left and may_keep):  # keeping a Multi is never worse, and there is no room
+        rows[leave_in].append(button(action("pass"), t("Leave it")))
     return [*rows, last_row]
 
 

@@ -24,7 +24,7 @@ class Screen:
     parts: Sequence[Part] = ()
     picture: Picture | None = None
     plain: str | None = None  # instead of parts: only a plain message has a push preview
-    ping: int | None = None
+    notifies: bool = False
 
 
 class Style(IntEnum):

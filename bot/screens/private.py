@@ -24,12 +24,14 @@ def envelope(t: Voice) -> Screen:
     return Screen(plain=t("🌈 Your Pstro! card is here."))
 
 
-def card(frame: Frame, secret: Card, clock: str, ready: bool, t: Voice) -> Screen:
+def card(frame: Frame, secret: Card, clock: str, ready: bool, helped: bool, t: Voice) -> Screen:
     """Once Ready is pressed it is drawn in emoji, since an upload in a click's response may be refused."""
     picture = _card_picture(secret, t)
     advice = (
         t("✅ You are ready. Waiting for the others.") if ready else t("Remember which colour goes where.")
     )
+    if helped:
+        advice += " 🧸 " + t("During the game, **My board** shows it too.")
     button_row = row(
         button(custom_id(frame.game_id, "ready"), t("Ready"), style=Style.GO, disabled=ready),
         *_way_back(frame, t),

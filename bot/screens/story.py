@@ -30,6 +30,7 @@ _NEWS = {
     Happening.NEW_HOST: N_("👑 {player} hosts"),
     Happening.WANTS_TO_STOP: N_("✋ {player} asks for `/pstro stop`"),
 }
+_OUT_OF_TURN = (Happening.LEFT, Happening.NEW_HOST, Happening.BACK, Happening.WANTS_TO_STOP)
 _SHORT_NEWS = (Happening.PLACED, Happening.KEPT, Happening.MISSED, Happening.DECLINED, Happening.PUT_BACK)
 
 
@@ -75,9 +76,10 @@ def news(view: TableView, game: View, t: Voice) -> str:
     waiting_match = (
         game.matches[1:] if game.hand else game.matches if game.step in (Step.DECLARE, Step.GUESS) else ()
     )
-    if waiting_match:
+    about_a_seat = bool(events) and events[-1].what in _OUT_OF_TURN  # the next move would replace it unseen
+    if waiting_match and not about_a_seat:
         return t("Waiting: {showing}", showing=_showing(game, waiting_match, t))
-    if game.step is Step.SECOND_PICK and game.dice:
+    if game.step is Step.SECOND_PICK and game.dice and not about_a_seat:
         return t("Find {wanted} or 🌈.", wanted=words.colour(game.dice.colour, t))
     if not events:
         return t("Tokens never move. Remember them!")

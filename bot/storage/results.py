@@ -8,7 +8,6 @@ import aiosqlite
 from bot.game.review import Review
 from bot.storage.database import Database
 from bot.table.players import Person
-from bot.table.setup import Stakes
 from bot.table.state import TableState
 from bot.tallies import (
     PAGE_SIZE,
@@ -39,7 +38,7 @@ _SET_RATING = """
 
 async def record_result(connection: aiosqlite.Connection, state: TableState, reviews: list[Review]) -> None:
     """Inside the caller's transaction. Private games go under the guild id 0."""
-    if state.setup.stakes in (Stakes.DAILY, Stakes.LESSON):
+    if state.setup.stakes.for_one:
         return
     results, tallies = [], []
     for seat, (player, review) in enumerate(zip(state.players, reviews, strict=True)):

@@ -55,7 +55,7 @@ def _vote_to_stop(change: Change, seat: int) -> bool:
 def score_as_it_stands(change: Change) -> None:
     """A game that does not count yet is closed instead."""
     if not change.state.counts:
-        change.close(Closing.STOPPED)
+        change.close(Closing.CUT_SHORT)
     elif not change.state.over:
         play.make_move(change, moves.CutShort())
 

@@ -27,11 +27,11 @@ def join(change: Change, person: Person) -> None:
     _add(change, person)
 
 
-def switch_help(change: Change, user_id: int) -> None:
+def set_help(change: Change, user_id: int, helped: bool) -> None:
     """H14."""
     _require_lobby(change)
     seat = change.seat(user_id)
-    change.set_player(seat, helped=not change.state.people[seat].helped)
+    change.set_player(seat, helped=helped)
     if seat == change.state.host:
         change.set(host_acted_at=change.now)
 

@@ -21,6 +21,7 @@ class Closing(StrEnum):
     STOPPED = "stopped"
     DESERTED = "deserted"
     TOO_FEW = "too_few"  # left to one player before it counted
+    CUT_SHORT = "cut_short"  # by its night, before it counted
     ABANDONED = "abandoned"  # nobody came back
     UNREACHABLE = "unreachable"
     DM_CLOSED = "dm_closed"  # a game in a DM whose card was refused

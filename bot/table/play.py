@@ -7,7 +7,7 @@ from bot.computer.memory import watch
 from bot.computer.strategy import choose
 from bot.game import moves, rules
 from bot.game.chance import roll
-from bot.game.moves import Move, Refused
+from bot.game.moves import Move, Refusal, Refused
 from bot.game.state import Ending, Game, Step
 from bot.game.view import View, public_view
 from bot.table import lesson
@@ -77,7 +77,7 @@ def place_from_hand(change: Change, user_id: int, field: int) -> None:
 def aim_multi(change: Change, user_id: int, aiming: bool) -> None:
     seat = change.seat(user_id)
     if aiming and (not change.game.seats[seat].kept or change.game.seats[seat].full):
-        raise Refused(TableRefusal.NO_KEPT_MULTI)
+        raise Refused(Refusal.NOTHING_TO_PLACE)
     if change.state.people[seat].aiming_multi != aiming:
         change.set_player(seat, aiming_multi=aiming)
 

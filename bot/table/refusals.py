@@ -20,7 +20,6 @@ class TableRefusal(Enum):
     NOBODY_TO_REMOVE = auto()
     TOO_MANY_GAMES = auto()
     NOT_AWAY = auto()
-    NO_KEPT_MULTI = auto()
     NO_TOKEN_IN_HAND = auto()
     STALE = auto()
     NOT_SAVED = auto()

@@ -41,9 +41,12 @@ class TableRegistry:
     def is_busy(self, channel_id: int) -> bool:
         return channel_id in self._opening or self.in_channel(channel_id) is not None
 
-    def require_room_for(self, user_id: int) -> None:
+    def has_room_for(self, user_id: int) -> bool:
         """Each game costs requests that all servers share."""
-        if self._games_a_person[user_id] >= MOST_GAMES_A_PERSON:
+        return self._games_a_person[user_id] < MOST_GAMES_A_PERSON
+
+    def require_room_for(self, user_id: int) -> None:
+        if not self.has_room_for(user_id):
             raise Refused(TableRefusal.TOO_MANY_GAMES)
 
     def count_seats(self, state: TableState) -> None:

@@ -61,6 +61,10 @@ class Stakes(StrEnum):
     DAILY = "daily"  # H16
     LESSON = "lesson"  # nothing
 
+    @property
+    def for_one(self) -> bool:
+        return self is Stakes.DAILY or self is Stakes.LESSON
+
 
 @dataclass(frozen=True, slots=True)
 class Score:

@@ -69,9 +69,13 @@ class TableState:
     @property
     def counts(self) -> bool:
         """H15. Older snapshots have only their number of turns to go by."""
-        if self.setup.stakes in (Stakes.DAILY, Stakes.LESSON):
+        if self.setup.stakes.for_one:
             return False  # a game for one that is left has no result, and so shows none of its secrets
         return self.first_round_over or (self.game is not None and self.game.turn > len(self.players))
+
+    @property
+    def leaving_costs(self) -> bool:
+        return self.counts or self.setup.daily is not None
 
     @property
     def rated(self) -> bool:

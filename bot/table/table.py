@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from random import Random
 
-from bot.clock import Clock, Tasks, Timer
+from bot.clock import Alarm, Clock, Tasks
 from bot.game import moves
 from bot.game.moves import Refused
 from bot.table import play
@@ -46,12 +46,10 @@ class Table:
         self.state = state
         self._services = services
         self._lock = asyncio.Lock()
-        self._timer: Timer | None = None
-        self._timer_due: float | None = None
-        self._meeting_deadline = False
+        self._alarm = Alarm(services.clock, services.tasks, self._next_time, self._meet_deadline)
         self._report = _NOTHING_SHOWN_YET
         self._shown_at: float | None = None
-        self._retry_at = self._failed_at = 0.0
+        self._failed_at = 0.0
         self._dealt: asyncio.Event | None = None
         self.explained: set[tuple[int, Enum]] = set()  # the mis-taps that each person has been told about
 
@@ -103,18 +101,11 @@ class Table:
         self.schedule()
 
     def schedule(self) -> None:
-        if self._meeting_deadline:
-            return
-        deadline, clock = self._next_deadline(), self._services.clock
-        due = max(deadline.at, self._retry_at) if deadline else None
-        if due != self._timer_due:
-            if self._timer:
-                self._timer.cancel()
-            self._timer, self._timer_due = None, due
-            if due is not None and due <= clock.now():
-                self._ring()
-            elif due is not None:
-                self._timer = clock.call_at(due, self._ring)
+        self._alarm.schedule()
+
+    def _next_time(self) -> float | None:
+        deadline = self._next_deadline()
+        return deadline.at if deadline else None
 
     def _next_deadline(self) -> Deadline | None:
         services = self._services
@@ -126,28 +117,21 @@ class Table:
             self.state, Facts(self._report, services.reveal_seconds, self._shown_at, playable_since)
         )
 
-    def _ring(self) -> None:
-        self._timer = self._timer_due = None
-        self._meeting_deadline = True
-        self._services.tasks.spawn(self._meet_deadline())
-
     async def _meet_deadline(self) -> None:
         try:
             await self.change(self._do_what_is_due)
         except Refused:
-            self._retry_at = self._services.clock.now() + RETRY_SECONDS
+            self._alarm.wait(RETRY_SECONDS)
             self._services.on_change(self)  # cards go by the clock
         except Exception:
             log.exception("game %d: cannot go on", self.state.id)
-            self._retry_at = self._services.clock.now() + RETRY_SECONDS
+            self._alarm.wait(RETRY_SECONDS)
             with suppress(Refused):
                 await self.change(lambda change: change.close(Closing.UNREADABLE))
-        self._meeting_deadline = False
-        self.schedule()
 
     def _do_what_is_due(self, change: Change) -> None:
         deadline = self._next_deadline()  # a click may have taken the lock first
-        if deadline is None or deadline.at > change.now + 0.002:  # event loops round to the millisecond
+        if deadline is None or not self._alarm.has_come(deadline.at):
             return
         match deadline.due:
             case Due.CLOSE_LOBBY:

@@ -52,7 +52,8 @@ async def test_h13_computers_wait_for_the_only_person(club):
 async def test_h14_a_helped_player_keeps_the_card_and_the_game_is_not_rated(club):
     ala, bartek = club.members[:2]
     await club.lobby(1, variant="easy")
-    await club.press(bartek, "helper")
+    for member, verb in ((bartek, "helper"), (bartek, "helper"), (ala, "helper"), (ala, "nohelp")):
+        await club.press(member, verb)
     assert f"<@{bartek.id}> 🧸 with help" in club.table.the("join").text
     await club.press(ala, "begin")
     await club.get_ready(2)

@@ -112,3 +112,24 @@ async def test_everyone_named_is_listed_and_nobody_is_notified(club):
     for body in naming:
         assert set(body["allowed_mentions"]["users"]) == set(re.findall(r"<@(\d+)>", str(body)))
     assert not club.notified()
+
+
+@pytest.mark.parametrize("variant", ["easy", "hard"])
+async def test_leave_it_moves_away_for_the_second_match(club, variant):
+    def row_of_leave_it():
+        return next(n for n, part in enumerate(club.table.panel.components) if ":pass:" in str(part))
+
+    await club.begin(roll="blue pstro", variant=variant)
+    for _ in range(2):
+        await club.flip("blue")
+    first = row_of_leave_it()
+    await club.press(club.mover, "pass")
+    assert row_of_leave_it() != first
+
+
+async def test_a_leaver_is_told_even_in_the_middle_of_a_second_pick(club):
+    await club.begin(3, roll="blue pstro")
+    await club.flip("red")
+    leaver = club.waiter
+    await club.leave(leaver)
+    assert f"<@{leaver.id}> left" in lines(club)[2]

@@ -23,12 +23,14 @@ from harness.loopback.world import ANSWER_SECONDS
 
 CLICK_EVERY = 6
 READY_ON_CARD = 0.8
+# Games, seconds, the network's delay, and the bot's command.
+RUNS = ((1000, 300, 0, SEEDED), (1000, 90, 0.1, SEEDED), (1500, 90, 0, SEEDED), (1500, 90, 0.1, SEEDED))
 TYPICAL_CLICKS = 110  # in a game; each one is first played to a random point short of this
 
 
 class Load:
-    def __init__(self, host):
-        self.host, self.discord, self.rng = host, host.discord, Random(0)
+    def __init__(self, host, rng):
+        self.host, self.discord, self.rng = host, host.discord, rng
         self.interactions, self.finished = [], 0
         self.lags = {"table": [], "DM board": []}
         self._awaited = {}  # message id: its kind, and the times of the clicks that it has yet to show
@@ -54,7 +56,9 @@ class Load:
 
         return await asyncio.gather(*(one() for _ in range(games)))
 
-    async def keep_playing(self, party):
+    async def keep_playing(self, parties, index):
+        party = parties[index]
+        party.look_again()
         next_click = time.monotonic() + self.rng.random() * CLICK_EVERY
         while True:
             await asyncio.sleep(next_click - time.monotonic())
@@ -62,7 +66,8 @@ class Load:
             next_click = time.monotonic() + CLICK_EVERY
             if interaction is None:
                 self.finished += 1
-                party, next_click = self.new_party(), time.monotonic()
+                party = parties[index] = self.new_party()
+                next_click = time.monotonic()
                 continue
             self.interactions.append(interaction)
             self._expect(party, interaction)
@@ -97,60 +102,75 @@ class Load:
         return f"p50 {middle:.3f} s, p95 {slow:.3f} s, {len(waiting)} still to show"
 
 
-async def measure(games, seconds, delay):
-    async with temporary_host(command=UNPACED) as host:
-        load, discord = Load(host), host.discord
-        await host.start()
-        parties = await load.set_scene(games)
-        assert await host.stop() == 0
-
-        host.command, host.environment["PSTRO_REVEAL_SECONDS"] = SEEDED, "3"
-        discord.limits.on, discord.calls, written = True, [], []
-        shown = {m: m.components for room in discord.world.rooms.values() for m in room.messages.values()}
-        discord.world.on_write = lambda message: written.append(shown.get(message) == message.components)
-        began = time.monotonic()
-        await host.start()
-        took = time.monotonic() - began
-        await quiet(discord, 5)
-        ((open_games,),) = host.read("SELECT count(*) FROM games WHERE status = 'open'")
-        print(
-            f"restart with {open_games} games open: connected in {took:.1f} s, {len(written)} of "
-            f"{len(shown)} messages written, {sum(written)} of those with no change"
-        )
-
-        gc.collect()
-        gc.freeze()  # the simulator's own pauses would count against the bot
-        discord.world.on_write, discord.calls, discord.delay = load.written, [], delay / 2
-        cpu, own_cpu, memory = cpu_seconds(host.process.pid), cpu_seconds(), 0
-        players = [asyncio.create_task(load.keep_playing(party)) for party in parties]
-        for _ in range(seconds):
-            await asyncio.sleep(1)
-            memory = max(memory, megabytes(host))
-        cpu, own_cpu = cpu_seconds(host.process.pid) - cpu, cpu_seconds() - own_cpu
-        calls, lags = discord.calls[:], {kind: load.lag(kind) for kind in load.lags}
-        for player in players:
-            player.cancel() or player.result()
-        await asyncio.sleep(ANSWER_SECONDS)
-
-        made = load.interactions
-        responses = [each.seconds * 1e3 for each in made if each.kind]
-        kinds = Counter(each.kind for each in made if ":flip:" in each.custom_id)
-        ordinary = Counter(int(call.at) for call in calls if call.route not in EXEMPT)
-        print(f"{len(made)} interactions in {seconds} s, {len(made) - len(responses)} failed")
-        print(f"response: p50 {percentile(responses, 0.5):.1f} ms, p99 {percentile(responses, 0.99):.1f} ms")
-        print(f"games finished and replaced: {load.finished}")
-        print(f"flips shown in their own response: {kinds[7]} of {kinds.total()}")
-        print(f"rest of the table: {lags['table']}\nDM boards: {lags['DM board']}")
-        print(
-            f"ordinary requests: {ordinary.total() / seconds:.1f} a second, at most {max(ordinary.values())}"
-        )
-        print(f"answers of 4xx: {dict(Counter(call.status for call in calls if call.status >= 400))}")
-        print(f"bot: {memory:.0f} MB, {cpu / seconds:.0%} of a core, {cpu / len(made) * 1e3:.2f} ms a click")
-        print(f"simulator: {own_cpu / seconds:.0%} of a core")
-        assert "Traceback" not in host.log.read_text()
+async def restart(host, command):
+    discord, written = host.discord, []
+    host.command, host.environment["PSTRO_REVEAL_SECONDS"] = command, "3"
+    discord.limits.on = True
+    shown = {m: m.components for room in discord.world.rooms.values() for m in room.messages.values()}
+    discord.world.on_write = lambda message: written.append(shown.get(message) == message.components)
+    began = time.monotonic()
+    await host.start()
+    took = time.monotonic() - began
+    await quiet(discord, 3)
+    ((open_games,),) = host.read("SELECT count(*) FROM games WHERE status = 'open'")
+    print(
+        f"restart with {open_games} games open: connected in {took:.1f} s, {len(written)} of "
+        f"{len(shown)} messages written, {sum(written)} of those with no change"
+    )
 
 
-def main(runs=((1000, 0), (1500, 0), (1000, 0.1), (1500, 0.1)), seconds=300):
-    for games, delay in runs:
-        print(f"-- {games} games, {delay * 1000:.0f} ms of network delay a round trip", flush=True)
-        run(measure(games, seconds, delay))
+async def measure(host, parties, seconds, delay, rng):
+    """`parties` is kept up to date, for the next run."""
+    load, discord = Load(host, rng), host.discord
+    print(f"-- {len(parties)} games for {seconds} s, {delay * 1000:.0f} ms a round trip", flush=True)
+    gc.collect()
+    gc.freeze()  # the simulator's own pauses would count against the bot
+    discord.world.on_write, discord.calls, discord.delay = load.written, [], delay / 2
+    cpu, own_cpu, memory = cpu_seconds(host.process.pid), cpu_seconds(), 0
+    players = [asyncio.create_task(load.keep_playing(parties, index)) for index in range(len(parties))]
+    began = time.monotonic()
+    while time.monotonic() < began + seconds:
+        await asyncio.sleep(1)
+        memory = max(memory, megabytes(host))
+    cpu, own_cpu = cpu_seconds(host.process.pid) - cpu, cpu_seconds() - own_cpu
+    calls, lags = discord.calls[:], {kind: load.lag(kind) for kind in load.lags}
+    for player in players:
+        player.cancel() or player.result()
+    await asyncio.sleep(ANSWER_SECONDS)
+    discord.delay = 0
+
+    made = load.interactions
+    responses = [each.seconds * 1e3 for each in made if each.kind]
+    kinds = Counter(each.kind for each in made if ":flip:" in each.custom_id)
+    ordinary = Counter(int(call.at) for call in calls if call.route not in EXEMPT)
+    print(f"{len(made)} interactions, {len(made) - len(responses)} failed")
+    print(f"response: p50 {percentile(responses, 0.5):.1f} ms, p99 {percentile(responses, 0.99):.1f} ms")
+    print(f"games finished and replaced: {load.finished}")
+    print(f"flips shown in their own response: {kinds[7]} of {kinds.total()}")
+    for kind, lag in lags.items():
+        print(f"{kind}: {lag}")
+    print(f"ordinary requests: {ordinary.total() / seconds:.1f} a second, at most {max(ordinary.values())}")
+    print(f"answers of 4xx: {dict(Counter(call.status for call in calls if call.status >= 400))}")
+    print(f"bot: {memory:.0f} MB, {cpu / seconds:.0%} of a core, {cpu / len(made) * 1e3:.2f} ms a click")
+    print(f"simulator: {own_cpu / seconds:.0%} of a core", flush=True)
+    assert "Traceback" not in host.log.read_text()
+
+
+async def stages(runs):
+    """Each stage adds games to those of the last, since setting the scene takes as long as a run."""
+    async with temporary_host() as host:
+        parties, rng = [], Random(0)
+        for games, seconds, delay, command in runs:
+            host.command, host.environment["PSTRO_REVEAL_SECONDS"] = UNPACED, "0.05"
+            host.discord.limits.on, host.discord.world.on_write = False, lambda message: None
+            await host.start()
+            parties += await Load(host, rng).set_scene(games - len(parties))
+            await quiet(host.discord, 1)  # nothing is left over from the last run
+            assert await host.stop() == 0
+            await restart(host, command)
+            await measure(host, parties, seconds, delay, rng)
+            assert await host.stop() == 0
+
+
+def main(runs=RUNS):
+    run(stages(runs))

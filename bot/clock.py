@@ -36,6 +36,12 @@ class Clock:
         return asyncio.get_running_loop().call_later(max(0.0, when - self.now()), callback)
 
 
+async def _let_callbacks_run() -> None:
+    """A change reaches its messages by way of two callbacks."""
+    for _ in range(2):
+        await asyncio.sleep(0)
+
+
 class Tasks:
     """The work in hand, which a shutdown waits for."""
 
@@ -56,10 +62,10 @@ class Tasks:
         """Wait this long at most for all work, also for what it starts."""
         loop = asyncio.get_running_loop()
         give_up = loop.time() + seconds
-        await asyncio.sleep(0)
+        await _let_callbacks_run()
         while self.running and loop.time() < give_up:
             await asyncio.wait(self.running, timeout=give_up - loop.time())
-            await asyncio.sleep(0)
+            await _let_callbacks_run()
 
     async def cancel(self) -> None:
         self.stopped = True

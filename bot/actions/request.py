@@ -41,7 +41,7 @@ class Request(ABC):
         await self.reply.turn_page(Screen([text(sentence)]))
 
     def one_at_a_time(self) -> asyncio.Lock:
-        """For whatever takes a seat. Of a person's two requests at once, the second sees the first one's game."""
+        """For taking a seat: of a person's two requests at once, the second sees the first one's game."""
         return self.app.delivery.lock(("seating", self.user_id))
 
     # These are looked up only when they are needed, which a move never does.

@@ -114,19 +114,23 @@ class Api:
         **more: Any,
     ) -> Any:
         body, upload = (payload.body, payload.upload) if payload else (None, None)
+        by_token = "webhook_token" in more  # such a call has no bucket to wait for before it is sent
         if self._banned:  # each request would prolong it
             raise Failure(Cause.OUTAGE, "not sent: this address is turned away")
         try:
-            async with asyncio.timeout(wire.CALL_SECONDS) as timeout:
+            async with asyncio.timeout(None if by_token else wire.CALL_SECONDS) as timeout:
                 wire.current_call.set(wire.Call(timeout, landed))
-                return await raw.request(self._client, method, path, body, upload, **more)
+                answer = await raw.request(self._client, method, path, body, upload, **more)
         except wire.Banned as ban:
             self._sit_out(ban)
             raise
         except (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError) as error:
-            raise diagnose(error, by_token="webhook_token" in more, with_picture=bool(upload)) from None
+            raise diagnose(error, by_token=by_token, with_picture=bool(upload)) from None
         finally:
             wire.current_call.set(None)
+        if landed:
+            landed()
+        return answer
 
     def _sit_out(self, ban: wire.Banned) -> None:
         def set_banned(banned: bool) -> None:

@@ -72,7 +72,8 @@ class Reconciler:
 
     def changed(self) -> None:
         self._backoff.hurry()
-        self.refresh()
+        # One more turn of the loop lets a click's response leave before the other messages are rendered.
+        asyncio.get_running_loop().call_soon(self.refresh)
 
     def try_again(self) -> None:
         """Something suggests that what was refused may now work."""

@@ -59,6 +59,9 @@ async def _answered(_session: object, _context: object, end: aiohttp.TraceReques
     if failure := await _misread_by_the_library(response):
         response.close()
         raise failure
+    # With requests to spare, the library returns at once, and the call itself says that it has landed.
+    if response.status < 300 and response.headers.get("X-RateLimit-Remaining") not in ("0", "1"):
+        return
     # Cut short in its wait for the global limit, the library would hold up all requests for ever.
     must_wait = "X-RateLimit-Global" in response.headers
     if not call.timeout.expired():

@@ -36,7 +36,8 @@ _VERBS = {kind: verb for verb, kind in _MOVES.items()}
 
 
 def write_snapshot(state: TableState) -> str:
-    return _SNAPSHOT.dump_json(state).decode()
+    # The same JSON as pydantic's, which takes several times as long over a pool's enums.
+    return orjson.dumps(state, option=orjson.OPT_NON_STR_KEYS).decode()
 
 
 def read_snapshot(version: int, text: str | bytes) -> TableState:

@@ -137,7 +137,8 @@ def make_move(change: Change, move: Move) -> None:
         reminder=Reminder.DONE if stepped and state.reminder is Reminder.SHOWN else state.reminder,
         first_round_over=state.first_round_over or _starts_another_round(before, game),
     )
-    if game.turn != before.turn or bool(change.state.present) != bool(state.present):
+    seats_changed = isinstance(move, moves.TimeOut | moves.ComeBack | moves.Leave)
+    if game.turn != before.turn or (seats_changed and bool(change.state.present) != bool(state.present)):
         _restart_timer(change)
     for seat, person in change.state.people.items():
         if stepped and person.aiming_multi and seat in (before.active, game.active):
@@ -146,7 +147,7 @@ def make_move(change: Change, move: Move) -> None:
         change.announce(event)
     if any(state.memories):
         _let_computers_watch(change, seen_before, seen_after)
-    if change.state.host != state.host:
+    if seats_changed and change.state.host != state.host:
         _after_the_host_left(change)
 
 

@@ -218,7 +218,7 @@ async def test_stop_scores_the_tables_and_ends_the_night(rig):
     await night.play_until_it_counts(counted)
     assert "Only the host" in (await night.slash(night.people[1], "stop")).text
     await night.press(night.host, "stop", on=await night.slash(night.host, "stop"))
-    assert "stopped" in night.standings.text and "stopped" in public(fresh).messages[-1].text
+    assert "stopped" in night.standings.text and "round ended" in public(fresh).messages[-1].text
     assert set(night.points(night.trophies[0])) == set(night.seated(counted))
     assert not list(rig.bot.app.tables) and not list(rig.bot.app.nights)
 

@@ -60,10 +60,12 @@ PAGES = len(_PAGES)
 def page(number: int, t: Voice) -> Screen:
     title, body, alt, draw = _PAGES[number]
     picture = Picture("rules.png", t(alt), draw)
-    buttons = [button(custom_id(0, "rules", number - 1), t("Back"))] if number else []
-    if number + 1 < PAGES:
-        buttons.append(button(custom_id(0, "rules", number + 1), t("Next"), style=Style.MAIN))
-    buttons.append(button(custom_id(0, "privacy"), t("What is stored")))
+    # Both are always there, so that Back never lands under a finger that was on Next.
+    buttons = (
+        button(custom_id(0, "rules", max(number - 1, 0)), t("Back"), disabled=number == 0),
+        button(custom_id(0, "rules", number + 1), t("Next"), style=Style.MAIN, disabled=number + 1 == PAGES),
+        button(custom_id(0, "privacy"), t("What is stored")),
+    )
     heading = f"### {t(title)} ({number + 1}/{PAGES})"
     return Screen([text(heading, t(body)), gallery(picture), row(*buttons)], picture)
 

@@ -94,7 +94,7 @@ def leaderboard(board: Leaderboard, t: Voice) -> Screen:
 def _rank_line(rank: Rank, t: Voice) -> str:
     # The backslash stops Discord from renumbering shared places as a list.
     rating = t("rating **{points}**", points=rank.points)
-    return f"{rank.place}\\. {words.mention(rank.user_id)} · {rating} · {_record(rank, t)}"
+    return f"{rank.place}\\. {words.mention(rank.user_id)} · {rating}\n-# {_record(rank, t)}"
 
 
 def _record(tally: Tally | Rank, t: Voice) -> str:

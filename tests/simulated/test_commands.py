@@ -96,9 +96,11 @@ async def test_rules_are_private_pages_with_pictures(club):
     page = await club.slash(reader, "rules")
     for number in (1, 2, 3):
         assert (page.files, bool(page.alt)) == (["rules.png"], True)
+        assert [button["label"] for button in page.buttons("rules")] == ["Back", "Next"]
         assert await club.press(reader, "rules", number, on=page) is None
         (page,) = club.private(reader)
     assert "Who wins (4/4)" in page.text
+    assert [button["label"] for button in page.buttons("rules", enabled=True)] == ["Back"]
     assert "/pstro forget" in (await club.press(reader, "privacy", on=page)).text
     assert not club.table.messages
 

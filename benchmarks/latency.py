@@ -36,7 +36,7 @@ async def rival_flips(host):
         await discord.slash(person, room, "start")
         await room.changed.wait()
         await asyncio.sleep(REST)
-        (message,) = public(room).messages
+        message = public(room).messages[-1]  # after the deferral's own
         for _ in range(30):
             buttons = [
                 part for part in walk(message.components) if part["type"] == 2 and not part.get("disabled")

@@ -23,8 +23,7 @@ from harness.loopback.world import ANSWER_SECONDS
 
 CLICK_EVERY = 6
 READY_ON_CARD = 0.8
-# Games, seconds, the network's delay, and the bot's command.
-RUNS = ((1000, 300, 0, SEEDED), (1000, 90, 0.1, SEEDED), (1500, 90, 0, SEEDED), (1500, 90, 0.1, SEEDED))
+RUNS = ((600, 60, 0), (600, 60, 0.1), (1000, 300, 0))  # games, seconds, and the network's delay
 TYPICAL_CLICKS = 110  # in a game; each one is first played to a random point short of this
 
 
@@ -102,9 +101,9 @@ class Load:
         return f"p50 {middle:.3f} s, p95 {slow:.3f} s, {len(waiting)} still to show"
 
 
-async def restart(host, command):
+async def restart(host):
     discord, written = host.discord, []
-    host.command, host.environment["PSTRO_REVEAL_SECONDS"] = command, "3"
+    host.command, host.environment["PSTRO_REVEAL_SECONDS"] = SEEDED, "3"
     discord.limits.on = True
     shown = {m: m.components for room in discord.world.rooms.values() for m in room.messages.values()}
     discord.world.on_write = lambda message: written.append(shown.get(message) == message.components)
@@ -160,14 +159,14 @@ async def stages(runs):
     """Each stage adds games to those of the last, since setting the scene takes as long as a run."""
     async with temporary_host() as host:
         parties, rng = [], Random(0)
-        for games, seconds, delay, command in runs:
+        for games, seconds, delay in runs:
             host.command, host.environment["PSTRO_REVEAL_SECONDS"] = UNPACED, "0.05"
             host.discord.limits.on, host.discord.world.on_write = False, lambda message: None
             await host.start()
             parties += await Load(host, rng).set_scene(games - len(parties))
             await quiet(host.discord, 1)  # nothing is left over from the last run
             assert await host.stop() == 0
-            await restart(host, command)
+            await restart(host)
             await measure(host, parties, seconds, delay, rng)
             assert await host.stop() == 0
 

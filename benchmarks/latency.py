@@ -59,8 +59,8 @@ async def time_beside_a_flood(host, clicks):
     async def flood():
         while True:
             interaction = await host.discord.click(pest, *click)
-            (answer,) = (await asyncio.shield(interaction.answered)).private
-            host.discord.world.delete(answer)
+            for answer in (await asyncio.shield(interaction.answered)).private:  # none, once throttled
+                host.discord.world.delete(answer)
             refused.append(time.monotonic())
 
     flooding, flips = asyncio.create_task(flood()), pstro_flips(host, 10**6)

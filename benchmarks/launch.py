@@ -18,6 +18,7 @@ async def open_seeded(self, setup, *arguments, **options):
 
 
 TableRegistry.open = open_seeded
-if sys.argv[1:] == ["unpaced"]:
+if "unpaced" in sys.argv:
+    sys.argv.remove("unpaced")
     pacer.PERMITS = 10**4
-sys.exit(cli.main([]))
+sys.exit(cli.main(sys.argv[1:]))

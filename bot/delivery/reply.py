@@ -29,6 +29,7 @@ class Reply:
         self.created = clock.now()
         self.answered = False
         self.lost = False  # the response did not count, so the token is worth nothing
+        self.confirmed = False  # it surely counted. After an outage it is neither this nor lost.
         self._api, self._tasks, self._id = api, tasks, interaction_id
         self._makes_message = message_id is None  # if it is deferred, it is as a private message to come
         self._deferring: asyncio.Task[object] | None = None
@@ -115,7 +116,9 @@ class Reply:
         while True:
             attempt += 1
             try:
-                return await self._api.respond(self._id, self.token, kind, payload)
+                message_id = await self._api.respond(self._id, self.token, kind, payload)
+                self.confirmed = True
+                return message_id
             except Failure as failure:
                 if failure.cause is Cause.OUTAGE and attempt < ATTEMPTS and not failure.wait:
                     continue

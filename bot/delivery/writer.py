@@ -64,7 +64,8 @@ class MessageWriter:
                     if await reply.update(screen):
                         self._shown(plan, digest)
             await reply.acknowledge()
-            if not reply.lost:
+            # A token that may be dead must not replace one that works: a private card has no other route.
+            if reply.confirmed or not (reply.lost or self.message.live_token(reply.created)):
                 self.message.adopt(reply.token, reply.created)
 
     async def post_in(self, reply: Reply) -> bool:

@@ -3,7 +3,7 @@
 import pytest
 
 from harness.loopback.world import NEEDED, SEND, VIEW
-from harness.rig import assert_tidy_result
+from harness.rig import assert_tidy_result, until
 
 OUTAGES = {
     "429": {"status": 429},
@@ -189,6 +189,19 @@ async def test_a_private_card_in_a_locked_thread_goes_once_it_is_unlocked(rig):
     assert locked.hits == 2
     rig.discord.faults.clear()
     await rig.slash(rig.members[0], "table")
+    assert not rig.cards_in_sight()
+
+
+async def test_a_private_card_goes_though_its_ready_met_an_outage(rig):
+    await rig.hourglass()
+    card = await rig.press(rig.members[0], "card")
+    outage = rig.discord.fail("callback", 503, times=100)
+    await rig.discord.click(rig.members[0], card, card.button("ready"))
+    await until(lambda: outage.hits)
+    await rig.settle()
+    rig.discord.faults.clear()
+    await rig.wait(160)
+    assert rig.table.having("board")
     assert not rig.cards_in_sight()
 
 

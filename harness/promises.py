@@ -97,7 +97,8 @@ def _check_messages(circle, games):
     for room in circle.rooms:
         for message in room.messages.values():
             holds_card = "card.png" in message.files or "Your secret card" in message.text
-            assert not holds_card, f"game {game_of(message)}: a card is left"
+            helped = message.private and "stays here to help you" in message.text  # theirs to see at any time
+            assert helped or not holds_card, f"game {game_of(message)}: a card is left"
         public = [message for message in room.messages.values() if not message.private]
         buttons = Counter(button["custom_id"] for message in public for button in message.buttons())
         assert max(buttons.values(), default=1) == 1, f"a message stands twice: {buttons.most_common(1)}"

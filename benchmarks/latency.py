@@ -119,5 +119,5 @@ async def measure(clicks, stored):
             await time_command(full, "leaderboard")
 
 
-def main(clicks=400, stored=STORED):
+def main(clicks=200, stored=STORED):
     run(measure(clicks, stored))

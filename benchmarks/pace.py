@@ -40,5 +40,5 @@ async def measure(games):
     print(f"{len(waits)} waits in {games} games: median {middle:.1f} s, p90 {slow:.1f} s")
 
 
-def main(games=20):
+def main(games=10):
     run(measure(games))

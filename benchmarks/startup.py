@@ -40,5 +40,5 @@ async def measure(games, repeats):
         print(f"starts that read every page of a large file: {host.log.read_text().count('every page')}")
 
 
-def main(games=100_000, repeats=3):
+def main(games=100_000, repeats=1):
     run(measure(games, repeats))

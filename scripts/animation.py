@@ -50,11 +50,19 @@ async def film():
     return [frames[0], *frames[1:][-TURN_STEPS - 1 :]]
 
 
+def in_one_palette(pictures):
+    """With a palette each, the background would change its tint from frame to frame."""
+    width, height = pictures[0].size
+    strip = Image.new("RGB", (width, height * len(pictures)))
+    for number, picture in enumerate(pictures):
+        strip.paste(picture, (0, height * number))
+    strip = strip.quantize(method=Image.Quantize.FASTOCTREE)
+    return [strip.crop((0, top, width, top + height)) for top in range(0, strip.height, height)]
+
+
 def main():
     pictures, seconds = zip(*asyncio.run(film()), strict=True)
-    first, *rest = (
-        picture.convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE) for picture in pictures
-    )
+    first, *rest = in_one_palette([picture.convert("RGB") for picture in pictures])
     first.save(TARGET, save_all=True, append_images=rest, duration=[each * 1000 for each in seconds], loop=0)
 
 

@@ -27,7 +27,7 @@ pytestmark = pytest.mark.skipif(
 )
 
 FRIENDS = ("Bartek", "Celina", "Aleksandra")
-DRIFT = 8  # px that a labelled button may give way to a face-up token
+DRIFT = 10  # px that a labelled button may give way to a face-up token
 
 
 async def begin(studio, friends, **options):

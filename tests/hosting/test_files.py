@@ -61,9 +61,12 @@ async def killed_after_a_backup(host):
     party = Party(host.discord, 1, variant="easy")
     await party.play(until=lambda: party.table.having("flip"))
     assert (await host.run("backup", "copy.db"))[0] == 0
-    await party.play(until=lambda: party.table.offering("place"))
-    host.kill()
-    await host.exited
+    with closing(sqlite3.connect(f"{host.database.as_uri()}?mode=ro", uri=True)) as reader:
+        # A reader keeps the bot's first tidying from emptying the -wal just before the kill.
+        reader.executescript("BEGIN; SELECT count(*) FROM games")
+        await party.play(until=lambda: party.table.offering("place"))
+        host.kill()
+        await host.exited
     return party
 
 

@@ -19,7 +19,7 @@ from bot.storage.access import beside
 from bot.storage.copies import expire_copies, keeping_age, own_copies
 from bot.storage.database import open_database
 from bot.storage.erasure_of_copies import erase_from_copies
-from bot.storage.files import MIGRATIONS, Damaged, back_up, migrate
+from bot.storage.files import MIGRATIONS, Damaged, back_up, migrate, reading
 from bot.table.store import StoreFailed
 from harness.live import Party
 from harness.rig import until
@@ -61,7 +61,7 @@ async def killed_after_a_backup(host):
     party = Party(host.discord, 1, variant="easy")
     await party.play(until=lambda: party.table.having("flip"))
     assert (await host.run("backup", "copy.db"))[0] == 0
-    with closing(sqlite3.connect(f"{host.database.as_uri()}?mode=ro", uri=True)) as reader:
+    with reading(host.database) as reader:
         # A reader keeps the bot's first tidying from emptying the -wal just before the kill.
         reader.executescript("BEGIN; SELECT count(*) FROM games")
         await party.play(until=lambda: party.table.offering("place"))

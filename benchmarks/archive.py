@@ -25,7 +25,7 @@ def fill(path, games):
                 SELECT {GUILD_ID}, iif(id % 5, 2 + id % {PLAYERS}, {REGULAR}), id, id % 9, 9, id % 7, 7
                 FROM copies
                 UNION ALL SELECT {GUILD_ID}, 2 + (id + 1) % {PLAYERS}, id, id % 8, 9, id % 6, 7 FROM copies;
-            INSERT OR IGNORE INTO seats SELECT user_id, game_id FROM results;
+            INSERT OR IGNORE INTO seats SELECT user_id, game_id, 1 FROM results;
             INSERT INTO tallies
                 SELECT guild_id, user_id, 'variant:hard', count(*), count(*) / 2,
                     sum(right_colours), sum(placed_colours), sum(recalled), sum(chances)

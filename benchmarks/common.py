@@ -8,7 +8,7 @@ from random import Random
 import psutil
 import uvloop
 
-from harness.live import Party, open_host
+from harness.process import Party, open_host
 
 SEEDED = (sys.executable, "-m", "benchmarks.launch")
 UNPACED = (

@@ -10,8 +10,8 @@ from statistics import median
 from benchmarks import archive
 from benchmarks.common import percentile, quiet, run, seeded_party, temporary_host
 from harness.loopback.world import Person
+from harness.loopback_scene import public
 from harness.reading import walk
-from harness.rig import public
 
 STORED = 100_000
 REST = 0.07  # longer than a reveal, so that no bot works during another's click

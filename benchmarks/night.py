@@ -9,8 +9,8 @@ from collections import Counter
 
 from benchmarks.common import percentile, run, temporary_host
 from harness.loopback.world import ANSWER_SECONDS
+from harness.loopback_scene import until
 from harness.night import Crowd
-from harness.rig import until
 
 TARGET_SECONDS = 5
 ONE_WAY_SECONDS = 0.05  # to Discord, and again back

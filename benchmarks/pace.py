@@ -7,29 +7,29 @@ from statistics import median
 
 from benchmarks.common import percentile, run
 from bot.settings import Settings
+from harness.loopback_scene import open_loopback_scene
 from harness.reading import Player
-from harness.rig import open_rig
 
 THINKING_SECONDS = 3  # the person's, before each click
 
 
 async def waits_in_a_game(folder, seed):
     """From the person's last click of a turn to their next turn, so their own miss is included."""
-    async with open_rig(Path(folder, f"{seed}.db"), seed) as rig:
-        rig.settings = replace(rig.settings, reveal_seconds=Settings().reveal_seconds)
-        await rig.restart()
-        await rig.begin(1, computers=3)
+    async with open_loopback_scene(Path(folder, f"{seed}.db"), seed) as scene:
+        scene.settings = replace(scene.settings, reveal_seconds=Settings().reveal_seconds)
+        await scene.restart()
+        await scene.begin(1, computers=3)
         person, waits, last_click, turn = Player(seed, memory=0.5), [], None, 0
-        while not rig.table.having("rematch"):
-            if click := person.next_click(rig.table):
-                if last_click and rig.state.game.turn != turn:
-                    waits.append(rig.time - last_click)
-                turn = rig.state.game.turn
-                await rig.wait(THINKING_SECONDS)
-                await rig.send_click(rig.members[0], *click[1:])
-                last_click = rig.time
+        while not scene.table.having("rematch"):
+            if click := person.next_click(scene.table):
+                if last_click and scene.state.game.turn != turn:
+                    waits.append(scene.time - last_click)
+                turn = scene.state.game.turn
+                await scene.wait(THINKING_SECONDS)
+                await scene.send_click(scene.members[0], *click[1:])
+                last_click = scene.time
             else:
-                await rig.wait(rig.clock.next_alarm() - rig.time)
+                await scene.wait(scene.clock.next_alarm() - scene.time)
         return waits
 
 

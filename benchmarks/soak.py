@@ -4,7 +4,7 @@ import asyncio
 import time
 
 from benchmarks.common import run, temporary_host
-from harness.circle import TIMER_SECONDS
+from harness.careless import TIMER_SECONDS
 from harness.forking import ForkingHost
 from harness.soak import Soak
 

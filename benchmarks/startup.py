@@ -6,7 +6,7 @@ import time
 from benchmarks.archive import fill
 from benchmarks.common import UNPACED, run, temporary_host
 from bot.storage.guard import STAMP_SECONDS
-from harness.live import Party
+from harness.process import Party
 
 
 async def timed(label, action):

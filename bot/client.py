@@ -8,7 +8,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.actions.access import refuse
+from bot.actions.gate import refuse
 from bot.app import App
 from bot.clock import Clock
 from bot.delivery import raw

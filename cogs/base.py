@@ -9,7 +9,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.actions.access import Action, refuse
+from bot.actions.gate import Action, refuse
 from bot.locales import N_
 from bot.screens.answers import RequestRefusal
 from cogs.interactions import answer

@@ -6,7 +6,7 @@ from typing import Any, Protocol, cast
 import discord
 from discord import ChannelType
 
-from bot.actions.access import Action, perform
+from bot.actions.gate import Action, perform
 from bot.actions.request import Channel, Request
 from bot.app import App
 from bot.delivery.reply import Reply

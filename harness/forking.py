@@ -6,7 +6,7 @@ import os
 import signal
 import sys
 
-from harness.live import Host
+from harness.process import Host
 
 # It holds no connection, file or thread of the bot's, so each fork starts as cold as any other process.
 _PARENT = "from harness.forking import serve_forks; serve_forks()"

@@ -4,9 +4,9 @@ import asyncio
 from contextlib import suppress
 from random import Random
 
-from harness.live import Party
+from harness.loopback_scene import until
+from harness.process import Party
 from harness.reading import EMPTY
-from harness.rig import until
 
 # The request at which the process dies: its routes, something in its body, and how many may pass first.
 MOMENTS = {

@@ -4,9 +4,9 @@ import asyncio
 import re
 
 from bot.actions.night import DOUBLE_TAP_SECONDS
-from harness.live import Party
+from harness.loopback_scene import PATIENCE_SECONDS, public
+from harness.process import Party
 from harness.reading import Player
-from harness.rig import PATIENCE_SECONDS, public
 
 
 class TableParty(Party):
@@ -80,18 +80,20 @@ class Crowd:
         return await self.discord.click(person, message, custom_id)
 
 
-class RigNight(Crowd):
-    """On the rig's clock. Whatever someone does returns the private answer that it got, or None."""
+class SceneNight(Crowd):
+    """On the scene's clock. Whatever someone does returns the private answer that it got, or None."""
 
-    def __init__(self, rig, size):
-        super().__init__(rig.discord, size, rig.room)
-        self.rig = rig
+    def __init__(self, scene, size):
+        super().__init__(scene.discord, size, scene.room)
+        self.scene = scene
 
     async def slash(self, person, command, room=None, **options):
-        return await self.rig.outcome(await self.discord.slash(person, room or self.room, command, **options))
+        return await self.scene.outcome(
+            await self.discord.slash(person, room or self.room, command, **options)
+        )
 
     async def press(self, person, verb, on=None):
-        return await self.rig.outcome(await self.click(person, verb, on))
+        return await self.scene.outcome(await self.click(person, verb, on))
 
     async def lobby(self, size=None, **options):
         assert await self.slash(self.host, "night", **{"variant": "easy"} | options) is None
@@ -107,19 +109,19 @@ class RigNight(Crowd):
         async with asyncio.timeout(PATIENCE_SECONDS):
             while not (party.finished or until()):
                 if action := party.next_action():
-                    assert await self.rig.outcome(await action) is None
+                    assert await self.scene.outcome(await action) is None
                 else:
-                    await self.rig.wait(self.rig.settings.reveal_seconds)
+                    await self.scene.wait(self.scene.settings.reveal_seconds)
 
     async def play_until_it_counts(self, thread):
-        table = self.rig.bot.app.tables.in_channel(thread.id)
+        table = self.scene.bot.app.tables.in_channel(thread.id)
         await self.play(thread, until=lambda: table.state.counts)
 
     async def cut_round(self, person=None):
         """Every table plays until it counts, and the host then has it scored."""
         for thread in self.threads():
-            if self.rig.bot.app.tables.in_channel(thread.id):
+            if self.scene.bot.app.tables.in_channel(thread.id):
                 await self.play_until_it_counts(thread)
-        await self.rig.wait(DOUBLE_TAP_SECONDS)
+        await self.scene.wait(DOUBLE_TAP_SECONDS)
         question = await self.press(person or self.host, "next")
         await self.press(person or self.host, "score", on=question)

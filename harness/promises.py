@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 
 from bot.storage.formats import read_snapshot
 from bot.table.players import Computer, Person
-from harness.circle import game_of
+from harness.careless import game_of
 from harness.reading import EMOJI, FACE_DOWN, face_of
 
 
@@ -40,22 +40,22 @@ class Witness:
                 if face in EMOJI.values():
                     board[field] = face
 
-    def check_circle(self, circle):
+    def check_group(self, group):
         """Once all of its games are over and have nothing more to show. Returns how many had a result."""
         assert not self._undone, f"an older board replaced a newer one: {self._undone}"
         rows = self.host.read(
-            "SELECT status, snapshot_version, snapshot FROM games WHERE channel_id = ?", circle.room.id
+            "SELECT status, snapshot_version, snapshot FROM games WHERE channel_id = ?", group.room.id
         )
         assert all(status == "finished" for status, *_ in rows), "a game is left open"
         games = [read_snapshot(*row[1:]) for row in rows]
-        _check_messages(circle, games)
+        _check_messages(group, games)
         for state in games:
-            self._check_game(circle, state)
-        for user_id in circle.people:
+            self._check_game(group, state)
+        for user_id in group.people:
             self._check_records(user_id, games)
         return len(games)
 
-    def _check_game(self, circle, state):
+    def _check_game(self, group, state):
         log = [
             move.split() for (move,) in self.host.read("SELECT move FROM moves WHERE game_id = ?", state.id)
         ]
@@ -63,12 +63,10 @@ class Witness:
         assert self._flips.pop(state.id, Counter()) <= flips, f"game {state.id}: a shown flip is lost"
         for player, seat in zip(state.players, state.game.seats, strict=True):
             if isinstance(player, Person):
-                dm = circle.dms[player.user_id]
+                dm = group.dms[player.user_id]
                 for field, face in self._fields.pop((state.id, dm.id), {}).items():
                     assert EMOJI.get(seat.board[field]) == face, f"game {state.id}: a placed token is lost"
-                assert player.user_id in circle.asked_to_leave or not seat.left, (
-                    f"game {state.id}: thrown out"
-                )
+                assert player.user_id in group.asked_to_leave or not seat.left, f"game {state.id}: thrown out"
                 # With no DM they need not ask for it, and who says Ready has had it one way or the other.
                 had_it = (state.id, dm.id) in self._cards or player.ready or dm.closed or seat.left
                 assert had_it, f"game {state.id}: someone never got their card"
@@ -93,8 +91,8 @@ def _faces(message, verb):
     return [(int(b["custom_id"].rpartition(":")[2]), face_of(b)) for b in message.buttons(verb)]
 
 
-def _check_messages(circle, games):
-    for room in circle.rooms:
+def _check_messages(group, games):
+    for room in group.rooms:
         for message in room.messages.values():
             holds_card = "card.png" in message.files or "Your secret card" in message.text
             helped = message.private and "stays here to help you" in message.text  # theirs to see at any time
@@ -106,5 +104,5 @@ def _check_messages(circle, games):
             m.text for m in public if m.content or (m.buttons(enabled=True) and not m.buttons("rematch"))
         ]
         assert not spare, f"a spare message is left: {spare}"
-    shown = [game_of(message) for message in circle.room.messages.values() if message.buttons("rematch")]
+    shown = [game_of(message) for message in group.room.messages.values() if message.buttons("rematch")]
     assert sorted(shown) == sorted(state.id for state in games), "a result is not shown exactly once"

@@ -9,11 +9,11 @@ from collections import Counter
 from math import inf
 from random import Random
 
-from harness.circle import TIMER_SECONDS, Circle
+from harness.careless import TIMER_SECONDS, CarelessGroup
 from harness.loopback.server import EXEMPT
 from harness.loopback.world import ANSWER_SECONDS
+from harness.loopback_scene import until
 from harness.promises import Witness
-from harness.rig import until
 
 LOGIN = {"me", "application", "gateway", "get_commands", "put_commands"}
 IN_PLAY = "|".join(["open_dm", "send", "edit", "delete", *sorted(EXEMPT)])
@@ -38,9 +38,9 @@ class Soak:
         self.discord.delay = lambda: self._delays.uniform(0.04, 0.15)  # each way
         await self.host.start()
         try:
-            async with asyncio.TaskGroup() as self._group:
-                watching = self._group.create_task(self._watch())
-                seats = [self._group.create_task(self._keep_a_table()) for _ in range(self.tables)]
+            async with asyncio.TaskGroup() as self._tasks:
+                watching = self._tasks.create_task(self._watch())
+                seats = [self._tasks.create_task(self._keep_a_table()) for _ in range(self.tables)]
                 await troubles
                 self.calm, self.discord.delay = True, 0
                 _, stuck = await asyncio.wait(seats, timeout=FINISH_SECONDS)
@@ -68,7 +68,7 @@ class Soak:
         # No real start is so quick that it overtakes the last requests of the process before.
         gate = asyncio.Event()
         held = self.discord.fail("me", gate=gate)
-        starting = self._group.create_task(self.host.start())
+        starting = self._tasks.create_task(self.host.start())
         await until(lambda: not self.discord.arriving)
         gate.set()
         await starting
@@ -111,30 +111,30 @@ class Soak:
 
     async def _keep_a_table(self):
         while not self.calm:
-            circle = Circle(self, self._seeds.random())
-            while circle.room.id not in self._unsettled and not self.calm:
-                await self._step(circle)
-            while not await self._is_done(circle):
-                await self._step(circle)
-            self.counts["games finished"] += self._witness.check_circle(circle)
-            for room in circle.rooms:
+            group = CarelessGroup(self, self._seeds.random())
+            while group.room.id not in self._unsettled and not self.calm:
+                await self._step(group)
+            while not await self._is_done(group):
+                await self._step(group)
+            self.counts["games finished"] += self._witness.check_group(group)
+            for room in group.rooms:
                 del self.discord.world.rooms[room.id]
 
-    async def _step(self, circle):
+    async def _step(self, group):
         await self.discord.connected.wait()
-        await circle.step()
+        await group.step()
 
-    async def _is_done(self, circle):
-        if circle.room.id in self._unsettled:
+    async def _is_done(self, group):
+        if group.room.id in self._unsettled:
             return False
-        await asyncio.gather(*circle.pending)  # a click on its way may yet open a game
+        await asyncio.gather(*group.pending)  # a click on its way may yet open a game
         self._look()
-        return circle.room.id not in self._unsettled
+        return group.room.id not in self._unsettled
 
-    def expect_answer(self, circle, interaction):
-        task = self._group.create_task(self._check_answer(interaction, time.monotonic()))
-        circle.pending.add(task)
-        task.add_done_callback(circle.pending.discard)
+    def expect_answer(self, group, interaction):
+        task = self._tasks.create_task(self._check_answer(interaction, time.monotonic()))
+        group.pending.add(task)
+        task.add_done_callback(group.pending.discard)
         return interaction
 
     async def _check_answer(self, interaction, sent_at):

@@ -1,4 +1,4 @@
-"""The demo's stage in real Chromium: play as anyone, then photograph or measure what the visitor sees."""
+"""The demo in real Chromium: play as anyone, then photograph or measure what the visitor sees."""
 
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -9,10 +9,10 @@ from pathlib import Path
 from PIL import Image
 from simcord import actors
 
-from bot.demo.stage import open_stage
+from bot.demo.simulation import open_simulation
 from harness.browser import PHONE, open_page
-from harness.club import seen
 from harness.reading import Channel
+from harness.simcord_scene import seen
 
 _CHAT = (
     "Is anyone around tonight?",
@@ -82,10 +82,10 @@ class Layout:
 class Studio:
     """Acting does not wait for the page. `sync`, `measure` and `screenshot` do."""
 
-    def __init__(self, stage, page):
-        self.stage, self.page, self.visitor = stage, page, stage.visitor
+    def __init__(self, simulation, page):
+        self.simulation, self.page, self.visitor = simulation, page, simulation.visitor
         self.members = {self.visitor.id: self.visitor}
-        self.place = stage.channel
+        self.place = simulation.channel
 
     @property
     def dm(self):
@@ -93,39 +93,41 @@ class Studio:
 
     @property
     def threads(self):
-        return [place for place in self.stage.places.all().values() if place.is_thread]
+        return [place for place in self.simulation.places.all().values() if place.is_thread]
 
     @property
     def table(self):
         """The public messages of the place on screen."""
-        return Channel([seen(m) for m in self.stage.messages(self.place) if not m.is_ephemeral])
+        return Channel([seen(m) for m in self.simulation.messages(self.place) if not m.is_ephemeral])
 
     def add_friend(self, nickname):
-        member = self.stage.guild.add_member(self.stage.env.create_user(nickname))
+        member = self.simulation.guild.add_member(self.simulation.env.create_user(nickname))
         self.members[member.id] = member
         return member
 
     async def fill_with_chat(self):
-        stage = self.stage
-        people = [stage.guild.add_member(stage.env.create_user(name)) for name in ("Zosia", "Wojtek")]
-        async with stage.turn:
+        simulation = self.simulation
+        people = [
+            simulation.guild.add_member(simulation.env.create_user(name)) for name in ("Zosia", "Wojtek")
+        ]
+        async with simulation.turn:
             for _, person, line in zip(range(_CHAT_MESSAGES), cycle(people), cycle(_CHAT)):
-                await person.send(stage.channel, line)
+                await person.send(simulation.channel, line)
 
     async def command(self, name, by=None, **options):
         """`/pstro <name>` in the place on screen, by the visitor unless another member is given."""
         member = by or self.visitor
-        async with self.stage.turn:
+        async with self.simulation.turn:
             if self.place.guild is None:
                 return await member.user.slash(f"pstro {name}", **options)
             return await member.slash(self.place, f"pstro {name}", **options)
 
     async def click(self, user_id, message, custom_id):
         """Takes what `Player.next_click` gives."""
-        backend, member = self.stage.env.backend, self.members[user_id]
+        backend, member = self.simulation.env.backend, self.members[user_id]
         actor = member if backend.get_channel(message.channel_id).guild_id else member.user
         stored = backend.get_message(message.channel_id, message.id)
-        async with self.stage.turn:
+        async with self.simulation.turn:
             data = {"custom_id": custom_id, "component_type": 2}
             return await actors._component_interaction(actor, stored, data)
 
@@ -135,20 +137,20 @@ class Studio:
 
     async def advance(self, seconds):
         """Every timer on the way rings at its own time."""
-        clock = self.stage.clock
+        clock = self.simulation.clock
         end = clock.now() + seconds
         while (alarm := clock.next_alarm()) is not None and alarm <= end:
             await self.advance_to_next_timer()
-        await self.stage.advance(max(0, end - clock.now()))
+        await self.simulation.advance(max(0, end - clock.now()))
 
     async def advance_to_next_timer(self):
-        clock = self.stage.clock
-        await self.stage.advance(max(0, clock.next_alarm() - clock.now()) + _MOMENT)
+        clock = self.simulation.clock
+        await self.simulation.advance(max(0, clock.next_alarm() - clock.now()) + _MOMENT)
 
     def dismiss_private(self):
-        for message in self.stage.messages(self.place):
+        for message in self.simulation.messages(self.place):
             if message.is_ephemeral:
-                self.stage.env.backend.delete_message(message.channel_id, message.id)
+                self.simulation.env.backend.delete_message(message.channel_id, message.id)
 
     async def go(self, place):
         self.place = place
@@ -161,8 +163,8 @@ class Studio:
 
     async def sync(self):
         """Returns once the page shows all that the bot has sent, with its pictures."""
-        async with self.stage.turn:
-            await self.stage.preview.refresh()
+        async with self.simulation.turn:
+            await self.simulation.preview.refresh()
         await self.page.evaluate("demo.catchUp()")
 
     async def screenshot(self):
@@ -206,9 +208,9 @@ def _around(rects):
 async def open_studio(
     language="en", rng=None, *, nickname="Ola", size=PHONE, scale=1, theme="dark", chat=True
 ):
-    async with open_stage(language, rng) as stage, open_page(stage.url, size, scale) as page:
-        stage.env.backend.get_user(stage.visitor.id).name = nickname
-        studio = Studio(stage, page)
+    async with open_simulation(language, rng) as simulation, open_page(simulation.url, size, scale) as page:
+        simulation.env.backend.get_user(simulation.visitor.id).name = nickname
+        studio = Studio(simulation, page)
         if chat:
             await studio.fill_with_chat()
         # A phone has the channel's name where the demo has its tabs.

@@ -15,7 +15,7 @@ TURN_STEPS = 16  # the game's last ones
 
 def by_heart(studio, click):
     """Where the scripted player would place at random, someone who has learnt their card."""
-    game = studio.stage.env.bot.app.tables.in_channel(studio.place.id).state.game
+    game = studio.simulation.env.bot.app.tables.in_channel(studio.place.id).state.game
     if game.hand is None:
         return click
     seat, panel = game.seats[game.active], studio.table.panel

@@ -7,29 +7,29 @@ from contextlib import closing
 from pathlib import Path
 
 from bot.storage.files import MIGRATIONS
-from harness.club import open_club
+from harness.simcord_scene import open_simcord_scene
 
 ROOMS = ("finished", "playing", "hourglass", "lobby")
 
 
 async def leave_games_open(path):
-    async with open_club(path) as club:
-        rooms = {name: club.guild.create_text_channel(name) for name in ROOMS}
-        club.room = rooms["finished"]
-        await club.begin(2, variant="easy")
-        await club.play()
-        club.room = rooms["playing"]
-        await club.begin(2, variant="easy", computers=1)
-        await club.play(until=lambda table: club.state.game.turn > 6 and table.offering("place"))
-        club.room = rooms["hourglass"]
-        await club.hourglass(3, variant="easy", hourglass=300)
-        await club.press(club.members[0], "card")
-        club.room = rooms["lobby"]
-        await club.lobby(2, variant="easy", language="pl")
-        club.room = rooms["finished"]
-        await club.slash(club.members[0], "night", rounds=1, variant="easy")
-        await club.press(club.members[1], "night", "join")
-        await club.slash(club.members[4], "daily")
+    async with open_simcord_scene(path) as sim:
+        rooms = {name: sim.guild.create_text_channel(name) for name in ROOMS}
+        sim.room = rooms["finished"]
+        await sim.begin(2, variant="easy")
+        await sim.play()
+        sim.room = rooms["playing"]
+        await sim.begin(2, variant="easy", computers=1)
+        await sim.play(until=lambda table: sim.state.game.turn > 6 and table.offering("place"))
+        sim.room = rooms["hourglass"]
+        await sim.hourglass(3, variant="easy", hourglass=300)
+        await sim.press(sim.members[0], "card")
+        sim.room = rooms["lobby"]
+        await sim.lobby(2, variant="easy", language="pl")
+        sim.room = rooms["finished"]
+        await sim.slash(sim.members[0], "night", rounds=1, variant="easy")
+        await sim.press(sim.members[1], "night", "join")
+        await sim.slash(sim.members[4], "daily")
 
 
 def main():

@@ -10,8 +10,8 @@ from pathlib import Path
 from PIL import Image
 
 from harness.browser import DESKTOP, PHONE
-from harness.club import seen
 from harness.reading import LoadedDice, Player
+from harness.simcord_scene import seen
 from harness.studio import open_studio
 
 STEPS = {"place": "find", "declare": "exchange", "pass": "second-pick", "keep": "multi"}
@@ -60,7 +60,9 @@ class Shoot:
         await studio.command("rules")
         await self.take("rules")
         for page in (1, 2, 3):
-            await studio.click(studio.visitor.id, seen(studio.stage.messages()[-1]), f"pstro:0:rules:{page}")
+            await studio.click(
+                studio.visitor.id, seen(studio.simulation.messages()[-1]), f"pstro:0:rules:{page}"
+            )
             await self.take(f"rules-{page + 1}")
 
 

@@ -5,9 +5,10 @@ import pytest
 
 pytest.register_assert_rewrite("harness")
 
-from harness.club import open_club
-from harness.live import open_host
-from harness.rig import open_rig
+from harness.loopback_scene import open_loopback_scene
+from harness.process import open_host
+from harness.simcord_scene import open_simcord_scene
+from harness.solo import Solo
 
 
 @pytest.fixture(autouse=True)
@@ -19,13 +20,13 @@ def no_unexpected_exceptions(caplog):
 
 
 @pytest.fixture
-async def club(tmp_path):
+async def sim(tmp_path):
     # SimCord must be entered and left in one task, and pytest-asyncio would use two.
     opened, finished = asyncio.get_running_loop().create_future(), asyncio.Event()
 
     async def keep_open():
-        async with open_club(tmp_path / "pstro.db") as club:
-            opened.set_result(club)
+        async with open_simcord_scene(tmp_path / "pstro.db") as sim:
+            opened.set_result(sim)
             await finished.wait()
 
     keeper = asyncio.create_task(keep_open())
@@ -36,7 +37,7 @@ async def club(tmp_path):
 
 
 @pytest.fixture
-async def rig(tmp_path, monkeypatch):
+async def scene(tmp_path, monkeypatch):
     async def brief_sleep(seconds):
         await asyncio.sleep(min(seconds, 0.005))
 
@@ -44,7 +45,7 @@ async def rig(tmp_path, monkeypatch):
     hasty = SimpleNamespace(**vars(asyncio) | {"sleep": brief_sleep})
     for module in ("discord.http", "discord.webhook.async_", "discord.shard", "discord.client"):
         monkeypatch.setattr(f"{module}.asyncio", hasty)
-    async with open_rig(tmp_path / "pstro.db") as opened:
+    async with open_loopback_scene(tmp_path / "pstro.db") as opened:
         yield opened
 
 
@@ -53,3 +54,14 @@ async def host(tmp_path):
     """A loopback Discord, and a `pstro` process that has yet to be started."""
     async with open_host(tmp_path) as opened:
         yield opened
+
+
+@pytest.fixture
+async def ala(scene):
+    await scene.database.write(("INSERT INTO daily_secret VALUES (1, 'seeded')", ()))
+    return Solo(scene, scene.members[0])
+
+
+@pytest.fixture
+def bartek(scene, ala):
+    return Solo(scene, scene.members[1])

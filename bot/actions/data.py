@@ -1,6 +1,6 @@
 """What is stored at someone's wish, or erased at it."""
 
-from bot.actions.access import managers_only
+from bot.actions.gate import managers_only
 from bot.actions.request import Request
 from bot.night import people
 from bot.screens import answers, defaults

@@ -1,6 +1,6 @@
 """The table that a request is about, and whether its channel can be played in."""
 
-from bot.actions.access import Declined
+from bot.actions.gate import Declined
 from bot.actions.request import Request
 from bot.delivery.failures import Cause
 from bot.game.moves import Refusal, Refused

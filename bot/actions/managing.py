@@ -1,7 +1,6 @@
 """Bringing a table or a night back into sight, leaving it and stopping it."""
 
 from bot.actions import night
-from bot.actions.access import unlimited
 from bot.actions.finding import (
     click_at_table,
     require_usable_channel,
@@ -9,6 +8,7 @@ from bot.actions.finding import (
     unfinished_table,
     why_not_shown,
 )
+from bot.actions.gate import unlimited
 from bot.actions.request import Request
 from bot.game.moves import Refused
 from bot.screens import answers

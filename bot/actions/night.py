@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from bot.actions.access import Declined, servers_only
 from bot.actions.finding import require_usable_channel, why_not_shown
+from bot.actions.gate import Declined, servers_only
 from bot.actions.request import Request
 from bot.game.moves import Refused
 from bot.night import people, rounds

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.actions import alone
-from bot.actions.access import Declined
 from bot.actions.finding import finished_game, require_usable_channel, why_not_shown
+from bot.actions.gate import Declined
 from bot.actions.request import Request
 from bot.computer.memory import Level
 from bot.delivery.failures import Cause, Failure

@@ -1,6 +1,6 @@
 """Stepping through a finished game."""
 
-from bot.actions.access import light
+from bot.actions.gate import light
 from bot.actions.request import Request
 from bot.game.moves import Refused
 from bot.screens import replay

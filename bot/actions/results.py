@@ -1,7 +1,7 @@
 """What outlasts a game: reviews, stats and the leaderboard."""
 
-from bot.actions.access import servers_only
 from bot.actions.finding import finished_game
+from bot.actions.gate import servers_only
 from bot.actions.request import Request
 from bot.game.moves import Refused
 from bot.screens import result, stats

@@ -1,7 +1,7 @@
 """The lobby's buttons."""
 
-from bot.actions.access import unlimited
 from bot.actions.finding import click_at_table, unfinished_table
+from bot.actions.gate import unlimited
 from bot.actions.request import Request
 from bot.computer.memory import Level
 from bot.screens import words

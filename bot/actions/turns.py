@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from bot.actions.access import unlimited
 from bot.actions.finding import click_at_table, running_table, unless_away
+from bot.actions.gate import unlimited
 from bot.actions.request import Request
 from bot.game import moves
 from bot.game.moves import Move, Refusal, Refused

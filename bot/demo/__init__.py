@@ -35,14 +35,14 @@ def install_simulator() -> None:
 
 
 async def _run(language: str, open_browser: bool) -> None:
-    from bot.demo.stage import open_stage
+    from bot.demo.simulation import open_simulation
 
     stop = stop_on_signal()
-    async with open_stage(language) as stage:
-        await stage.start_game(computers=1, level="easy", variant="easy", turn_timer=600)
+    async with open_simulation(language) as simulation:
+        await simulation.start_game(computers=1, level="easy", variant="easy", turn_timer=600)
         print("This is a simulation of Discord, on this computer alone. Nothing is kept. Ctrl+C ends it.")
         print("Type /pstro learn there for a guided first game, or /pstro daily for the daily deal.")
-        print(f"Play at {stage.url}", flush=True)
+        print(f"Play at {simulation.url}", flush=True)
         if open_browser:
-            asyncio.get_running_loop().run_in_executor(None, webbrowser.open, stage.url)
-        await stage.run_in_real_time(stop)
+            asyncio.get_running_loop().run_in_executor(None, webbrowser.open, simulation.url)
+        await simulation.run_in_real_time(stop)

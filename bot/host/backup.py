@@ -5,10 +5,10 @@ from datetime import datetime
 from pathlib import Path
 
 from bot.host.problems import Problem
-from bot.storage.access import COMPANIONS, beside
 from bot.storage.copies import delete_abandoned
 from bot.storage.files import UnusableDatabase, back_up, check_pairing, is_backup, read_version
 from bot.storage.guard import STAMP
+from bot.storage.permissions import COMPANIONS, beside
 
 
 def require_database(database: Path) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from bot.storage.access import COMPANIONS, beside
+from bot.storage.permissions import COMPANIONS, beside
 
 log = logging.getLogger(__name__)
 

@@ -7,10 +7,10 @@ from contextlib import closing, suppress
 from mmap import ACCESS_READ, mmap
 from pathlib import Path
 
-from bot.storage.access import COMPANIONS, beside
 from bot.storage.copies import delete_copy, keeping_age, own_copies
 from bot.storage.formats import SNAPSHOT_VERSION, read_snapshot, write_snapshot
 from bot.storage.nights import NIGHTS_NAMING, SAVE_NIGHT, snapshot_without
+from bot.storage.permissions import COMPANIONS, beside
 from bot.table.ending import without
 
 log = logging.getLogger(__name__)

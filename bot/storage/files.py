@@ -9,8 +9,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from bot.storage.access import beside
 from bot.storage.copies import delete_copy
+from bot.storage.permissions import beside
 
 log = logging.getLogger(__name__)
 
@@ -24,6 +24,7 @@ _MIGRATION_NAMES = (
     "0004_tables.sql",
     "0005_daily.sql",
     "0006_nights.sql",
+    "0007_kinds.sql",
 )
 MIGRATIONS = [Path(__file__).parents[2] / "migrations" / name for name in _MIGRATION_NAMES]
 

@@ -57,7 +57,10 @@ class GameStore:
             await self._database.write(*statements)
             return
         assert after.game
-        statements += [("INSERT INTO seats VALUES (?, ?)", (user_id, after.id)) for user_id in after.user_ids]
+        statements += [
+            ("INSERT INTO seats VALUES (?, ?, ?)", (user_id, after.id, after.seat_of(user_id) is not None))
+            for user_id in after.user_ids
+        ]
         statements.append(
             ("UPDATE games SET ended_on = ? WHERE id = ?", (self._today().isoformat(), after.id))
         )

@@ -12,7 +12,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from bot.storage.access import beside, find_obstacle
 from bot.storage.files import (
     Damaged,
     UnusableDatabase,
@@ -21,6 +20,7 @@ from bot.storage.files import (
     check_pairing,
     read_version,
 )
+from bot.storage.permissions import beside, find_obstacle
 
 log = logging.getLogger(__name__)
 

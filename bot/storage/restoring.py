@@ -8,7 +8,6 @@ from datetime import datetime
 from itertools import count
 from pathlib import Path
 
-from bot.storage.access import COMPANIONS, beside, give_like
 from bot.storage.copies import delete_copy
 from bot.storage.files import (
     Damaged,
@@ -20,6 +19,7 @@ from bot.storage.files import (
     reading,
 )
 from bot.storage.guard import STAMP
+from bot.storage.permissions import COMPANIONS, beside, give_like
 
 
 @dataclass(frozen=True)

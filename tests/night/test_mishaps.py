@@ -9,116 +9,116 @@ import pytest
 from bot.storage.files import back_up
 from harness.loopback import payloads
 from harness.loopback.world import CREATE_THREADS, EVERYTHING, GUILD_ID, SEND
-from harness.night import Crowd, RigNight
-from harness.rig import public, until
+from harness.loopback_scene import public, until
+from harness.night import Crowd, SceneNight
 
 
-async def test_a_deleted_thread_costs_only_its_own_game(rig):
-    night = RigNight(rig, 5)
+async def test_a_deleted_thread_costs_only_its_own_game(scene):
+    night = SceneNight(scene, 5)
     await night.begin()
     doomed, other = night.threads()
-    del rig.world.rooms[doomed.id]
-    await rig.discord.dispatch("THREAD_DELETE", payloads.channel(doomed))
+    del scene.world.rooms[doomed.id]
+    await scene.discord.dispatch("THREAD_DELETE", payloads.channel(doomed))
     await until(lambda: night.shows("no result"))
     await night.cut_round()
     assert set(night.points()) == set(night.seated(other))
-    await rig.wait(60)
+    await scene.wait(60)
     assert len(night.cards()) == 5
 
 
-async def test_deleted_standings_come_back(rig):
-    night = RigNight(rig, 2)
+async def test_deleted_standings_come_back(scene):
+    night = SceneNight(scene, 2)
     await night.lobby()
-    rig.world.delete(night.standings)
+    scene.world.delete(night.standings)
     await night.slash(night.host, "night")
     await night.press(night.host, "begin")
-    rig.world.delete(night.standings)
-    await rig.restart()
-    rig.world.delete(night.standings)
+    scene.world.delete(night.standings)
+    await scene.restart()
+    scene.world.delete(night.standings)
     await night.play(night.threads()[0])
     assert sum(night.points().values()) == 6
 
 
-async def test_a_round_waits_for_the_permission_to_make_threads(rig):
-    night = RigNight(rig, 3)
+async def test_a_round_waits_for_the_permission_to_make_threads(scene):
+    night = SceneNight(scene, 3)
     await night.begin()
     await night.cut_round()
-    rig.room.permissions &= ~CREATE_THREADS
-    await rig.wait(200)
+    scene.room.permissions &= ~CREATE_THREADS
+    await scene.wait(200)
     assert "Create Public Threads" in night.standings.text
-    assert rig.calls(403) == ["start_thread"] * 3
+    assert scene.calls(403) == ["start_thread"] * 3
     await night.press(night.people[2], "leave")
-    rig.room.permissions = EVERYTHING
+    scene.room.permissions = EVERYTHING
     assert await night.press(night.host, "next") is None
     assert set(night.seated(night.threads(2)[0])) == set(night.people[:2])
     assert "⚠️" not in night.standings.text
 
 
-async def test_a_night_that_gets_no_threads_ends_with_its_standings(rig):
-    night = RigNight(rig, 2)
+async def test_a_night_that_gets_no_threads_ends_with_its_standings(scene):
+    night = SceneNight(scene, 2)
     await night.begin()
     await night.cut_round()
-    rig.discord.fail("start_thread", 400, 160006, times=1000)
-    await rig.wait(61)
+    scene.discord.fail("start_thread", 400, 160006, times=1000)
+    await scene.wait(61)
     assert "as many open threads" in night.standings.text
-    await rig.wait(1800)
+    await scene.wait(1800)
     assert "could not open threads" in night.standings.text and len(night.trophies) == 1
 
 
-async def test_a_trophy_that_was_refused_is_posted_once_it_may_be(rig):
-    night = RigNight(rig, 2)
+async def test_a_trophy_that_was_refused_is_posted_once_it_may_be(scene):
+    night = SceneNight(scene, 2)
     await night.begin(rounds=1)
-    rig.room.permissions &= ~SEND
+    scene.room.permissions &= ~SEND
     await night.cut_round()
     assert sum(night.points().values()) == 6 and not night.trophies
-    rig.room.permissions = EVERYTHING
+    scene.room.permissions = EVERYTHING
     await night.slash(night.host, "table")
-    await rig.wait(2)
+    await scene.wait(2)
     assert len(night.trophies) == 1
 
 
 @pytest.mark.parametrize("how", [{"reset": True}, {"status": 502}, {"status": 503}])
-async def test_a_thread_whose_answer_is_lost_is_found_again(rig, how):
-    night = RigNight(rig, 2)
-    rig.discord.fail("start_thread", after=True, **how)
+async def test_a_thread_whose_answer_is_lost_is_found_again(scene, how):
+    night = SceneNight(scene, 2)
+    scene.discord.fail("start_thread", after=True, **how)
     await night.begin()
-    await rig.wait(6)
+    await scene.wait(6)
     assert len(night.threads()) == 1 and len(night.cards()) == 2
 
 
 @pytest.mark.parametrize("event", ["CHANNEL_DELETE", "GUILD_DELETE", None])
-async def test_a_night_goes_with_its_channel(rig, event):
-    night = RigNight(rig, 5)
+async def test_a_night_goes_with_its_channel(scene, event):
+    night = SceneNight(scene, 5)
     await night.begin()
-    for room in (*night.threads(), rig.room):
-        del rig.world.rooms[room.id]
+    for room in (*night.threads(), scene.room):
+        del scene.world.rooms[room.id]
     if event:
-        gone = {"id": str(GUILD_ID)} if event == "GUILD_DELETE" else payloads.channel(rig.room)
-        await rig.discord.dispatch(event, gone)
-        await until(lambda: not list(rig.bot.app.nights))
-    await rig.wait(1 if event else 200)
-    assert await rig.database.read("SELECT id FROM nights UNION SELECT id FROM games") == []
+        gone = {"id": str(GUILD_ID)} if event == "GUILD_DELETE" else payloads.channel(scene.room)
+        await scene.discord.dispatch(event, gone)
+        await until(lambda: not list(scene.bot.app.nights))
+    await scene.wait(1 if event else 200)
+    assert await scene.database.read("SELECT id FROM nights UNION SELECT id FROM games") == []
     assert not night.cards()
 
 
-async def test_a_departed_server_loses_its_nights(rig):
-    await RigNight(rig, 1).lobby()
-    eraser = rig.bot.app.eraser
-    await eraser.reconcile(set(), rig.time)
-    await eraser.purge_expired(rig.time + 30 * 24 * 3600)
-    assert await rig.database.read("SELECT id FROM nights") == []
+async def test_a_departed_server_loses_its_nights(scene):
+    await SceneNight(scene, 1).lobby()
+    eraser = scene.bot.app.eraser
+    await eraser.reconcile(set(), scene.time)
+    await eraser.purge_expired(scene.time + 30 * 24 * 3600)
+    assert await scene.database.read("SELECT id FROM nights") == []
 
 
 @pytest.mark.parametrize("when", ["lobby", "round", "break", "over"])
-async def test_forget_leaves_the_id_in_no_file(rig, when):
-    night, path = RigNight(rig, 3), rig.settings.database
+async def test_forget_leaves_the_id_in_no_file(scene, when):
+    night, path = SceneNight(scene, 3), scene.settings.database
     await night.lobby(rounds=1 if when == "over" else 2)
     if when != "lobby":
         await night.press(night.host, "begin")
     back_up(path, copy := path.with_name(f"{path.name}.format-5.bak"))
     if when in ("break", "over"):
         await night.cut_round()
-    await rig.press(night.host, "forget", on=await night.slash(night.host, "forget"))
+    await scene.press(night.host, "forget", on=await night.slash(night.host, "forget"))
 
     for file in path.parent.iterdir():
         for trace in (str(night.host.id).encode(), night.host.id.to_bytes(8)):
@@ -126,7 +126,7 @@ async def test_forget_leaves_the_id_in_no_file(rig, when):
     with closing(sqlite3.connect(copy)) as connection:
         assert str(night.people[1].id) in connection.execute("SELECT snapshot FROM nights").fetchone()[0]
     if when != "over":
-        await rig.restart()
+        await scene.restart()
         assert str(night.host.id) not in night.standings.text
         if when != "round":
             await night.press(night.people[1], "begin" if when == "lobby" else "next")
@@ -136,39 +136,39 @@ async def test_forget_leaves_the_id_in_no_file(rig, when):
 
 @pytest.mark.parametrize("restart", [False, True])
 @pytest.mark.parametrize("result", [False, True])
-async def test_an_outcome_that_could_not_be_noted_is_noted_later_and_once(rig, result, restart):
-    night = RigNight(rig, 2)
+async def test_an_outcome_that_could_not_be_noted_is_noted_later_and_once(scene, result, restart):
+    night = SceneNight(scene, 2)
     await night.begin()
     (thread,) = night.threads()
     refuse = "CREATE TEMP TRIGGER no BEFORE UPDATE ON nights BEGIN SELECT RAISE(ABORT, 'no'); END"
-    await rig.database._writer.execute(refuse)
+    await scene.database._writer.execute(refuse)
     await (night.play(thread) if result else night.slash(night.host, "leave", thread))
     assert "Round 1" in night.standings.text
-    await (rig.restart(crash=True) if restart else rig.database._writer.execute("DROP TRIGGER no"))
-    await rig.wait(7)
+    await (scene.restart(crash=True) if restart else scene.database._writer.execute("DROP TRIGGER no"))
+    await scene.wait(7)
     assert "After round 1" in night.standings.text and sum(night.points().values()) == 6 * result
-    assert not list(rig.bot.app.tables) and not public(thread).having("ready")
+    assert not list(scene.bot.app.tables) and not public(thread).having("ready")
 
 
-async def test_an_outage_takes_no_round_from_anyone(rig):
-    night = RigNight(rig, 2)
+async def test_an_outage_takes_no_round_from_anyone(scene):
+    night = SceneNight(scene, 2)
     await night.begin(turn_timer=600)
     await night.play_until_it_counts(night.threads()[0])
-    await rig.restart(down_for=2000, crash=True)
-    await rig.wait(290)
+    await scene.restart(down_for=2000, crash=True)
+    await scene.wait(290)
     assert not night.points()
-    await rig.wait(11)
-    await rig.restart(down_for=100, crash=True)
+    await scene.wait(11)
+    await scene.restart(down_for=100, crash=True)
     assert not night.threads(2)
-    await rig.wait(15)
+    await scene.wait(15)
     assert len(night.cards()) == 2
 
 
-async def test_a_night_that_cannot_be_read_leaves_its_games_running(rig):
-    night = RigNight(rig, 2)
+async def test_a_night_that_cannot_be_read_leaves_its_games_running(scene):
+    night = SceneNight(scene, 2)
     await night.begin()
-    await rig.database.write(("UPDATE nights SET snapshot = '{'", ()))
-    await rig.restart()
+    await scene.database.write(("UPDATE nights SET snapshot = '{'", ()))
+    await scene.restart()
     await night.play(night.threads()[0])
     assert "is over" in (await night.press(night.host, "next")).text
 

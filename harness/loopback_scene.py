@@ -1,0 +1,157 @@
+"""The real bot talking real HTTP to the loopback Discord, in one process and on a clock that tests move."""
+
+import asyncio
+import logging
+import sqlite3
+from contextlib import asynccontextmanager, suppress
+
+from bot.demo.clock import SteppedClock
+from harness.loopback.server import TOKEN, Loopback
+from harness.reading import Channel
+from harness.scene import NAMES, Scene
+
+PATIENCE_SECONDS = 30  # only ever spent by a failing test
+
+
+async def until(condition):
+    async with asyncio.timeout(PATIENCE_SECONDS):
+        while not condition():  # noqa: ASYNC110 (what it waits for has no event)
+            await asyncio.sleep(0.001)
+
+
+def public(room):
+    return Channel([message for message in room.messages.values() if not message.private])
+
+
+def assert_tidy_result(scene, players=2):
+    *pools, result = scene.table.messages
+    assert [bool(message.buttons("flip")) for message in pools] == [True] * (1 if players == 2 else 2)
+    assert result.files == ["result.png"]
+    assert [len(scene.dms(member)) for member in scene.members[:players]] == [1] * players
+    assert not scene.cards_in_sight()
+
+
+async def break_storage(scene, how):
+    """Returns what mends it."""
+    writer = scene.database._writer
+    if how == "full":
+        # SQLite's own "database or disk is full": the file may not grow, and every save needs it to.
+        await writer.executescript(
+            "CREATE TABLE ballast (x); PRAGMA max_page_count = 1;"
+            "CREATE TEMP TRIGGER fill AFTER UPDATE ON games"
+            " BEGIN INSERT INTO ballast VALUES (zeroblob(1e6)); END;"
+        )
+        return lambda: writer.execute("DROP TRIGGER fill")
+    await writer.execute("PRAGMA busy_timeout = 0")
+    other = sqlite3.connect(scene.settings.database)
+    other.execute("BEGIN IMMEDIATE")
+
+    async def unlock():
+        other.close()
+
+    return unlock
+
+
+class LoopbackScene(Scene):
+    async def switch_on(self):
+        self.clock = SteppedClock(lambda: self.time)
+        bot = await self.new_bot(clock=self.clock)
+        bot._connection.guild_ready_timeout = 0.01
+        self._running = asyncio.create_task(bot.start(TOKEN))
+        await until(lambda: bot.is_ready() or self._running.done())
+        assert bot.is_ready(), self._running.result()
+        await self.settle()
+
+    async def switch_off(self, crash=False):
+        if crash:
+            await self.bot.app.tasks.cancel()
+        self._running.cancel()
+        await self.bot.close()
+        with suppress(asyncio.CancelledError):
+            await self._running
+        await self._storage.aclose()
+
+    async def restart(self, down_for=0, crash=False):
+        await self.switch_off(crash)
+        self.time += down_for
+        await self.switch_on()
+
+    async def settle(self):
+        """Until the bot has nothing in hand. Time moves only for requests that wait for the pacer."""
+        app = self.bot.app
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            while True:
+                self.clock.ring_due()
+                await app.tasks.finish(0.005)
+                await asyncio.sleep(0)
+                paced = sum(map(len, app.delivery.pacer._queues))
+                in_lane = sum(len(lock._waiters or ()) for lock in list(app.delivery.locks.values()))
+                waiting = self._waiting_for_a_table()
+                if (paced or waiting) and paced + in_lane + waiting == len(app.tasks.running):
+                    self.time += 0.25
+                elif not app.tasks.running and (self.clock.next_alarm() or self.time + 1) > self.time:
+                    return
+
+    def _waiting_for_a_table(self):
+        return sum(len(each.reporter.waiters) for each in self.bot.app._reconcilers.values())
+
+    async def wait(self, seconds):
+        end = self.time + seconds
+        while self.time < end:
+            self.time = max(self.time, min(end, self.clock.next_alarm() or end))
+            await self.settle()
+
+    @property
+    def table(self):
+        return public(self.room)
+
+    def dms(self, member):
+        return list(self.world.dm(member.id).messages.values())
+
+    def cards_in_sight(self):
+        return [
+            m for room in self.world.rooms.values() for m in room.messages.values() if "card.png" in m.files
+        ]
+
+    def calls(self, *statuses, since=0):
+        return [call.route for call in self.discord.calls[since:] if not statuses or call.status in statuses]
+
+    async def until_called(self, route, status):
+        await until(lambda: route in self.calls(status))
+        await self.settle()
+
+    async def slash(self, member, command, **options):
+        return await self.outcome(await self.discord.slash(member, self.room, command, **options))
+
+    async def send_click(self, member, message, custom_id):
+        return await self.outcome(await self.discord.click(member, message, custom_id))
+
+    async def outcome(self, interaction):
+        await until(lambda: interaction.kind or self._waiting_for_a_table())
+        await self.settle()
+        assert interaction.kind, "the interaction was not answered"
+        return interaction.private[-1] if interaction.private else None
+
+    async def at_once(self, *clicks):
+        """Each click is (member, message, custom_id). Returns their private answers."""
+        interactions = [await self.discord.click(*click) for click in clicks]
+        return [await self.outcome(interaction) for interaction in interactions]
+
+
+@asynccontextmanager
+async def open_loopback_scene(path, seed=1):
+    logging.getLogger("discord.client").setLevel(logging.ERROR)
+    async with Loopback(lambda: scene.time).serving() as discord:
+        scene = LoopbackScene(path, seed, api_base=discord.api_base)
+        scene.time, scene.discord, scene.world = 1_800_000_000.0, discord, discord.world
+        scene.room = discord.world.new_room()
+        scene.members = [discord.world.new_person(name) for name in NAMES]
+        await scene.switch_on()
+        try:
+            yield scene
+        finally:
+            for fault in discord.faults:
+                if fault.gate:
+                    fault.gate.set()
+            await scene.switch_off(crash=True)
+        assert not discord.world.violations

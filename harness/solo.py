@@ -1,0 +1,93 @@
+"""One person with the bot in their DM, on the loopback Discord."""
+
+import re
+
+from harness.loopback_scene import public
+from harness.reading import EMOJI, Player
+
+DAY = 24 * 3600
+
+
+class Solo:
+    def __init__(self, scene, person):
+        self.scene, self.person, self.id = scene, person, person.id
+        self.dm = scene.world.dm(person.id)
+
+    @property
+    def table(self):
+        return public(self.dm)
+
+    @property
+    def state(self):
+        table = self.scene.bot.app.tables.in_channel(self.dm.id)
+        return table and table.state
+
+    @property
+    def last(self):
+        return self.table.messages[-1]
+
+    async def slash(self, command, room=None, **options):
+        """In the DM, unless a room is given."""
+        scene = self.scene
+        return await scene.outcome(
+            await scene.discord.slash(self.person, room or self.dm, command, **options)
+        )
+
+    async def press(self, verb, last=None, on=None):
+        message = on or self.table.having(verb)[-1]
+        return await self.scene.send_click(self.person, message, message.button(verb, last))
+
+    async def begin(self, command, room=None, **options):
+        await self.slash(command, room, **options)
+        assert await self.press("ready") is None
+
+    async def confirm(self, command, verb):
+        question = await self.slash(command)
+        asked = question.text
+        await self.press(verb, on=question)
+        return asked, question.text
+
+    async def play(self, choose=None, until=lambda: False):
+        """To the end, unless told otherwise. Returns the last message."""
+        choose = choose or Player(0).next_click
+        for _ in range(2000):
+            if not self.state or until():
+                return self.last
+            if click := choose(self.table):
+                assert await self.scene.send_click(self.person, *click[1:]) is None
+            else:
+                await self.scene.wait(self.scene.clock.next_alarm() - self.scene.time or 0.01)
+        raise AssertionError("the game does not end")
+
+    async def play_daily(self, room=None, seed=0):
+        await self.begin("daily", room)
+        return await self.play(Player(seed).next_click)
+
+
+class Pupil:
+    """Does what the lesson's English hints say."""
+
+    def __init__(self):
+        self.hints, self._seen = [], {}
+
+    def next_click(self, table):
+        hint, panel = table.having("flip")[-1].text, table.panel
+        self.hints += [hint] * (hint not in self.hints[-1:])
+        self._seen |= {slot: face for slot, face in enumerate(table.pool) if face != "❓"}
+        token = re.search("|".join(EMOJI.values()), hint)
+        colour = token and next(colour for colour, face in EMOJI.items() if face == token[0])
+        if "covered again" in hint:
+            return None
+        if "just seen" in hint:
+            return table.to_move, *table.flip(next(s for s, face in self._seen.items() if face == token[0]))
+        if "**Exchange**" in hint or "**Keep**" in hint:
+            action = panel.button("exchange" if "Exchange" in hint else "keep")
+        elif "Choose a colour" in hint:
+            action = panel.button("declare", colour)
+        elif "🌈 button" in hint or "any empty field" in hint:
+            action = panel.button("multi")
+        elif panel.buttons("place", enabled=True):
+            action = panel.button("place", ["red", "blue", "yellow", "green"].index(colour))
+        else:
+            return table.to_move, *table.flip(next(s for s in range(26) if s not in self._seen))
+        return table.to_move, panel, action

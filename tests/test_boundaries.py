@@ -1,0 +1,66 @@
+"""What screens, the rest of the code and programs of others may reach."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from bot.game import moves
+from bot.game.replay import replay
+from bot.game.rulings import RULINGS, Rulings
+from bot.game.state import Face
+from bot.screens.layout import table_layout
+from bot.screens.messages import Kind, MessageKey, Readers
+from bot.table.luck import SeededLuck
+from bot.table.setup import Language
+from bot.table.visibility import own_cards, table_view
+from harness.playthrough import steps_of
+
+ROOT = Path(__file__).parents[1]
+
+
+@pytest.mark.parametrize("coordinates", [False, True])
+def test_no_screen_is_given_anything_that_depends_on_anothers_secret(coordinates):
+    def given(state):
+        opened = {MessageKey(kind, seat): Language.EN for kind in (Kind.CARD, Kind.BOARD) for seat in (0, 1)}
+        screens = table_layout(table_view(state), own_cards(state, -1), 9, Readers(opened)).screens
+        theirs = {MessageKey(kind, 1) for kind in (Kind.DM, Kind.CARD, Kind.BOARD)}
+        return {key: screen.args for key, screen in screens.items() if key not in theirs}
+
+    for change in steps_of(SeededLuck("a"), coordinates=coordinates):
+        state, game = change.state, change.game
+        hidden = [slot for slot, face in enumerate(game.faces) if face is Face.DOWN]
+        moved = dict(zip(hidden, hidden[1:] + hidden[:1], strict=True))
+        other = replace(
+            game,
+            pool=tuple(game.pool[moved.get(slot, slot)] for slot in range(len(game.pool))),
+            seats=(game.seats[0], *(replace(seat, card=game.seats[0].card) for seat in game.seats[1:])),
+        )
+        setup = replace(state.setup, luck=SeededLuck("b"))
+        assert given(replace(state, game=other, memories=(None,) * 3, setup=setup)) == given(state)
+
+
+def test_a_seeded_game_has_the_same_deal_and_dice_however_it_is_played():
+    def luck_of(*arguments):
+        games = [change.game for change in steps_of(*arguments)]
+        return games[0], list({game.turn: game.dice for game in games}.values())[:10]
+
+    assert luck_of(SeededLuck("a"), 1, 1) == luck_of(SeededLuck("a"), 2, 2) != luck_of(SeededLuck("b"), 1, 1)
+
+
+def test_a_log_replays_under_the_rulings_that_it_was_played_under(monkeypatch):
+    *_, change = steps_of(SeededLuck("a"))
+    monkeypatch.setitem(RULINGS, 99, replace(RULINGS[1], quiet_rounds_to_end=1))
+    assert isinstance(RULINGS[change.game.rulings], Rulings)
+    assert list(replay(change.game, change.moves))[-1][2] == change.game
+    with pytest.raises(moves.Refused):
+        list(replay(replace(change.game, rulings=99), change.moves))
+
+
+def test_one_module_knows_the_private_names_of_discord_py():
+    private = re.compile(
+        r"discord\.(http|gateway|webhook|state|shard)\b(?!\")|\.http\.|\._connection\b|\bRoute\b"
+    )
+    sources = [*ROOT.glob("bot/**/*.py"), *ROOT.glob("cogs/*.py")]
+    assert [path.name for path in sources if private.search(path.read_text("utf-8"))] == ["raw.py"]

@@ -1,11 +1,9 @@
 """From starting the process to the gateway, on a large database: what checking it costs a restart."""
 
-import asyncio
 import time
 
 from benchmarks.archive import fill
 from benchmarks.common import UNPACED, run, temporary_host
-from bot.storage.guard import STAMP_SECONDS
 from harness.process import Party
 
 
@@ -25,19 +23,16 @@ async def measure(games, repeats):
         await host.stop()
         fill(host.database, games)
         print(f"{games} games, {host.database.stat().st_size / 1e6:.0f} MB, in the system's file cache")
-        await timed("start, after something else changed the file", host.start())
         for seed in range(1, repeats + 1):
-            await host.stop()
             await timed("start, after a stop", host.start())
             party = Party(host.discord, seed, variant="easy")
             await party.play(until=lambda party=party: party.table.having("place"))
-            await asyncio.sleep(2 * STAMP_SECONDS)  # a kill right after a checkpoint costs a full check
             host.kill()
             await host.exited
             await timed("start, after a kill in mid-game", host.start())
+            await host.stop()
         status, output = await timed("pstro check", host.run("check"))
         assert status == 0, output
-        print(f"starts that read every page of a large file: {host.log.read_text().count('every page')}")
 
 
 def main(games=100_000, repeats=1):

@@ -1,18 +1,17 @@
-"""`pstro backup PATH`."""
+"""`pstro backup PATH`: write a checked copy of the database."""
 
 import time
 from datetime import datetime
 from pathlib import Path
 
 from bot.host.problems import Problem
-from bot.storage.copies import delete_abandoned
-from bot.storage.files import UnusableDatabase, back_up, check_pairing, is_backup, read_version
-from bot.storage.guard import STAMP
-from bot.storage.permissions import COMPANIONS, beside
+from bot.storage.copies import delete_old_partials
+from bot.storage.files import UnusableDatabase, back_up, check_wal, is_backup, read_version
+from bot.storage.permissions import LOCK, beside, files_of
 
 
 def require_database(database: Path) -> None:
-    check_pairing(database.resolve())
+    check_wal(database.resolve())
     if not read_version(database):
         raise Problem(f"There is no database at {database}. Run this in the bot's folder, or set PSTRO_DB.")
 
@@ -22,20 +21,20 @@ def write_backup(database: Path, target: Path) -> int:
     if target.is_dir():
         target /= f"pstro-{datetime.now():%Y-%m-%d-%H%M%S}.db"
     live = database.resolve()
-    if target.resolve() in (beside(live, suffix) for suffix in ("", *COMPANIONS, ".lock", STAMP)):
+    if target.resolve() in (*files_of(live), beside(live, LOCK)):
         raise Problem(f"{target} is part of the database itself. Name another file for the backup.")
-    if target.exists() and not _is_old_backup(target):
+    if target.exists() and not _may_overwrite(target):
         raise Problem(
             f"{target} exists and is not an earlier backup, so it is left alone. Name another file."
         )
-    delete_abandoned(target.parent, time.time())
+    delete_old_partials(target.parent, time.time())
     back_up(database, target)
     print(f"Backed up {database} to {target}")
     return 0
 
 
-def _is_old_backup(path: Path) -> bool:
-    if Path(f"{path}-wal").exists():  # a bot runs on it, or stopped without tidying up
+def _may_overwrite(path: Path) -> bool:
+    if beside(path, "-wal").exists():  # a bot runs on it, or stopped without tidying up
         return False
     try:
         return not read_version(path) or is_backup(path)  # an empty file holds nothing to lose

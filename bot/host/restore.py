@@ -1,4 +1,4 @@
-"""`pstro restore PATH`."""
+"""`pstro restore PATH`: put a backup in the database's place."""
 
 from datetime import datetime
 from pathlib import Path

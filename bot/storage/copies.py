@@ -1,4 +1,4 @@
-"""The copies of the database that the bot makes unasked. They hold personal data, so they expire."""
+"""Finds and expires the copies of the database that the bot makes by itself. They hold personal data."""
 
 import logging
 import os
@@ -7,27 +7,27 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from bot.storage.permissions import COMPANIONS, beside
+from bot.storage.permissions import COMPANIONS, files_of
 
 log = logging.getLogger(__name__)
 
 KEEP_DAYS = 30
-ABANDONED_SECONDS = 24 * 3600  # no backup takes this long
+KEEP_PARTIAL_SECONDS = 24 * 3600  # no backup takes this long
 _PARTIAL = r".+\.pstro-\d+\.partial|pstro-[\d-]+\.db\.\d+\.partial"
 
 
 def own_copies(path: Path) -> list[Path]:
-    """Copies from before a migration, files set aside by a restore, and what a killed backup left.
+    """List the copies from before a migration, those set aside by a restore, and unfinished backups.
 
-    Each stands for its -wal and the like too, and may be missing if only those are left.
+    A copy is listed even if only its -wal or another companion is left.
     """
     path = path.resolve()
     endings = r"format-\d+(\.\d+)?\.bak|set-aside-[\d-]+|(.+\.)?\d+\.partial"
-    return _named(path.parent, rf"{re.escape(path.name)}\.({endings})|{_PARTIAL}")
+    return _find(path.parent, rf"{re.escape(path.name)}\.({endings})|{_PARTIAL}")
 
 
 def expire_copies(path: Path, now: float) -> None:
-    """Never raises: a copy that cannot be deleted is logged, and tried again next time."""
+    """Delete the copies that are `KEEP_DAYS` old. A failure is only logged, so the next call tries again."""
     for copy in own_copies(path):
         try:
             if now - _made_at(copy) >= KEEP_DAYS * 24 * 3600:
@@ -37,31 +37,31 @@ def expire_copies(path: Path, now: float) -> None:
             log.warning("database: delete %s by hand, since it has expired (%s)", copy, error.strerror)
 
 
-def delete_abandoned(folder: Path, now: float) -> None:
-    """What killed backups left in a folder that the running bot knows nothing of."""
-    for partial in _named(folder, _PARTIAL):
+def delete_old_partials(folder: Path, now: float) -> None:
+    """Delete what killed backups left in this folder, which `expire_copies` may never look in."""
+    for partial in _find(folder, _PARTIAL):
         with suppress(OSError):
-            if now - _made_at(partial) >= ABANDONED_SECONDS:
+            if now - _made_at(partial) >= KEEP_PARTIAL_SECONDS:
                 delete_copy(partial)
 
 
 def delete_copy(copy: Path) -> None:
-    for suffix in (*COMPANIONS, ""):
-        beside(copy, suffix).unlink(missing_ok=True)
+    for file in reversed(files_of(copy)):
+        file.unlink(missing_ok=True)
 
 
 @contextmanager
 def keeping_age(copy: Path) -> Iterator[None]:
-    """Around a change to a copy, which must not put off its expiry."""
-    before = copy.stat()
+    """Put back a copy's date after changing it, so that the change does not put off its expiry."""
+    made_at = _made_at(copy)
     try:
         yield
     finally:
         with suppress(FileNotFoundError):
-            os.utime(copy, ns=(before.st_atime_ns, before.st_mtime_ns))
+            os.utime(copy, (made_at, made_at))
 
 
-def _named(folder: Path, pattern: str) -> list[Path]:
+def _find(folder: Path, pattern: str) -> list[Path]:
     try:
         names = {re.sub(f"({'|'.join(COMPANIONS)})$", "", file.name) for file in folder.iterdir()}
     except OSError:
@@ -70,5 +70,4 @@ def _named(folder: Path, pattern: str) -> list[Path]:
 
 
 def _made_at(copy: Path) -> float:
-    files = (beside(copy, suffix) for suffix in ("", *COMPANIONS))
-    return min((file.stat().st_mtime for file in files if file.exists()), default=0)
+    return min((file.stat().st_mtime for file in files_of(copy) if file.exists()), default=0)

@@ -1,4 +1,4 @@
-"""The connections: one that writes, guarded by a lock, and one that reads."""
+"""Opens the database, and runs the bot's queries on one connection that writes and one that reads."""
 
 import asyncio
 import sqlite3
@@ -6,13 +6,14 @@ import time
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import aiosqlite
 
 from bot.storage.copies import expire_copies
-from bot.storage.files import Damaged, UnusableDatabase, locked, migrate
+from bot.storage.files import Damaged, UnusableDatabase, check_every_page, create_if_empty, locked, migrate
 from bot.storage.guard import Guard, check_header
+from bot.storage.permissions import beside
 from bot.table.store import StoreFailed
 
 BUSY_SECONDS = 0.8  # a click must be answered within 3 s, even if it queues behind one blocked commit
@@ -20,15 +21,14 @@ CHECKPOINT_MILLISECONDS = 50  # enough for our own reads to end; every move wait
 
 Statement = tuple[str, Sequence[Any]]
 _Job = tuple[Sequence[Statement], asyncio.Future[None]]
+_Result = TypeVar("_Result")
 
 
 class Database:
-    def __init__(
-        self, writer: aiosqlite.Connection, reader: aiosqlite.Connection, suspect: Callable[[], None]
-    ) -> None:
-        self._writer = writer
-        self._reader = reader
-        self._suspect = suspect
+    """Runs queries off the event loop. Any failure of SQLite is raised as `StoreFailed`."""
+
+    def __init__(self, writer: aiosqlite.Connection, reader: aiosqlite.Connection, guard: Guard) -> None:
+        self._writer, self._reader, self._guard = writer, reader, guard
         self._lock = asyncio.Lock()  # tasks that share a connection share its transaction
         self._waiting: list[_Job] = []
         self._committer: asyncio.Task[None] | None = None
@@ -52,39 +52,44 @@ class Database:
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[aiosqlite.Connection]:
-        """For writes that depend on what they read."""
-        async with self._guarded():
-            await self._writer.execute("BEGIN IMMEDIATE")
-            yield self._writer
-
-    async def drop_old_pages(self) -> bool:
-        """Empty the write-ahead log, where deleted rows would otherwise linger. False if it is being read."""
-        async with self._lock:
+        """Lend the writing connection for one transaction, for writes that depend on what they read."""
+        async with self._writing():
             try:
-                await self._writer.execute(f"PRAGMA busy_timeout = {CHECKPOINT_MILLISECONDS}")
-                ((busy, *_),) = await self._writer.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
-            except sqlite3.Error:
-                return False
-            finally:
-                await self._writer.execute(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000:.0f}")
-        return not busy
-
-    @asynccontextmanager
-    async def _guarded(self) -> AsyncIterator[None]:
-        async with self._lock:
-            try:
-                yield
+                await self._writer.execute("BEGIN IMMEDIATE")
+                yield self._writer
                 await self._writer.commit()
-            except BaseException as error:
+            except BaseException:
                 with suppress(sqlite3.Error, ValueError):
                     await self._writer.rollback()
-                if isinstance(error, sqlite3.Error):
-                    raise self._failed(error) from error
                 raise
+
+    async def run(self, work: Callable[..., _Result], *arguments: Any) -> _Result:
+        """Call `work(connection, *arguments)` in the writing connection's thread. It commits for itself."""
+        async with self._writing():
+            # Private to aiosqlite, but one trip to its thread instead of one for each statement.
+            result: _Result = await self._writer._execute(work, self._writer._conn, *arguments)  # type: ignore[no-untyped-call]
+        return result
+
+    async def empty_wal(self) -> bool:
+        """Empty the write-ahead log, where deleted rows would otherwise linger. False if it is being read."""
+        try:
+            return await self.run(_empty_wal)
+        except StoreFailed:
+            return False
+
+    @asynccontextmanager
+    async def _writing(self) -> AsyncIterator[None]:
+        async with self._lock:
+            if damage := self._guard.find_damage():
+                raise StoreFailed(damage)
+            try:
+                yield
+            except sqlite3.Error as error:
+                raise self._failed(error) from error
 
     def _failed(self, error: Exception) -> StoreFailed:
         if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
-            self._suspect()
+            self._guard.check_now()
         return StoreFailed(error)
 
     async def _commit_waiting(self) -> None:
@@ -100,20 +105,18 @@ class Database:
         for statements, _ in jobs:
             for sql, values in statements:
                 rows.setdefault(sql, []).append(values)
-        failure: Exception | None = None
+        failure: StoreFailed | None = None
         try:
-            async with self._lock:
-                # Private to aiosqlite, but one trip to its thread instead of one for each statement.
-                await self._writer._execute(_commit_rows, self._writer._conn, rows)  # type: ignore[no-untyped-call]
+            await self.run(_commit_rows, rows)
         except Exception as error:
-            failure = error
-        if failure and len(jobs) > 1 and not isinstance(failure, sqlite3.OperationalError):
+            failure = error if isinstance(error, StoreFailed) else StoreFailed(error)
+        if failure and len(jobs) > 1 and not isinstance(failure.__cause__, sqlite3.OperationalError):
             for job in jobs:  # the fault is one game's, not the disk's, and must not fail the others
                 await self._commit([job])
             return
         for _, done in jobs:
             if not done.cancelled():
-                done.set_exception(self._failed(failure)) if failure else done.set_result(None)
+                done.set_exception(StoreFailed(*failure.args)) if failure else done.set_result(None)
 
 
 def _commit_rows(connection: sqlite3.Connection, rows: dict[str, list[Sequence[Any]]]) -> None:
@@ -122,33 +125,34 @@ def _commit_rows(connection: sqlite3.Connection, rows: dict[str, list[Sequence[A
             connection.executemany(sql, many)
 
 
+def _empty_wal(connection: sqlite3.Connection) -> bool:
+    connection.execute(f"PRAGMA busy_timeout = {CHECKPOINT_MILLISECONDS}")
+    try:
+        return not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+    finally:
+        connection.execute(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000:.0f}")
+
+
 @asynccontextmanager
 async def open_database(
     path: Path, on_damage: Callable[[Damaged], object] = lambda _: None
 ) -> AsyncIterator[Database]:
-    """Check, then create or migrate the database, and hold it against a second bot.
+    """Check the whole database, create or migrate it, and lock it against a second bot.
 
     Raises `UnusableDatabase`. If damage is found later, writes fail from then on and `on_damage` is called.
     """
     path = path.resolve()  # noqa: ASYNC240 (nothing else runs yet)
-    loop, guard = asyncio.get_running_loop(), Guard(path)
-
-    async def stop_writing(damage: Damaged) -> None:
-        with suppress(sqlite3.Error, ValueError):
-            await writer.execute("PRAGMA query_only = ON")
-        on_damage(damage)
-
     async with AsyncExitStack() as stack:
         try:
             check_header(path)
             path.parent.mkdir(parents=True, exist_ok=True)
+            create_if_empty(path)  # before the lock's file exists, or a failed start would look like emptying
             stack.enter_context(locked(path))
-            guard.check()
+            check_every_page(path)
+            beside(path, ".checked").unlink(missing_ok=True)  # older releases kept this file
             expire_copies(path, time.time())
             migrate(path)
-            stack.enter_context(
-                guard.watching(lambda damage: asyncio.run_coroutine_threadsafe(stop_writing(damage), loop))
-            )
+            guard = stack.enter_context(Guard(path, on_damage).checking_daily())
             writer = await stack.enter_async_context(aiosqlite.connect(path, timeout=BUSY_SECONDS))
             await writer.executescript(
                 "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
@@ -160,4 +164,4 @@ async def open_database(
                 f"Cannot open the database {path}: {error}. PSTRO_DB must name a file in a folder that "
                 "this user can write to, on a disk with free space."
             ) from error
-        yield Database(writer, reader, guard.suspect)
+        yield Database(writer, reader, guard)

@@ -70,7 +70,7 @@ class Eraser:
 
     async def wipe_traces(self) -> bool:
         """False if something is still reading the old pages, as a backup does. It then keeps trying."""
-        wiped = await self._database.drop_old_pages()
+        wiped = await self._database.empty_wal()
         if self._next_wipe:
             self._next_wipe.cancel()
         if not wiped:

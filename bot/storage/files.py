@@ -1,16 +1,17 @@
-"""The database as a file: what version it is, whether it is sound, migrating it, and copying it."""
+"""Locks, checks, migrates and backs up the database's file."""
 
 import logging
 import os
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
+from itertools import chain, count
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from bot.storage.copies import delete_copy
-from bot.storage.permissions import beside
+from bot.storage.permissions import LOCK, beside
 
 log = logging.getLogger(__name__)
 
@@ -29,16 +30,13 @@ _MIGRATION_NAMES = (
 MIGRATIONS = [Path(__file__).parents[2] / "migrations" / name for name in _MIGRATION_NAMES]
 
 _DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
-_TABLES = "SELECT name FROM sqlite_master WHERE type = 'table'"
-_GAMES_IN_PLAY = (
-    "SELECT CAST(snapshot AS BLOB), CAST(ledger AS BLOB) FROM ledgers CROSS JOIN games ON id = game_id",
-    "SELECT count(*) FROM ledgers CROSS JOIN moves USING (game_id)",
-    "SELECT channel_id FROM games WHERE status = 'open'",
-)
+_COLUMNS = """
+    SELECT t.name, c.name FROM sqlite_master AS t, pragma_table_info(t.name) AS c
+    WHERE t.type = 'table' AND t.name NOT LIKE 'sqlite%'"""
 
 
 class UnusableDatabase(Exception):
-    """Its text tells the host what is wrong and what to do."""
+    """The bot cannot use a database file. The text tells the host what is wrong and what to do."""
 
 
 class Damaged(UnusableDatabase):
@@ -52,7 +50,7 @@ class Damaged(UnusableDatabase):
 
 @contextmanager
 def reading(path: Path) -> Iterator[sqlite3.Connection]:
-    """A connection that cannot change the file. Raises `UnusableDatabase`."""
+    """Open a read-only connection, and turn SQLite's errors into `UnusableDatabase`."""
     try:
         with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as connection:
             yield connection
@@ -69,19 +67,27 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
 
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
-    """Holds the database against a second bot, and against a restore."""
+    """Keep a second bot, or a restore, off the database. Its file also marks the database as used."""
     try:
-        held = FileLock(beside(path, ".lock"), timeout=0, thread_local=False).acquire()
+        held = FileLock(beside(path, LOCK), timeout=0, thread_local=False).acquire()
     except Timeout as error:
         raise UnusableDatabase(
             f"Another Pstro process is already using the database {path}. Stop that one first."
         ) from error
-    with held:
-        yield
+    try:
+        with held:
+            yield
+    finally:
+        with suppress(OSError):  # `check_header` goes by this file, and on Windows the library deletes it
+            beside(path, LOCK).touch()
+
+
+def is_empty(path: Path) -> bool:
+    return not path.exists() or not path.stat().st_size
 
 
 def read_version(path: Path) -> int:
-    """The format version, 0 for no database yet. Raises for a file that this release must not touch."""
+    """Return the format version, or 0 for no database yet. Refuse a file that this release must not touch."""
     if not path.exists():
         return 0
     with reading(path) as connection:
@@ -102,48 +108,48 @@ def read_version(path: Path) -> int:
     return version
 
 
-def check_pairing(path: Path) -> None:
-    """Refuses a -wal that is not this file's own: SQLite would lay its pages over the file unasked.
+def check_wal(path: Path) -> None:
+    """Refuse a -wal that belongs to another file, since SQLite would apply its pages to this one.
 
-    Not for a process that has the database open, since closing any handle drops SQLite's locks.
+    Do not call it while this process has the database open: closing any handle drops SQLite's locks.
     """
     wal = beside(path, "-wal")
-    if not wal.exists() or not wal.stat().st_size:
+    if is_empty(wal):
         return
-    if not path.exists() or not path.stat().st_size:
+    if is_empty(path):
         raise Damaged(path, f"it is missing or empty, though {wal.name} is there")
     if is_backup(path):
         raise Damaged(path, f"it is a backup, beside the {wal.name} of the database that it replaced")
 
 
 def is_backup(path: Path) -> bool:
-    """By its header, which says that no bot has run on it: it has never had a -wal."""
+    """Tell a backup from a database that a bot has run on, whose header says that it uses a -wal."""
     with path.open("rb") as file:
         return file.read(20)[18:] == b"\1\1"
 
 
-def check_games_in_play(path: Path) -> None:
-    """What a start reads. Its cost does not grow with the games that are over."""
-    version = read_version(path)
-    if not version:
-        return
-    with reading(path) as connection:
-        if missing := _tables_of(version).difference(connection.execute(_TABLES)):
-            raise Damaged(path, f"it has no table {min(missing)[0]}")
-        for query in _GAMES_IN_PLAY:
-            connection.execute(query).fetchall()
-
-
 def check_every_page(path: Path, give_up: Callable[[], bool] | None = None) -> None:
-    check_games_in_play(path)
+    """Read the whole file. Raise `Damaged` if its structure is broken, or a table or column is missing."""
+    expected = _columns_of(read_version(path))
     with reading(path) as connection:
+        if missing := expected.difference(connection.execute(_COLUMNS)):
+            raise Damaged(path, f"it has no column {'.'.join(min(missing))}")
         connection.set_progress_handler(give_up, 1_000_000)
         verdict: str = connection.execute("PRAGMA integrity_check(1)").fetchone()[0]
     if verdict != "ok":
         raise Damaged(path, verdict)
 
 
+def create_if_empty(path: Path) -> None:
+    """Make a missing or empty file into a database with no tables."""
+    if is_empty(path):
+        path.touch(mode=0o600)  # it will hold interaction tokens and the secrets of running games
+        with closing(sqlite3.connect(path)) as connection:
+            connection.execute("PRAGMA journal_mode = WAL")
+
+
 def migrate(path: Path) -> None:
+    """Bring the database to the newest format, after backing up one that is older."""
     version = read_version(path)
     if version == len(MIGRATIONS):
         return
@@ -151,7 +157,7 @@ def migrate(path: Path) -> None:
         copy = _unused_name(beside(path, f".format-{version}.bak"))
         back_up(path, copy)
         log.info("database: backed up to %s before migrating", copy)
-    path.touch(mode=0o600)  # it holds interaction tokens and the secrets of running games
+    create_if_empty(path)
     with closing(sqlite3.connect(path, isolation_level=None)) as connection:
         connection.execute("PRAGMA journal_mode = WAL")
         connection.execute("PRAGMA secure_delete = ON")  # or rewritten rows would outlive an erasure
@@ -164,7 +170,7 @@ def migrate(path: Path) -> None:
 
 
 def back_up(path: Path, target: Path) -> None:
-    """A consistent copy, also while the bot writes. The target appears whole and sound, or not at all."""
+    """Copy the database, even while the bot writes. The target appears whole and sound, or not at all."""
     partial = beside(target, f".pstro-{os.getpid()}.partial")
     try:
         partial.touch(mode=0o600)
@@ -187,7 +193,7 @@ def _copy(source: sqlite3.Connection, partial: Path, target: Path) -> None:
             copy.execute("PRAGMA journal_mode = DELETE")  # one file, with no -wal beside it
             copy.execute("PRAGMA secure_delete = ON")
             check_every_page(partial)
-            with copy:  # by the time it is restored, the messages will show something else
+            with copy:  # with no revision, a restored game redraws its messages, which will have changed
                 copy.execute(
                     "UPDATE ledgers SET ledger = json_remove(ledger, '$.revision') WHERE json_valid(ledger)"
                 )
@@ -201,16 +207,13 @@ def _not_written(target: Path, cause: object) -> UnusableDatabase:
     )
 
 
-def _tables_of(version: int) -> set[tuple[str]]:
+def _columns_of(version: int) -> set[tuple[str, str]]:
     with closing(sqlite3.connect(":memory:")) as model:
         for script in MIGRATIONS[:version]:
             model.executescript(script.read_text(encoding="utf-8"))
-        return {row for row in model.execute(_TABLES) if not row[0].startswith("sqlite_")}
+        return set(model.execute(_COLUMNS))
 
 
 def _unused_name(path: Path) -> Path:
-    candidate, copies = path, 1
-    while candidate.exists():
-        copies += 1
-        candidate = path.with_suffix(f".{copies}{path.suffix}")
-    return candidate
+    numbered = (path.with_suffix(f".{number}{path.suffix}") for number in count(2))
+    return next(name for name in chain([path], numbered) if not name.exists())

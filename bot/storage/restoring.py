@@ -1,4 +1,4 @@
-"""Putting a backup in the database's place."""
+"""Puts a backup in the database's place."""
 
 import os
 import sqlite3
@@ -9,17 +9,8 @@ from itertools import count
 from pathlib import Path
 
 from bot.storage.copies import delete_copy
-from bot.storage.files import (
-    Damaged,
-    UnusableDatabase,
-    back_up,
-    check_pairing,
-    locked,
-    read_version,
-    reading,
-)
-from bot.storage.guard import STAMP
-from bot.storage.permissions import COMPANIONS, beside, give_like
+from bot.storage.files import Damaged, UnusableDatabase, back_up, check_wal, locked, read_version, reading
+from bot.storage.permissions import LOCK, beside, copy_owner, files_of
 
 
 @dataclass(frozen=True)
@@ -31,28 +22,28 @@ class Restored:
 
 
 def restore(path: Path, backup: Path) -> Restored:
-    """Raises `UnusableDatabase`. Nothing is moved until a checked copy of the backup is ready."""
+    """Replace the database with a checked copy of a backup. `UnusableDatabase` means that nothing moved."""
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     staged = beside(path, f".{os.getpid()}.partial")
-    with locked(path):
-        try:
-            version = _stage(backup, staged)
-            _keep_numbers(path, staged)
+    try:
+        version = _copy_backup(backup, staged)  # before the lock, whose file marks the database as used
+        with locked(path):
+            _keep_used_ids(path, staged)
             with reading(staged) as connection:
                 games = dict(connection.execute("SELECT status, count(*) FROM games GROUP BY status"))
-            for file in (staged, beside(path, ".lock")):
-                give_like(file, path if path.exists() else path.parent)
+            for file in (staged, beside(path, LOCK)):
+                copy_owner(file, path if path.exists() else path.parent)
             set_aside = _set_aside(path)
             staged.replace(path)
-        finally:
-            delete_copy(staged)
+    finally:
+        delete_copy(staged)
     return Restored(version, games.get("open", 0), games.get("finished", 0), set_aside)
 
 
-def _stage(backup: Path, staged: Path) -> int:
+def _copy_backup(backup: Path, staged: Path) -> int:
     try:
-        check_pairing(backup)
+        check_wal(backup)
         version = read_version(backup)
         if not version:
             raise Damaged(backup, "it is empty")
@@ -64,10 +55,10 @@ def _stage(backup: Path, staged: Path) -> int:
     return version
 
 
-def _keep_numbers(old: Path, staged: Path) -> None:
-    """Buttons of games and nights since the backup are still in Discord, and must not reach new ones."""
+def _keep_used_ids(old: Path, staged: Path) -> None:
+    """Carry over the last ids of games and nights, so that no button in Discord reaches a new game."""
     with suppress(UnusableDatabase):  # the old file may be missing, or past reading
-        check_pairing(old)
+        check_wal(old)
         with reading(old) as source, closing(sqlite3.connect(staged)) as copy, copy:
             for used in source.execute("SELECT name, seq FROM sqlite_sequence"):
                 copy.execute("DELETE FROM sqlite_sequence WHERE name = ? AND seq < ?", used)
@@ -79,13 +70,12 @@ def _keep_numbers(old: Path, staged: Path) -> None:
 
 
 def _set_aside(path: Path) -> Path | None:
-    """Under names that SQLite can still open together."""
-    beside(path, STAMP).unlink(missing_ok=True)
-    present = [suffix for suffix in ("", *COMPANIONS) if beside(path, suffix).exists()]
+    """Rename the database and its companions so that SQLite can still open them. Return the new name."""
     names = (beside(path, f".set-aside-{datetime.now():%Y-%m-%d}-{number}") for number in count(1))
-    aside = next(name for name in names if not any(beside(name, s).exists() for s in ("", *COMPANIONS)))
-    for suffix in present:
-        moved = beside(path, suffix).rename(beside(aside, suffix))
+    aside = next(name for name in names if not any(file.exists() for file in files_of(name)))
+    present = [(old, new) for old, new in zip(files_of(path), files_of(aside), strict=True) if old.exists()]
+    for old, new in present:
+        old.rename(new)
         with suppress(PermissionError):
-            os.utime(moved)  # its 30 days start now
+            os.utime(new)  # its 30 days start now
     return aside if present else None

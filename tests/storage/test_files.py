@@ -18,10 +18,17 @@ from bot.storage import guard
 from bot.storage.copies import expire_copies, keeping_age, own_copies
 from bot.storage.database import open_database
 from bot.storage.erasure_of_copies import erase_from_copies
-from bot.storage.files import MIGRATIONS, Damaged, back_up, migrate, reading
+from bot.storage.files import (
+    MIGRATIONS,
+    Damaged,
+    UnusableDatabase,
+    back_up,
+    check_every_page,
+    migrate,
+    reading,
+)
 from bot.storage.permissions import beside
 from bot.table.store import StoreFailed
-from harness.loopback_scene import until
 from harness.process import Party
 
 DAY = 24 * 3600
@@ -49,11 +56,6 @@ def overwrite(path, offset):
 
 def contents(path):
     return [file.read_bytes() if file.exists() else b"" for file in (path, beside(path, "-wal"))]
-
-
-def make_large(path):
-    migrate(path)
-    execute(path, ADD_GAME, 1, "x" * guard.SMALL_BYTES)
 
 
 async def killed_after_a_backup(host):
@@ -91,8 +93,9 @@ async def assert_refused(host):
         lambda path: os.truncate(path, 3 * 4096),
         lambda path: os.truncate(path, 0),
         lambda path: execute(path, "DROP TABLE departures"),
+        lambda path: execute(path, "ALTER TABLE ledgers DROP COLUMN ledger"),
     ],
-    ids=["games", "an index", "header", "schema", "cut short", "emptied", "a table gone"],
+    ids=["games", "an index", "header", "schema", "cut short", "emptied", "a table gone", "a column gone"],
 )
 async def test_damage_is_refused_untouched(host, damage):
     async with open_database(host.database):
@@ -117,57 +120,117 @@ async def test_a_backup_copied_beside_an_old_wal_is_refused_and_restore_mends_it
     assert host.read("SELECT status FROM games") == [("finished",)]
 
 
-async def test_a_large_database_is_read_whole_only_when_something_else_has_changed_it(host):
-    def full_checks():
-        return host.log.read_text().count("checking every page")
-
-    make_large(host.database)
-    await host.start()
-    assert full_checks() == 1
-    await host.stop()
-    await host.start()
-    party = Party(host.discord, 1, variant="easy")
-    await party.play(until=lambda: party.table.having("join"))
-    await until(guard.Guard(host.database)._read_stamp)
-    host.kill()
-    await host.exited
-    await host.start()
-    await host.stop()
-    assert full_checks() == 1
-    spoil(host.database, "ratings_by_user")
+async def test_a_large_database_is_read_whole_at_every_start(host):
+    migrate(host.database)
+    execute(host.database, ADD_GAME, 1, "x" * (17 << 20))
+    async with open_database(host.database):
+        pass
+    with keeping_age(host.database):  # as a failing disk would do it
+        spoil(host.database, "ratings_by_user")
     await assert_refused(host)
 
 
+async def test_only_a_lock_stays_beside_the_database_even_after_an_older_release(tmp_path):
+    migrate(tmp_path / "pstro.db")
+    (tmp_path / "pstro.db.checked").write_text("suspected")
+    async with open_database(tmp_path / "pstro.db"):
+        pass
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["pstro.db", "pstro.db.lock"]
+
+
+async def test_an_empty_file_that_the_host_made_works_even_after_false_starts(host, monkeypatch):
+    def full_disk(_path):
+        raise sqlite3.OperationalError("database or disk is full")
+
+    host.database.touch()
+    (host.folder / "empty.db").touch()
+    assert "not a sound backup" in (await host.run("restore", "empty.db"))[1]
+    assert "will be created" in (await host.run("check"))[1]
+    monkeypatch.setattr("bot.storage.database.migrate", full_disk)
+    with pytest.raises(UnusableDatabase, match="disk is full"):
+        async with open_database(host.database):
+            pass
+    await host.start()
+    assert host.read("PRAGMA user_version") == [(len(MIGRATIONS),)]
+
+
+async def test_an_emptied_database_is_refused_where_the_library_deletes_its_lock(tmp_path):
+    path = tmp_path / "pstro.db"
+    async with open_database(path):
+        beside(path, ".lock").unlink()
+    os.truncate(path, 0)
+    with pytest.raises(Damaged, match="emptied"):
+        guard.check_header(path)
+    path.unlink()
+    async with open_database(path) as database:
+        assert await database.read("SELECT * FROM games") == []
+
+
+async def assert_it_stops_writing(database, found):
+    assert isinstance(await asyncio.wait_for(found.get(), 30), Damaged)
+    with pytest.raises(StoreFailed):
+        await database.write((ADD_GAME, (1, "")))
+    with pytest.raises(StoreFailed):
+        async with database.transaction():
+            pass
+    assert found.empty()
+
+
 async def test_the_daily_check_finds_what_rots_under_a_running_bot(tmp_path, monkeypatch):
-    path, found = tmp_path / "pstro.db", asyncio.Queue()
-    make_large(path)
-    spoil(path, "ratings_by_user")
-    guard.Guard(path)._write_stamp()  # as if the disk had done it
-    for name, seconds in {"RECHECK_SECONDS": 0, "SETTLE_SECONDS": 0, "STAMP_SECONDS": 0.001}.items():
-        monkeypatch.setattr(guard, name, seconds)
+    path, found, checks = tmp_path / "pstro.db", asyncio.Queue(), []
+
+    def check(*arguments, **options):
+        checks.append(1)
+        if len(checks) == 1:
+            raise UnusableDatabase("database is locked")
+        if len(checks) == 3:
+            spoil(path, "ratings_by_user")
+        check_every_page(*arguments, **options)
+
+    for name, value in {"CHECK_EVERY_SECONDS": 0, "RETRY_SECONDS": 0, "check_every_page": check}.items():
+        monkeypatch.setattr(guard, name, value)
     async with open_database(path, found.put_nowait) as database:
-        assert isinstance(await asyncio.wait_for(found.get(), 30), Damaged)
-        with pytest.raises(StoreFailed):
-            await database.write((ADD_GAME, (1, "")))
+        await assert_it_stops_writing(database, found)
+    assert len(checks) == 3
     with pytest.raises(Damaged):
-        guard.Guard(path).check()
+        async with open_database(path):
+            pass
 
 
-async def test_a_suspicion_is_looked_into_at_once(tmp_path):
-    path, found = tmp_path / "pstro.db", []
-    migrate(path)
-    spoil(path, "ratings_by_user")
-    watcher = guard.Guard(path)
-    with watcher.watching(found.append):
-        watcher.suspect()
-        await until(lambda: found)
-    assert not beside(path, guard.STAMP).exists()
+@pytest.mark.parametrize("query", ["read", "write"])
+async def test_a_query_that_meets_damage_has_it_looked_into_at_once(tmp_path, query):
+    path, found = tmp_path / "pstro.db", asyncio.Queue()
+    async with open_database(path, found.put_nowait) as database:
+        spoil(path, "departures")
+        with pytest.raises(StoreFailed):
+            await (
+                database.read("SELECT * FROM departures")
+                if query == "read"
+                else database.write(("INSERT INTO departures VALUES (1, 1)", ()))
+            )
+        await assert_it_stops_writing(database, found)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="an open file cannot be moved")
+@pytest.mark.parametrize("how", ["moved", "deleted"])
+@pytest.mark.parametrize("found_by", ["a write", "the daily check"])
+async def test_a_database_that_has_gone_is_not_written_to(tmp_path, how, found_by):
+    path, found = tmp_path / "pstro.db", asyncio.Queue()
+    async with open_database(path, found.put_nowait) as database:
+        path.rename(tmp_path / "elsewhere.db") if how == "moved" else path.unlink()
+        if found_by == "a write":
+            with pytest.raises(StoreFailed, match="moved, replaced or deleted"):
+                await database.write((ADD_GAME, (1, "")))
+        else:
+            database._guard.check_now()
+        await assert_it_stops_writing(database, found)
 
 
 async def test_it_stops_when_its_database_is_replaced_under_it(host):
     await host.start()
     await host.run("backup", "copy.db")
     (host.folder / "copy.db").replace(host.database)
+    await Party(host.discord, 1).act()
     assert await asyncio.wait_for(host.exited, 30) == 78
     assert "replaced or deleted while the bot ran" in host.log.read_text()
     assert "Traceback" not in host.log.read_text()

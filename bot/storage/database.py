@@ -80,11 +80,10 @@ class Database:
     @asynccontextmanager
     async def _writing(self) -> AsyncIterator[None]:
         async with self._lock:
-            if damage := self._guard.find_damage():
-                raise StoreFailed(damage)
             try:
+                self._guard.require_sound()
                 yield
-            except sqlite3.Error as error:
+            except (sqlite3.Error, Damaged) as error:
                 raise self._failed(error) from error
 
     def _failed(self, error: Exception) -> StoreFailed:

@@ -30,7 +30,7 @@ _MIGRATION_NAMES = (
 MIGRATIONS = [Path(__file__).parents[2] / "migrations" / name for name in _MIGRATION_NAMES]
 
 _DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
-_COLUMNS = """
+TABLE_COLUMNS = """
     SELECT t.name, c.name FROM sqlite_master AS t, pragma_table_info(t.name) AS c
     WHERE t.type = 'table' AND t.name NOT LIKE 'sqlite%'"""
 
@@ -132,7 +132,7 @@ def check_every_page(path: Path, give_up: Callable[[], bool] | None = None) -> N
     """Read the whole file. Raise `Damaged` if its structure is broken, or a table or column is missing."""
     expected = _columns_of(read_version(path))
     with reading(path) as connection:
-        if missing := expected.difference(connection.execute(_COLUMNS)):
+        if missing := expected.difference(connection.execute(TABLE_COLUMNS)):
             raise Damaged(path, f"it has no column {'.'.join(min(missing))}")
         connection.set_progress_handler(give_up, 1_000_000)
         verdict: str = connection.execute("PRAGMA integrity_check(1)").fetchone()[0]
@@ -175,18 +175,19 @@ def back_up(path: Path, target: Path) -> None:
     try:
         partial.touch(mode=0o600)
         with reading(path) as source:
-            _copy(source, partial, target)
+            _copy(source, partial)
         partial.replace(target)
     except Damaged as found:  # the copy is page for page, so the damage is the original's
         raise Damaged(path, found.damage) from found
     except OSError as error:
-        raise _not_written(target, error.strerror) from error
+        remedy = "It needs a folder of this user's, with free space."
+        raise UnusableDatabase(f"Cannot write the backup {target}: {error.strerror}. {remedy}") from error
     finally:
         with suppress(OSError):
             delete_copy(partial)
 
 
-def _copy(source: sqlite3.Connection, partial: Path, target: Path) -> None:
+def _copy(source: sqlite3.Connection, partial: Path) -> None:
     try:
         with closing(sqlite3.connect(partial)) as copy:
             source.backup(copy)
@@ -197,21 +198,15 @@ def _copy(source: sqlite3.Connection, partial: Path, target: Path) -> None:
                 copy.execute(
                     "UPDATE ledgers SET ledger = json_remove(ledger, '$.revision') WHERE json_valid(ledger)"
                 )
-    except sqlite3.OperationalError as error:
-        raise _not_written(target, error) from error
-
-
-def _not_written(target: Path, cause: object) -> UnusableDatabase:
-    return UnusableDatabase(
-        f"Cannot write the backup {target}: {cause}. It needs a folder of this user's, with free space."
-    )
+    except sqlite3.OperationalError as error:  # or `reading` would blame the source for it
+        raise OSError(0, str(error)) from error
 
 
 def _columns_of(version: int) -> set[tuple[str, str]]:
     with closing(sqlite3.connect(":memory:")) as model:
         for script in MIGRATIONS[:version]:
             model.executescript(script.read_text(encoding="utf-8"))
-        return set(model.execute(_COLUMNS))
+        return set(model.execute(TABLE_COLUMNS))
 
 
 def _unused_name(path: Path) -> Path:

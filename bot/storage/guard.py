@@ -34,13 +34,17 @@ class Guard:
         self._loop, self._wake, self._stopped = asyncio.get_running_loop(), threading.Event(), False
         self._damage: Damaged | None = None
 
-    def find_damage(self) -> Damaged | None:
-        """Return the reason why nothing may be written, if there is one. It costs one stat."""
+    def require_sound(self) -> None:
+        """Raise `Damaged` if damage has been found, or if the file has gone. It costs one stat."""
+        if self._damage:
+            raise self._damage
         try:
-            self._check_same_file()
-        except Damaged as damage:
-            self._report(damage)
-        return self._damage
+            moved = self._path.stat().st_ino != self._inode
+        except OSError as error:
+            moved = isinstance(error, FileNotFoundError)
+        if moved:
+            self.check_now()  # only the thread calls `on_damage`, so that it is called once
+            raise Damaged(self._path, "it was moved, replaced or deleted while the bot ran")
 
     def check_now(self) -> None:
         self._wake.set()
@@ -65,26 +69,14 @@ class Guard:
             if self._stopped:
                 return
             try:
-                self._check_same_file()
+                self.require_sound()
                 check_every_page(self._path, give_up=lambda: self._stopped)
                 pause = CHECK_EVERY_SECONDS
             except Damaged as damage:
+                self._damage = damage
                 if not self._stopped:
-                    self._loop.call_soon_threadsafe(self._report, damage)
+                    self._loop.call_soon_threadsafe(self._on_damage, damage)
                 return
             except UnusableDatabase as busy:
                 log.debug("database: the check is put off: %s", busy)
                 pause = RETRY_SECONDS
-
-    def _check_same_file(self) -> None:
-        try:
-            moved = self._path.stat().st_ino != self._inode
-        except OSError as error:
-            moved = isinstance(error, FileNotFoundError)
-        if moved:
-            raise Damaged(self._path, "it was moved, replaced or deleted while the bot ran")
-
-    def _report(self, damage: Damaged) -> None:
-        if not self._damage and not self._stopped:
-            self._damage = damage
-            self._on_damage(damage)

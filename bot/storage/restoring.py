@@ -27,7 +27,10 @@ def restore(path: Path, backup: Path) -> Restored:
     path.parent.mkdir(parents=True, exist_ok=True)
     staged = beside(path, f".{os.getpid()}.partial")
     try:
-        version = _copy_backup(backup, staged)  # before the lock, whose file marks the database as used
+        check_wal(backup)
+        if not (version := read_version(backup)):
+            raise Damaged(backup, "it is empty")
+        back_up(backup, staged)  # before the lock, whose file marks the database as used
         with locked(path):
             _keep_used_ids(path, staged)
             with reading(staged) as connection:
@@ -36,23 +39,13 @@ def restore(path: Path, backup: Path) -> Restored:
                 copy_owner(file, path if path.exists() else path.parent)
             set_aside = _set_aside(path)
             staged.replace(path)
-    finally:
-        delete_copy(staged)
-    return Restored(version, games.get("open", 0), games.get("finished", 0), set_aside)
-
-
-def _copy_backup(backup: Path, staged: Path) -> int:
-    try:
-        check_wal(backup)
-        version = read_version(backup)
-        if not version:
-            raise Damaged(backup, "it is empty")
-        back_up(backup, staged)
     except Damaged as found:
         raise UnusableDatabase(
             f"{backup} is not a sound backup ({found.damage}), so nothing was changed. Name another one."
         ) from found
-    return version
+    finally:
+        delete_copy(staged)
+    return Restored(version, games.get("open", 0), games.get("finished", 0), set_aside)
 
 
 def _keep_used_ids(old: Path, staged: Path) -> None:

@@ -1,10 +1,8 @@
 """Finds and expires the copies of the database that the bot makes by itself. They hold personal data."""
 
 import logging
-import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from bot.storage.permissions import COMPANIONS, files_of
@@ -30,7 +28,7 @@ def expire_copies(path: Path, now: float) -> None:
     """Delete the copies that are `KEEP_DAYS` old. A failure is only logged, so the next call tries again."""
     for copy in own_copies(path):
         try:
-            if now - _made_at(copy) >= KEEP_DAYS * 24 * 3600:
+            if now - made_at(copy) >= KEEP_DAYS * 24 * 3600:
                 delete_copy(copy)
                 log.info("database: deleted %s, which was %d days old", copy.name, KEEP_DAYS)
         except OSError as error:
@@ -41,24 +39,13 @@ def delete_old_partials(folder: Path, now: float) -> None:
     """Delete what killed backups left in this folder, which `expire_copies` may never look in."""
     for partial in _find(folder, _PARTIAL):
         with suppress(OSError):
-            if now - _made_at(partial) >= KEEP_PARTIAL_SECONDS:
+            if now - made_at(partial) >= KEEP_PARTIAL_SECONDS:
                 delete_copy(partial)
 
 
 def delete_copy(copy: Path) -> None:
     for file in reversed(files_of(copy)):
         file.unlink(missing_ok=True)
-
-
-@contextmanager
-def keeping_age(copy: Path) -> Iterator[None]:
-    """Put back a copy's date after changing it, so that the change does not put off its expiry."""
-    made_at = _made_at(copy)
-    try:
-        yield
-    finally:
-        with suppress(FileNotFoundError):
-            os.utime(copy, (made_at, made_at))
 
 
 def _find(folder: Path, pattern: str) -> list[Path]:
@@ -69,5 +56,6 @@ def _find(folder: Path, pattern: str) -> list[Path]:
     return [folder / name for name in sorted(names) if re.fullmatch(pattern, name)]
 
 
-def _made_at(copy: Path) -> float:
+def made_at(copy: Path) -> float:
+    """Return the time from which a copy's age is counted: that of its oldest file."""
     return min((file.stat().st_mtime for file in files_of(copy) if file.exists()), default=0)

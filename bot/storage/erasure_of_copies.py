@@ -1,78 +1,70 @@
-"""Erasing a person from the copies that the bot makes unasked."""
+"""Erases one person from the copies of the database that the bot makes by itself."""
 
 import logging
+import os
 import sqlite3
 import threading
 from contextlib import closing, suppress
 from mmap import ACCESS_READ, mmap
 from pathlib import Path
 
-from bot.storage.copies import delete_copy, keeping_age, own_copies
-from bot.storage.formats import SNAPSHOT_VERSION, read_snapshot, write_snapshot
-from bot.storage.nights import NIGHTS_NAMING, SAVE_NIGHT, snapshot_without
-from bot.storage.permissions import COMPANIONS, beside
-from bot.table.ending import without
+from bot.storage.copies import delete_copy, made_at, own_copies
+from bot.storage.erasure_of_rows import erase
+from bot.storage.files import MIGRATIONS, UnusableDatabase, check_wal, is_empty
+from bot.storage.permissions import files_of
 
 log = logging.getLogger(__name__)
 
-_TABLES_WITH_PEOPLE = (
-    "SELECT t.name FROM sqlite_master AS t, pragma_table_info(t.name) AS c"
-    " WHERE t.type = 'table' AND c.name = 'user_id'"
-)
 _one_at_a_time = threading.Lock()
 
 
 def erase_from_copies(database: Path, user_id: int) -> bool:
-    """Blocks. A copy from which erasure cannot be proved is deleted. False if one is left as it was."""
+    """Clean each copy that may name the person, or else delete it. False if one is left. It blocks."""
     erased = True
     with _one_at_a_time:
         for copy in own_copies(database):
-            with suppress(sqlite3.Error, OSError, ValueError):
-                if copy.suffix == ".bak":
-                    _erase(copy, user_id)
-                    continue
-                if not _may_name(copy, user_id):
+            with suppress(sqlite3.Error, OSError, ValueError, UnusableDatabase):
+                if not _holds_id(copy, user_id, or_half=True) or _clean(copy, user_id):
                     continue
             try:
                 delete_copy(copy)
                 log.warning("database: deleted %s, since someone asked to be forgotten", copy.name)
             except OSError as error:
-                log.error(
-                    "database: delete %s by hand, since someone asked to be forgotten (%s)",
-                    copy,
-                    error.strerror,
-                )
+                advice = "database: delete %s by hand, since someone asked to be forgotten (%s)"
+                log.error(advice, copy, error.strerror)
                 erased = False
     return erased
 
 
-def _may_name(copy: Path, user_id: int) -> bool:
-    """By its bytes, since it may be damaged. In halves, since a page may end in the middle of an id."""
-    digits = str(user_id).encode()
-    spellings = digits[: len(digits) // 2], digits[len(digits) // 2 :], user_id.to_bytes(8, "big")
-    for file in (beside(copy, suffix) for suffix in ("", *COMPANIONS)):
-        if file.exists() and file.stat().st_size:
+def _clean(copy: Path, user_id: int) -> bool:
+    """Erase the person from one copy, and say whether their id has gone from its bytes."""
+    if copy.suffix == ".partial":  # a running backup may be writing it
+        return False
+    check_wal(copy)
+    date = made_at(copy)
+    with closing(sqlite3.connect(copy, timeout=1)) as connection:
+        if not 0 < connection.execute("PRAGMA user_version").fetchone()[0] <= len(MIGRATIONS):
+            return False
+        connection.executescript("PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON")
+        while not erase(connection, user_id):
+            pass
+        with suppress(sqlite3.OperationalError):  # with no room for this, the bytes may be clean anyway
+            connection.execute("VACUUM")  # free pages may hold rows that were deleted earlier
+        connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    os.utime(copy, (date, date))  # or cleaning would put off its expiry
+    return not _holds_id(copy, user_id, or_half=False)
+
+
+def _holds_id(copy: Path, user_id: int, *, or_half: bool) -> bool:
+    """Search a copy's bytes, which works even if it is damaged. A page may end in the middle of an id."""
+    digits = b"%d" % user_id
+    as_text = (digits[: len(digits) // 2], digits[len(digits) // 2 :]) if or_half else (digits,)
+    # A table's key is a varint: seven bits a byte, and eight in a ninth. These are its last eight bytes.
+    rest, last = divmod(user_id, 256 if user_id >> 56 else 128)
+    as_key = bytes([*(rest >> shift & 0x7F | 0x80 for shift in range(42, -1, -7)), last])
+    for file in files_of(copy):
+        if not is_empty(file):
             with file.open("rb") as opened, mmap(opened.fileno(), 0, access=ACCESS_READ) as content:
-                if any(content.find(spelling) >= 0 for spelling in spellings):
+                if any(content.find(form) >= 0 for form in (*as_text, as_key, user_id.to_bytes(8, "big"))):
                     return True
     return False
-
-
-def _erase(copy: Path, user_id: int) -> None:
-    with keeping_age(copy), closing(sqlite3.connect(copy)) as connection, connection:
-        connection.execute("PRAGMA secure_delete = ON")
-        connection.execute("PRAGMA foreign_keys = ON")
-        connection.execute("DELETE FROM games WHERE guild_id = 0 AND instr(snapshot, ?)", (str(user_id),))
-        naming = "SELECT id, snapshot_version, snapshot FROM games WHERE instr(snapshot, ?)"
-        for game_id, version, snapshot in connection.execute(naming, (str(user_id),)).fetchall():
-            # It must stay readable by the release that wrote it.
-            if version == SNAPSHOT_VERSION:
-                erased = write_snapshot(without(read_snapshot(version, snapshot), user_id))
-            else:
-                erased = snapshot.replace(f'"user_id":{user_id},', '"user_id":null,')
-            connection.execute("UPDATE games SET snapshot = ? WHERE id = ?", (erased, game_id))
-        if connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'nights'").fetchone():
-            for night_id, snapshot in connection.execute(NIGHTS_NAMING, (str(user_id),)).fetchall():
-                connection.execute(SAVE_NIGHT, (snapshot_without(snapshot, user_id), night_id))
-        for (table,) in connection.execute(_TABLES_WITH_PEOPLE).fetchall():
-            connection.execute(f'DELETE FROM "{table}" WHERE user_id = ?', (user_id,))

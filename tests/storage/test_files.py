@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 
 from bot.storage import guard
-from bot.storage.copies import expire_copies, keeping_age, own_copies
+from bot.storage.copies import expire_copies, own_copies
 from bot.storage.database import open_database
 from bot.storage.erasure_of_copies import erase_from_copies
 from bot.storage.files import (
@@ -125,8 +125,9 @@ async def test_a_large_database_is_read_whole_at_every_start(host):
     execute(host.database, ADD_GAME, 1, "x" * (17 << 20))
     async with open_database(host.database):
         pass
-    with keeping_age(host.database):  # as a failing disk would do it
-        spoil(host.database, "ratings_by_user")
+    before = host.database.stat()
+    spoil(host.database, "ratings_by_user")
+    os.utime(host.database, ns=(before.st_atime_ns, before.st_mtime_ns))  # a failing disk changes no date
     await assert_refused(host)
 
 
@@ -304,8 +305,12 @@ async def test_only_the_bots_own_copies_expire(host):
     for name in ours + companions + others:
         (host.folder / name).touch()
         os.utime(host.folder / name, (DAY, DAY))
-    with keeping_age(host.folder / ours[0]):
-        (host.folder / ours[0]).write_text("someone was erased")
+    migrate(cleaned := host.folder / ours[0])
+    execute(cleaned, ADD_GAME, 1, "")
+    execute(cleaned, "INSERT INTO seats VALUES (123456789012345678, 1, 1)")
+    os.utime(cleaned, (DAY, DAY))
+    erase_from_copies(host.database, 123456789012345678)
+    assert execute(cleaned, "SELECT * FROM seats") == []
     expire_copies(host.database, 31 * DAY - 1)
     assert [copy.name for copy in own_copies(host.database)] == sorted(ours)
     await host.start()
@@ -366,11 +371,26 @@ async def test_a_restore_repeats_no_nights_number_and_a_backup_spares_another_bo
     ]
 
 
-def test_a_file_that_was_set_aside_goes_only_if_it_names_the_forgotten(tmp_path):
+def test_a_damaged_file_that_was_set_aside_goes_only_if_it_names_the_forgotten(tmp_path):
     database, aside = tmp_path / "pstro.db", tmp_path / "pstro.db.set-aside-2026-01-01-1"
     migrate(aside)
     execute(aside, ADD_GAME, 1, '{"user_id":123456789012345678}')
+    overwrite(aside, 0)
+    before = contents(aside)
     assert erase_from_copies(database, 987654321987654321)
-    assert aside.exists()
+    assert contents(aside) == before
     assert erase_from_copies(database, 123456789012345678)
     assert not aside.exists()
+
+
+@pytest.mark.parametrize("user_id", [41771983423143937, 1456074443980800007])
+@pytest.mark.parametrize("name", ["set-aside-2026-01-01-1", "7.partial"])
+def test_an_id_that_is_only_a_tables_key_is_found_and_a_partial_is_never_written_to(tmp_path, user_id, name):
+    database, copy = tmp_path / "pstro.db", tmp_path / f"pstro.db.{name}"
+    migrate(copy)
+    execute(copy, "INSERT INTO dm_channels VALUES (?, 1, 2)", user_id)
+    before = contents(copy)
+    assert erase_from_copies(database, 987654321987654321)
+    assert contents(copy) == before
+    assert erase_from_copies(database, user_id)
+    assert not copy.exists() if "partial" in name else execute(copy, "SELECT * FROM dm_channels") == []

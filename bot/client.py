@@ -9,7 +9,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.actions.gate import refuse
-from bot.app import App
+from bot.app.wiring import App
 from bot.clock import Clock
 from bot.delivery import raw
 from bot.delivery.wire import watch_the_wire
@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 class _Tree(app_commands.CommandTree[Any]):
     async def on_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
-        """Ours fail only before any cog sees them, as with an outdated definition."""
+        """Answer a /pstro command that failed before any cog saw it, as with an outdated definition."""
         if interaction.data and interaction.data.get("name") == GROUP:
             log.warning("a command was not understood: %s", type(error).__name__)
             await answer(interaction, refuse, RequestRefusal.UNKNOWN_COMMAND)
@@ -66,7 +66,7 @@ class PstroBot(raw.ShardedBot):
         assert self.user and self.application_id
         clock = self._clock or Clock.steady(lambda: discord.utils.utcnow().timestamp())
         self.app = App(self._settings, self._database, self, self.user.id, clock, self._rng)
-        await self.app.resume_games()  # first, because cards may be overdue for removal
+        await self.app.resume()  # first, because cards may be overdue for removal
         for extension in EXTENSIONS:
             await self.load_extension(extension)
         await self._register_commands()

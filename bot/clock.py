@@ -1,13 +1,15 @@
-"""Time and background work, handed to whatever needs them so that tests can drive both."""
+"""Time, background work and waiting. They are handed to whatever needs them, so that tests can drive them."""
 
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Callable, Coroutine
 from datetime import UTC, date, datetime
-from typing import Any, Protocol
+from typing import Any, Generic, Protocol, TypeVar
 
 log = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 
 class Timer(Protocol):
@@ -15,18 +17,19 @@ class Timer(Protocol):
 
 
 class Clock:
-    """Durations go by `now`, which nobody can set. Only dates and what people read go by `time_of_day`."""
+    """Tells the time: `now` for durations, which nobody can set, and `time_of_day` for what people read."""
 
     def __init__(self, now: Callable[[], float], time_of_day: Callable[[], float] | None = None) -> None:
         self.now, self.time_of_day = now, time_of_day or now
 
     @classmethod
     def steady(cls, time_of_day: Callable[[], float]) -> "Clock":
-        """It starts at the time of day, so that stored deadlines still mean something after a restart."""
+        """Make the real clock. `now` starts at the time of day, so stored deadlines outlast a restart."""
         start = time_of_day() - time.monotonic()
         return cls(lambda: start + time.monotonic(), time_of_day)
 
     def skew(self) -> int:
+        """Give the seconds to add to a deadline to get its time of day."""
         return round(self.time_of_day() - self.now())
 
     def today(self) -> date:
@@ -37,13 +40,13 @@ class Clock:
 
 
 async def _let_callbacks_run() -> None:
-    """A change reaches its messages by way of two callbacks."""
+    """Yield to the event loop twice, since a change takes two callbacks to reach its messages."""
     for _ in range(2):
         await asyncio.sleep(0)
 
 
 class Tasks:
-    """The work in hand, which a shutdown waits for."""
+    """The background tasks that are running, which a shutdown waits for."""
 
     def __init__(self) -> None:
         self.running: set[asyncio.Task[Any]] = set()
@@ -59,7 +62,7 @@ class Tasks:
         task.add_done_callback(self._finished)
 
     async def finish(self, seconds: float) -> None:
-        """Wait this long at most for all work, also for what it starts."""
+        """Wait this long at most for all tasks to end, including those that they start."""
         loop = asyncio.get_running_loop()
         give_up = loop.time() + seconds
         await _let_callbacks_run()
@@ -79,49 +82,28 @@ class Tasks:
             log.error("background work failed", exc_info=task.exception())
 
 
-class Alarm:
-    """One timer for whatever is due next. `meet` never runs twice at once, and may find nothing due."""
+class Waiters(Generic[T]):
+    """Tasks that wait for an answer. Each has a time limit, so no wait is endless."""
 
-    def __init__(
-        self,
-        clock: Clock,
-        tasks: Tasks,
-        next_time: Callable[[], float | None],
-        meet: Callable[[], Awaitable[None]],
-    ) -> None:
-        self._clock, self._tasks, self._next_time, self._meet = clock, tasks, next_time, meet
-        self._timer: Timer | None = None
-        self._set_for: float | None = None
-        self._meeting = False
-        self._not_before = 0.0
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self.waiting: set[asyncio.Future[T]] = set()
 
-    def schedule(self) -> None:
-        if self._meeting:
-            return
-        when = self._next_time()
-        when = None if when is None else max(when, self._not_before)
-        if when != self._set_for:
-            if self._timer:
-                self._timer.cancel()
-            self._timer, self._set_for = None, when
-            if when is not None and when <= self._clock.now():
-                self._ring()
-            elif when is not None:
-                self._timer = self._clock.call_at(when, self._ring)
+    async def wait(self, seconds: float, otherwise: T) -> T:
+        """Return the next answer, or `otherwise` if none comes in time."""
+        waiter: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        self.waiting.add(waiter)
+        timer = self._clock.call_at(self._clock.now() + seconds, lambda: self._answer(waiter, otherwise))
+        try:
+            return await waiter
+        finally:
+            timer.cancel()
 
-    def has_come(self, when: float) -> bool:
-        return when <= self._clock.now() + 0.002  # event loops round to the millisecond
+    def answer_all(self, answer: T) -> None:
+        for waiter in list(self.waiting):
+            self._answer(waiter, answer)
 
-    def wait(self, seconds: float) -> None:
-        """After a failure, before the next attempt."""
-        self._not_before = self._clock.now() + seconds
-
-    def _ring(self) -> None:
-        self._timer = self._set_for = None
-        self._meeting = True
-        self._tasks.spawn(self._meet_and_go_on())
-
-    async def _meet_and_go_on(self) -> None:
-        await self._meet()
-        self._meeting = False
-        self.schedule()
+    def _answer(self, waiter: asyncio.Future[T], answer: T) -> None:
+        self.waiting.discard(waiter)
+        if not waiter.done():
+            waiter.set_result(answer)

@@ -7,7 +7,7 @@ from discord import app_commands
 
 from bot.delivery import raw
 from bot.locales import N_, voice
-from bot.table.setup import Language
+from bot.table.options import Language
 
 INVITE_PERMISSIONS = discord.Permissions(
     view_channel=True,

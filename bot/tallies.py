@@ -9,7 +9,7 @@ from bot.game.pieces import Variant
 from bot.game.review import Review
 from bot.game.scoring import standings
 from bot.table.players import Computer
-from bot.table.setup import Score
+from bot.table.solo_score import SoloScore
 from bot.table.state import TableState
 
 TREND_GAMES = 20
@@ -20,6 +20,8 @@ _MODEL = PlackettLuce()
 
 @dataclass(frozen=True, slots=True)
 class Accuracy:
+    """The counts behind card accuracy and pool recall."""
+
     right: int
     placed: int
     recalled: int
@@ -60,7 +62,9 @@ class Rating:
 
 
 @dataclass(frozen=True, slots=True)
-class Rank:
+class RatingRank:
+    """One line of the leaderboard."""
+
     place: int
     user_id: int
     points: int
@@ -72,44 +76,42 @@ class Rank:
 class Leaderboard:
     page: int
     pages: int
-    ranks: list[Rank]
-    own: Rank | None
+    ranks: list[RatingRank]
+    own: RatingRank | None
 
 
 @dataclass(frozen=True, slots=True)
 class DailyRank:
+    """One line of a day's best."""
+
     place: int
     user_id: int
-    score: Score
+    score: SoloScore
 
 
 @dataclass(frozen=True, slots=True)
 class DailyStats:
-    """Of the tries that were played to their end."""
+    """A person's record at the daily deal, from the tries that were played to their end."""
 
     days: int
     streak: int  # it stands until a whole day has been missed
     longest_streak: int
-    best: Score
-
-
-def merit(score: Score) -> tuple[int, int, int]:
-    """H16. Less is better."""
-    return -score.right, score.multis, score.turns
+    best: SoloScore
 
 
 def category(of: Variant | Level) -> str:
+    """Give the name under which the tally for a variant or a level is stored."""
     return f"{'variant' if isinstance(of, Variant) else 'level'}:{of}"
 
 
 def places(state: TableState) -> list[int]:
-    """By seat."""
+    """Give each seat's place in a finished game."""
     assert state.game
     return [standing.place for standing in sorted(standings(state.game), key=lambda standing: standing.seat)]
 
 
 def tallies_of(state: TableState, seat: int, review: Review) -> dict[str, Tally]:
-    """What this game adds. Against a level, a win is finishing ahead of all its computers."""
+    """Give what this game adds to a seat's tallies. A win against a level is beating all its computers."""
     by_seat = places(state)
     accuracy = Accuracy(review.right, review.placed, review.recalled, review.chances)
     won = {category(state.options.variant): by_seat[seat] == 1}
@@ -120,5 +122,6 @@ def tallies_of(state: TableState, seat: int, review: Review) -> dict[str, Tally]
 
 
 def rate(before: list[Rating], by_seat: list[int]) -> list[Rating]:
+    """Give the players' ratings after a game in which they took these places."""
     teams = [[_MODEL.rating(rating.mu, rating.sigma)] for rating in before]
     return [Rating(after.mu, after.sigma) for (after,) in _MODEL.rate(teams, ranks=[*map(float, by_seat)])]

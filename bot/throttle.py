@@ -1,4 +1,4 @@
-"""A limit for each person on what costs pictures, writes or Discord's budget. Moves are never limited."""
+"""Limits how often each person may ask for what costs pictures, writes or Discord's budget."""
 
 from bot.clock import Clock
 
@@ -11,11 +11,12 @@ class Throttle:
         self._clock = clock
         self._paid_off_at: dict[int, float] = {}  # ordered by last use
 
-    def allows(self, user_id: int, share: float = 1) -> bool:
+    def allows(self, user_id: int, cost: float = 1) -> bool:
+        """Say whether this person may make a request of this cost now, and count it if so."""
         now, debts = self._clock.now(), self._paid_off_at
         while debts and debts[oldest := next(iter(debts))] <= now:
             del debts[oldest]
-        paid_off_at = max(debts.get(user_id, now), now) + SECONDS_EACH * share
+        paid_off_at = max(debts.get(user_id, now), now) + SECONDS_EACH * cost
         if paid_off_at > now + BURST * SECONDS_EACH:
             return False
         debts.pop(user_id, None)

@@ -1,31 +1,31 @@
 """The daily deal and the lesson, which are played in the DM."""
 
-from typing import ClassVar
-
 import discord
 from discord import app_commands
 from discord.ext import commands
 
 from bot.actions import alone, daily
 from bot.locales import N_
-from cogs.base import Button, PstroCog
+from bot.screens import buttons
+from bot.table.kinds import Lesson
+from cogs.base import PstroCog, bind
 from cogs.interactions import answer
 
 _describe = app_commands.describe(coordinates=N_("Label the tokens A1, A2… (helps screen readers)"))
 
 
 class Alone(PstroCog):
-    buttons: ClassVar[dict[str, Button]] = {"daily": (daily.play,), "share": (daily.share,)}
+    bindings = (bind(buttons.DAILY, daily.play), bind(buttons.SHARE, daily.share))
 
     @app_commands.command(name="daily", description=N_("Today's deal: the same for everyone, and one try"))
     @_describe
     async def daily_deal(self, interaction: discord.Interaction, coordinates: bool = False) -> None:
-        await answer(interaction, daily.play, 0, coordinates)
+        await answer(interaction, daily.play, coordinates)
 
     @app_commands.command(description=N_("Learn by playing a short game with hints"))
     @_describe
     async def learn(self, interaction: discord.Interaction, coordinates: bool = False) -> None:
-        await answer(interaction, alone.learn, coordinates)
+        await answer(interaction, alone.play_solo, Lesson, coordinates)
 
 
 async def setup(bot: commands.Bot) -> None:

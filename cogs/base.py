@@ -1,32 +1,48 @@
 """What our cogs share: the one /pstro group, and buttons that are routed by their custom_id."""
 
 import re
-from collections.abc import Callable
-from contextlib import suppress
-from typing import Any, ClassVar
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.actions.gate import Action, refuse
+from bot.actions.gate import refuse
+from bot.actions.request import Request
 from bot.locales import N_
 from bot.screens.answers import RequestRefusal
+from bot.screens.buttons import ButtonId, Ts
 from cogs.interactions import answer
 
 GROUP = "pstro"
 
-# An action, and for each argument in the custom_id its type: `int`, or an enum of words.
-# Those for which the action has a default may be left out.
-Button = tuple[Action, *tuple[Callable[[str], Any], ...]]
+_CUSTOM_ID = re.compile(r"pstro:[0-9]{1,18}:[a-z]+(:[a-z]+|:[0-9]{1,19})*")
 
-_CUSTOM_ID = re.compile(r"pstro:([0-9]{1,18}):([a-z]+)((?::[a-z]+|:[0-9]{1,19})*)")
+
+@dataclass(frozen=True)
+class Binding(Generic[*Ts]):
+    """A button, and the action that it runs with its arguments."""
+
+    button: ButtonId[*Ts]
+    action: Callable[[Request, *Ts], Awaitable[None]]
+
+
+Bindings = Sequence[Binding[*tuple[Any, ...]]]
+
+
+def bind(
+    button: ButtonId[*Ts], action: Callable[[Request, *Ts], Awaitable[None]]
+) -> Binding[*tuple[Any, ...]]:
+    """Bind a button to an action. mypy checks here that their arguments agree."""
+    return Binding(button, action)
 
 
 class PstroCog(commands.Cog):
-    """Its commands become subcommands of /pstro. Its buttons are `pstro:<game>:<verb>[:<argument>…]`."""
+    """A cog whose commands become subcommands of /pstro, and whose buttons the router answers."""
 
-    buttons: ClassVar[dict[str, Button]] = {}
+    bindings: ClassVar[Bindings] = ()
 
     def __init__(self, bot: commands.Bot) -> None:
         self.bot = bot
@@ -38,22 +54,25 @@ class PstroCog(commands.Cog):
         if not isinstance(router, Router):
             await bot.add_cog(router := Router(bot))
         await bot.add_cog(cog)
-        router.buttons |= cls.buttons
+        for binding in cls.bindings:
+            router.by_verb.setdefault(binding.button.verb, []).append(binding)
         for command in cog._subcommands:
             bot.tree.remove_command(command.name)
             router.group.add_command(command)
 
     async def cog_unload(self) -> None:
         if isinstance(router := self.bot.get_cog("Router"), Router):
-            for verb in self.buttons:
-                del router.buttons[verb]
+            for binding in self.bindings:
+                router.by_verb[binding.button.verb].remove(binding)
             for command in self._subcommands:
                 router.group.remove_command(command.name)
 
 
 class Router(commands.Cog):
+    """Owns the /pstro group, and hands each click on one of our buttons to its action."""
+
     def __init__(self, bot: commands.Bot) -> None:
-        self.buttons: dict[str, Button] = {}
+        self.by_verb: dict[str, list[Binding[*tuple[Any, ...]]]] = {}
         self.group = app_commands.Group(
             name=GROUP,
             description=N_("Pstro!, the memory board game"),
@@ -65,19 +84,14 @@ class Router(commands.Cog):
     @commands.Cog.listener()
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         custom_id = str(interaction.data and interaction.data.get("custom_id"))
-        # Any other is for someone else's cog to answer.
-        if interaction.type is discord.InteractionType.component and custom_id.partition(":")[0] == GROUP:
-            action, arguments = self._parse(custom_id)
-            await answer(interaction, action, *arguments)
-
-    def _parse(self, custom_id: str) -> tuple[Action, list[Any]]:
-        parsed = _CUSTOM_ID.fullmatch(custom_id)
-        if parsed and parsed[2] in self.buttons:
-            (action, *types), words = self.buttons[parsed[2]], parsed[3].split(":")[1:]
-            if len(types) - len(action.__defaults__ or ()) <= len(words) <= len(types):
-                with suppress(ValueError):
-                    return action, [
-                        int(parsed[1]),
-                        *(read(word) for read, word in zip(types, words, strict=False)),
-                    ]
-        return refuse, [RequestRefusal.UNKNOWN_BUTTON]
+        prefix, *words = custom_id.split(":")
+        if interaction.type is not discord.InteractionType.component or prefix != GROUP:
+            return  # it is for someone else's cog to answer
+        for binding in self.by_verb.get(words[1], ()) if _CUSTOM_ID.fullmatch(custom_id) else ():
+            try:
+                arguments = binding.button.read(words)
+            except ValueError:
+                continue
+            await answer(interaction, binding.action, *arguments)
+            return
+        await answer(interaction, refuse, RequestRefusal.UNKNOWN_BUTTON)

@@ -1,7 +1,6 @@
 """A server's defaults, and being forgotten."""
 
 from dataclasses import replace
-from typing import ClassVar
 
 import discord
 from discord import app_commands
@@ -9,13 +8,14 @@ from discord.ext import commands
 
 from bot.actions import data
 from bot.locales import N_
-from cogs.base import Button, PstroCog
+from bot.screens import buttons
+from cogs.base import PstroCog, bind
 from cogs.interactions import answer
 from cogs.options import Hourglass, TurnTimer, chosen, room_descriptions, table_choices, table_descriptions
 
 
 class Data(PstroCog):
-    buttons: ClassVar[dict[str, Button]] = {"forget": (data.forget,)}
+    bindings = (bind(buttons.FORGET, data.forget),)
 
     @app_commands.command(description=N_("See or change this server's defaults (needs Manage Server)"))
     @table_choices

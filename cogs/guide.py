@@ -1,6 +1,4 @@
-"""Learning the game."""
-
-from typing import ClassVar
+"""/pstro rules."""
 
 import discord
 from discord import app_commands
@@ -8,12 +6,13 @@ from discord.ext import commands
 
 from bot.actions import guide
 from bot.locales import N_
-from cogs.base import Button, PstroCog
+from bot.screens import buttons
+from cogs.base import PstroCog, bind
 from cogs.interactions import answer
 
 
 class Guide(PstroCog):
-    buttons: ClassVar[dict[str, Button]] = {"rules": (guide.rules, int), "privacy": (guide.privacy,)}
+    bindings = (bind(buttons.RULES, guide.rules), bind(buttons.PRIVACY, guide.privacy))
 
     @app_commands.command(description=N_("Learn to play in a minute"))
     async def rules(self, interaction: discord.Interaction) -> None:

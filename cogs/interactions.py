@@ -1,17 +1,19 @@
 """Turns discord.py's interaction into a request for an action."""
 
 import asyncio
-from typing import Any, Protocol, cast
+from collections.abc import Awaitable, Callable
+from typing import Protocol, cast
 
 import discord
 from discord import ChannelType
 
-from bot.actions.gate import Action, perform
-from bot.actions.request import Channel, Request
-from bot.app import App
+from bot.actions.gate import perform
+from bot.actions.request import ChannelRights, Request
+from bot.app.wiring import App
 from bot.delivery.reply import Reply
+from bot.engine.venue import Dm, ServerChannel
 from bot.registration import invite_link, language_of
-from bot.table.setup import Venue
+from bot.screens.buttons import Ts
 
 
 class _HasApp(Protocol):
@@ -22,7 +24,10 @@ def app_of(client: discord.Client) -> App:
     return cast(_HasApp, client).app
 
 
-async def answer(interaction: discord.Interaction, action: Action, *arguments: Any) -> None:
+async def answer(
+    interaction: discord.Interaction, action: Callable[[Request, *Ts], Awaitable[None]], *arguments: *Ts
+) -> None:
+    """Have an action answer an interaction."""
     app, task = app_of(interaction.client), asyncio.current_task()
     assert task
     app.tasks.track(task)
@@ -33,7 +38,8 @@ class _InteractionRequest(Request):
     def __init__(self, app: App, interaction: discord.Interaction) -> None:
         clicked = interaction.message.id if interaction.message else None
         reply = Reply(app.delivery.api, app.clock, app.tasks, interaction.id, interaction.token, clicked)
-        venue = Venue(interaction.guild_id or 0, interaction.channel_id or 0)
+        guild_id, channel_id = interaction.guild_id, interaction.channel_id or 0
+        venue = ServerChannel(guild_id, channel_id) if guild_id else Dm(channel_id)
         super().__init__(app, reply, interaction.user.id, language_of(interaction.locale), venue)
         self._interaction = interaction
 
@@ -52,12 +58,12 @@ class _InteractionRequest(Request):
         return permissions.manage_guild or permissions.administrator
 
     @property
-    def channel(self) -> Channel:
+    def channel(self) -> ChannelRights:
         interaction, client = self._interaction, self._interaction.client
         if self.venue.in_dm:
-            return Channel(())
+            return ChannelRights(())
         if client.is_ready() and client.get_guild(self.venue.guild_id) is None:
-            return Channel((), invite_link=invite_link(interaction.application_id))
+            return ChannelRights((), invite_link=invite_link(interaction.application_id))
         channel, kind = interaction.channel, interaction.channel and interaction.channel.type
         granted = (
             discord.Permissions.all()
@@ -70,7 +76,7 @@ class _InteractionRequest(Request):
 
         to_send = "send_messages_in_threads" if isinstance(channel, discord.Thread) else "send_messages"
         to_enter = ("connect",) if kind in (ChannelType.voice, ChannelType.stage_voice) else ()
-        return Channel(
+        return ChannelRights(
             lacking("view_channel", *to_enter, to_send, "attach_files"),
             locked=isinstance(channel, discord.Thread) and channel.locked and not granted.manage_threads,
             private_thread=kind is ChannelType.private_thread,

@@ -1,6 +1,4 @@
-"""A game night."""
-
-from typing import ClassVar
+"""/pstro night, and a night's buttons."""
 
 import discord
 from discord import app_commands
@@ -9,16 +7,23 @@ from discord.ext import commands
 from bot.actions import night
 from bot.locales import N_
 from bot.night.state import MOST_ROUNDS, USUAL_ROUNDS
-from bot.screens.night import Verb
-from cogs.base import Button, PstroCog
+from bot.screens import buttons
+from cogs.base import PstroCog, bind
 from cogs.interactions import answer
 from cogs.options import Hourglass, TurnTimer, chosen, table_choices, table_descriptions
 
 Rounds = app_commands.Range[int, 1, MOST_ROUNDS]
 
 
-class Nights(PstroCog):
-    buttons: ClassVar[dict[str, Button]] = {"night": (night.click, int, Verb, int)}
+class NightCommands(PstroCog):
+    bindings = (
+        bind(buttons.NIGHT_JOIN, night.join),
+        bind(buttons.NIGHT_LEAVE, night.leave_by_button),
+        bind(buttons.NIGHT_BEGIN, night.begin),
+        bind(buttons.NIGHT_NEXT, night.go_on),
+        bind(buttons.NIGHT_SCORE, night.score),
+        bind(buttons.NIGHT_STOP, night.stop),
+    )
 
     @app_commands.command(name="night", description=N_("Open a game night for 2–24 people"))
     @table_choices
@@ -37,4 +42,4 @@ class Nights(PstroCog):
 
 
 async def setup(bot: commands.Bot) -> None:
-    await Nights.install(bot)
+    await NightCommands.install(bot)

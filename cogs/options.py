@@ -8,13 +8,14 @@ from discord.app_commands import Choice, Range
 from bot.game.pieces import Variant
 from bot.locales import N_
 from bot.screens import words
-from bot.table.setup import Choices, Language
+from bot.table.options import Choices, Language
 
 Hourglass = Range[int, 5, 300]
 TurnTimer = Range[int, 5, 600]
 
 
 def offer(names: dict[Any, str]) -> list[Choice[str]]:
+    """Turn an enum's members and their names into a command's choices."""
     return [Choice(name=name, value=member.value) for member, name in names.items()]
 
 
@@ -34,6 +35,7 @@ room_descriptions = app_commands.describe(
 def chosen(
     variant: str | None, hourglass: int | None, turn_timer: int | None, language: str | None
 ) -> Choices:
+    """Turn the shared options, as Discord sends them, into `Choices`."""
     return Choices(
         Variant(variant) if variant else None, hourglass, turn_timer, Language(language) if language else None
     )

@@ -1,24 +1,23 @@
 """Reviews, replays, stats and the leaderboard."""
 
-from typing import ClassVar
-
 import discord
 from discord import app_commands
 from discord.ext import commands
 
 from bot.actions import replay, results
 from bot.locales import N_
-from bot.screens.replay import Way
-from cogs.base import Button, PstroCog
+from bot.screens import buttons
+from cogs.base import PstroCog, bind
 from cogs.interactions import answer
 
 
 class Results(PstroCog):
-    buttons: ClassVar[dict[str, Button]] = {
-        "review": (results.review,),
-        "replay": (replay.show, int, Way),
-        "leaderboard": (results.leaderboard, int),
-    }
+    bindings = (
+        bind(buttons.REVIEW, results.review),
+        bind(buttons.REPLAY, replay.show),
+        bind(buttons.REPLAY_STEP, replay.show),
+        bind(buttons.LEADERBOARD, results.leaderboard),
+    )
 
     @app_commands.command(description=N_("Games, wins and memory on this server"))
     @app_commands.describe(player=N_("Whose stats, if not your own"))

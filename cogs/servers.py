@@ -1,13 +1,13 @@
-"""What happens to the channels and servers that games and nights are in."""
+"""Follows what happens to servers and channels, and deletes expired data every six hours."""
 
 import logging
 
 import discord
 from discord.ext import commands
 
-from bot.app import App
+from bot.app.wiring import App
 from bot.clock import Timer
-from bot.table.store import StoreFailed
+from bot.engine.store import StoreFailed
 from cogs.interactions import app_of
 
 log = logging.getLogger(__name__)
@@ -53,12 +53,9 @@ class Servers(commands.Cog):
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        for table in self._app.tables:
-            if table.state.venue.guild_id == guild.id:
-                self._app.messages(table).lose_channel()
-        for night in self._app.nights:
-            if night.state.venue.guild_id == guild.id:
-                self._app.night_messages(night).lose_channel()
+        for running in self._app.running:
+            if running.state.venue.guild_id == guild.id:
+                self._app.display.of(running).lose_channel()
         await self._app.eraser.note_departure(guild.id, self._app.clock.time_of_day())
 
     async def cog_unload(self) -> None:
@@ -68,7 +65,7 @@ class Servers(commands.Cog):
     def _start_tidying(self) -> None:
         if self._next_tidy:
             self._next_tidy.cancel()
-        if not self._app.closing:
+        if not self._app.services.closing:
             self._next_tidy = self._app.clock.call_at(
                 self._app.clock.now() + TIDY_EVERY_SECONDS, self._start_tidying
             )
@@ -84,10 +81,9 @@ class Servers(commands.Cog):
             log.error("old data could not be deleted, and waits for the next attempt: %s", failure)
 
     def _lose_channel(self, channel_id: int) -> None:
-        if table := self._app.tables.in_channel(channel_id):
-            self._app.messages(table).lose_channel()
-        if night := self._app.nights.in_channel(channel_id):
-            self._app.night_messages(night).lose_channel()
+        for registry in (self._app.tables, self._app.nights):
+            if running := registry.in_channel(channel_id):
+                self._app.display.of(running).lose_channel()
 
 
 async def setup(bot: commands.Bot) -> None:

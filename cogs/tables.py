@@ -1,7 +1,6 @@
 """Opening, finding, leaving and stopping a game."""
 
 from dataclasses import replace
-from typing import ClassVar
 
 import discord
 from discord import app_commands
@@ -10,8 +9,8 @@ from discord.ext import commands
 from bot.actions import managing, opening, seating
 from bot.computer.memory import Level
 from bot.locales import N_
-from bot.screens import words
-from cogs.base import Button, PstroCog
+from bot.screens import buttons, words
+from cogs.base import PstroCog, bind
 from cogs.interactions import answer
 from cogs.options import (
     Hourglass,
@@ -26,20 +25,21 @@ from cogs.options import (
 Computers = app_commands.Range[int, 0, 3]
 
 
-class Tables(PstroCog):
-    buttons: ClassVar[dict[str, Button]] = {
-        "join": (seating.join,),
-        "computer": (seating.add_computer, Level),
-        "dismiss": (seating.remove_computer,),
-        "begin": (seating.begin,),
-        "rematch": (opening.rematch,),
-        "leave": (managing.leave_lobby,),
-        "helper": (seating.ask_for_help,),
-        "nohelp": (seating.do_without_help,),
-        "kick": (seating.remove_person, int),
-        "quit": (managing.leave, int),
-        "stop": (managing.stop,),
-    }
+class TableCommands(PstroCog):
+    bindings = (
+        bind(buttons.JOIN, seating.join),
+        bind(buttons.ADD_COMPUTER, seating.add_computer),
+        bind(buttons.REMOVE_COMPUTER, seating.remove_computer),
+        bind(buttons.BEGIN, seating.begin),
+        bind(buttons.HELP, seating.ask_for_help),
+        bind(buttons.NO_HELP, seating.do_without_help),
+        bind(buttons.ASK_WHOM_TO_REMOVE, seating.ask_whom_to_remove),
+        bind(buttons.REMOVE_PERSON, seating.remove_person),
+        bind(buttons.REMATCH, opening.rematch),
+        bind(buttons.LEAVE, managing.leave_lobby),
+        bind(buttons.QUIT, managing.confirm_leaving),
+        bind(buttons.STOP, managing.stop),
+    )
 
     @app_commands.command(description=N_("Open a game in this channel"))
     @table_choices
@@ -80,4 +80,4 @@ class Tables(PstroCog):
 
 
 async def setup(bot: commands.Bot) -> None:
-    await Tables.install(bot)
+    await TableCommands.install(bot)

@@ -1,30 +1,29 @@
 """The buttons of a game under way."""
 
-from typing import ClassVar
-
 from discord.ext import commands
 
 from bot.actions import turns
-from bot.game.pieces import Token
-from cogs.base import Button, PstroCog
+from bot.screens import buttons
+from cogs.base import PstroCog, bind
 
 
 class Turns(PstroCog):
-    buttons: ClassVar[dict[str, Button]] = {
-        "card": (turns.show_card,),
-        "ready": (turns.ready,),
-        "flip": (turns.flip, int),
-        "place": (turns.place, int, int),
-        "declare": (turns.declare, int, Token),
-        "exchange": (turns.exchange, int),
-        "keep": (turns.keep, int),
-        "pass": (turns.skip, int),
-        "multi": (turns.multi, int),
-        "cancel": (turns.cancel_multi,),
-        "back": (turns.come_back,),
-        "board": (turns.show_board,),
-        "field": (turns.fill_field, int),
-    }
+    bindings = (
+        bind(buttons.SHOW_CARD, turns.show_card),
+        bind(buttons.READY, turns.ready),
+        bind(buttons.FLIP, turns.flip),
+        bind(buttons.PLACE, turns.place),
+        bind(buttons.DECLARE, turns.declare),
+        bind(buttons.EXCHANGE, turns.exchange),
+        bind(buttons.KEEP, turns.keep),
+        bind(buttons.PASS, turns.skip),
+        bind(buttons.AIM_MULTI, turns.aim_multi),
+        bind(buttons.PLACE_MULTI, turns.place_multi),
+        bind(buttons.CANCEL_MULTI, turns.cancel_multi),
+        bind(buttons.COME_BACK, turns.come_back),
+        bind(buttons.SHOW_BOARD, turns.show_board),
+        bind(buttons.FILL_FIELD, turns.fill_field),
+    )
 
 
 async def setup(bot: commands.Bot) -> None:

@@ -85,7 +85,9 @@ class LoopbackScene(Scene):
                 await app.tasks.finish(0.005)
                 await asyncio.sleep(0)
                 paced = sum(map(len, app.delivery.pacer._queues))
-                in_lane = sum(len(lock._waiters or ()) for lock in list(app.delivery.locks.values()))
+                in_lane = sum(
+                    len(lock._waiters or ()) for lock in (*app.locks.values(), *app.delivery.locks.values())
+                )
                 waiting = self._waiting_for_a_table()
                 if (paced or waiting) and paced + in_lane + waiting == len(app.tasks.running):
                     self.time += 0.25
@@ -93,7 +95,7 @@ class LoopbackScene(Scene):
                     return
 
     def _waiting_for_a_table(self):
-        return sum(len(each.reporter.waiters) for each in self.bot.app._reconcilers.values())
+        return sum(len(each._waiters.waiting) for each in self.bot.app.display.reconcilers.values())
 
     async def wait(self, seconds):
         end = self.time + seconds

@@ -1,28 +1,50 @@
 """A whole game at a table, with no Discord and no database."""
 
+from dataclasses import dataclass
+from datetime import date
 from random import Random
 
 from bot.computer.memory import Level, Memory
 from bot.computer.strategy import choose
+from bot.engine.venue import Dm, ServerChannel
 from bot.game import moves
 from bot.game.pieces import Variant
 from bot.game.state import Step
 from bot.game.view import public_view
 from bot.table import lobby, play
-from bot.table.change import Change
+from bot.table.draft import TableDraft
+from bot.table.kinds import DailyDeal, ServerGame
+from bot.table.options import Language, Options
 from bot.table.players import Computer, Person
-from bot.table.setup import Options, Setup, Venue
-from bot.table.state import TableState
+from bot.table.solo_score import SoloScore
 
 PLAYERS = (Person(1), Person(2, helped=True), Computer(Level.HARD))
+ON_A_SERVER = ServerGame(ServerChannel(1, 2), Options())
 
 
-def steps_of(luck, system_seed=0, style=0, players=PLAYERS, **options):
-    setup = Setup(Venue(1, 2), Options(Variant.EASY, **options), luck=luck)
-    change = Change(TableState(1, setup, players, 0), 0, Random(system_seed))
-    lobby.deal_cards(change)
-    while not change.state.over:
-        yield change
-        automatic = {Step.STUDY: moves.EndHourglass(), Step.REVEAL: moves.Cover()}.get(change.game.step)
-        rng = Random(f"{style} {change.state.stamp}")
-        play.make_move(change, automatic or choose(public_view(change.game), Memory(), Level.EASY, rng))
+@dataclass(frozen=True)
+class SeededGame(ServerGame):
+    """A game on a server whose chance follows from a seed, as the daily deal's does."""
+
+    seed: str = ""
+    rng_for = DailyDeal.rng_for
+    without_secrets = DailyDeal.without_secrets
+
+
+def seeded_game(seed, **options):
+    return SeededGame(ON_A_SERVER.venue, Options(Variant.EASY, **options), seed=seed)
+
+
+def daily_deal(seed):
+    return DailyDeal(Dm(2), Language.EN, False, seed, date(2026, 1, 1), 1, SoloScore(9, 0, 20), None)
+
+
+def steps_of(kind, system_seed=0, style=0, players=PLAYERS):
+    """Yield the table's draft before each move."""
+    system = Random(system_seed)
+    draft = TableDraft(lobby.new_game(kind, players, 0, system), 0, system)
+    while not draft.state.over:
+        yield draft
+        automatic = {Step.STUDY: moves.EndHourglass(), Step.REVEAL: moves.Cover()}.get(draft.game.step)
+        rng = Random(f"{style} {draft.state.step_number}")
+        play.make_move(draft, automatic or choose(public_view(draft.game), Memory(), Level.EASY, rng))

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -11,25 +12,35 @@ from bot.game.replay import replay
 from bot.game.rulings import RULINGS, Rulings
 from bot.game.state import Face
 from bot.screens.layout import table_layout
-from bot.screens.messages import Kind, MessageKey, Readers
-from bot.table.luck import SeededLuck
-from bot.table.setup import Language
+from bot.screens.messages import MessageKey, MessageKind, Readers
+from bot.table.options import Language
 from bot.table.visibility import own_cards, table_view
-from harness.playthrough import steps_of
+from harness.playthrough import PLAYERS, daily_deal, seeded_game, steps_of
 
 ROOT = Path(__file__).parents[1]
 
 
-@pytest.mark.parametrize("coordinates", [False, True])
-def test_no_screen_is_given_anything_that_depends_on_anothers_secret(coordinates):
-    def given(state):
-        opened = {MessageKey(kind, seat): Language.EN for kind in (Kind.CARD, Kind.BOARD) for seat in (0, 1)}
-        screens = table_layout(table_view(state), own_cards(state, -1), 9, Readers(opened)).screens
-        theirs = {MessageKey(kind, 1) for kind in (Kind.DM, Kind.CARD, Kind.BOARD)}
-        return {key: screen.args for key, screen in screens.items() if key not in theirs}
+def arguments_of(screen):
+    return [arguments_of(each) if isinstance(each, partial) else each for each in screen.args]
 
-    for change in steps_of(SeededLuck("a"), coordinates=coordinates):
-        state, game = change.state, change.game
+
+@pytest.mark.parametrize(
+    ("kind", "players"),
+    [(seeded_game, PLAYERS), (partial(seeded_game, coordinates=True), PLAYERS), (daily_deal, PLAYERS[:1])],
+)
+def test_no_screen_is_given_anything_that_depends_on_anothers_secret(kind, players):
+    def given(state):
+        opened = {
+            MessageKey(kind, seat): Language.EN
+            for kind in (MessageKind.CARD, MessageKind.BOARD)
+            for seat in (0, 1)
+        }
+        screens = table_layout(table_view(state), own_cards(state, -1), 9, Readers(opened)).screens
+        theirs = {MessageKey(kind, 1) for kind in (MessageKind.DM, MessageKind.CARD, MessageKind.BOARD)}
+        return {key: arguments_of(screen) for key, screen in screens.items() if key not in theirs}
+
+    for draft in steps_of(kind("a"), players=players):
+        state, game = draft.state, draft.game
         hidden = [slot for slot, face in enumerate(game.faces) if face is Face.DOWN]
         moved = dict(zip(hidden, hidden[1:] + hidden[:1], strict=True))
         other = replace(
@@ -37,25 +48,28 @@ def test_no_screen_is_given_anything_that_depends_on_anothers_secret(coordinates
             pool=tuple(game.pool[moved.get(slot, slot)] for slot in range(len(game.pool))),
             seats=(game.seats[0], *(replace(seat, card=game.seats[0].card) for seat in game.seats[1:])),
         )
-        setup = replace(state.setup, luck=SeededLuck("b"))
-        assert given(replace(state, game=other, memories=(None,) * 3, setup=setup)) == given(state)
+        assert given(replace(state, game=other, memories=(None,) * len(players), kind=kind("b"))) == given(
+            state
+        )
 
 
 def test_a_seeded_game_has_the_same_deal_and_dice_however_it_is_played():
     def luck_of(*arguments):
-        games = [change.game for change in steps_of(*arguments)]
+        games = [draft.game for draft in steps_of(*arguments)]
         return games[0], list({game.turn: game.dice for game in games}.values())[:10]
 
-    assert luck_of(SeededLuck("a"), 1, 1) == luck_of(SeededLuck("a"), 2, 2) != luck_of(SeededLuck("b"), 1, 1)
+    assert (
+        luck_of(seeded_game("a"), 1, 1) == luck_of(seeded_game("a"), 2, 2) != luck_of(seeded_game("b"), 1, 1)
+    )
 
 
 def test_a_log_replays_under_the_rulings_that_it_was_played_under(monkeypatch):
-    *_, change = steps_of(SeededLuck("a"))
+    *_, draft = steps_of(seeded_game("a"))
     monkeypatch.setitem(RULINGS, 99, replace(RULINGS[1], quiet_rounds_to_end=1))
-    assert isinstance(RULINGS[change.game.rulings], Rulings)
-    assert list(replay(change.game, change.moves))[-1][2] == change.game
+    assert isinstance(RULINGS[draft.game.rulings], Rulings)
+    assert list(replay(draft.game, draft.moves))[-1][2] == draft.game
     with pytest.raises(moves.Refused):
-        list(replay(replace(change.game, rulings=99), change.moves))
+        list(replay(replace(draft.game, rulings=99), draft.moves))
 
 
 def test_one_module_knows_the_private_names_of_discord_py():

@@ -1,16 +1,21 @@
-"""The table that a request is about, and whether its channel can be played in."""
+"""Finds the table that a request is about, and checks that its channel can be played in."""
 
-from bot.actions.gate import Declined
-from bot.actions.request import Request
+from collections.abc import Callable
+
+from bot.actions.request import Declined, Request
 from bot.delivery.failures import Cause
+from bot.engine.running import AnyRunning
 from bot.game.moves import Refusal, Refused
 from bot.screens import answers
 from bot.screens.answers import RequestRefusal
+from bot.screens.messages import MessageKind
 from bot.table import play
-from bot.table.change import Change, Edit
+from bot.table.draft import TableDraft
 from bot.table.refusals import TableRefusal
 from bot.table.state import TableState
 from bot.table.table import Table
+
+TableEdit = Callable[[TableDraft], object]
 
 
 def table_here(request: Request) -> Table:
@@ -21,27 +26,28 @@ def table_here(request: Request) -> Table:
 
 
 def unfinished_table(request: Request, game_id: int) -> Table:
+    """Find the game that a button names, if it goes on and the button is in its channel or in a DM."""
     table = request.app.tables.get(game_id)
     if table is None or not (request.venue.in_dm or table.state.venue == request.venue):
         raise Refused(Refusal.GAME_OVER)
     if table.state.over:
-        request.app.messages(table).try_again()  # its result may be waiting for a permission
+        request.app.display.of(table).retry()  # its result may be waiting for a permission
         raise Refused(Refusal.GAME_OVER)
     return table
 
 
-async def running_table(request: Request, game_id: int) -> Table:
+async def unpaused_table(request: Request, game_id: int) -> Table:
+    """Find an unfinished game. If it is paused, try to resume it and refuse this click."""
     table = unfinished_table(request, game_id)
     if table.state.paused:
         require_usable_channel(request, table)
-        if cause := await request.app.messages(table).until_shown():
-            raise why_not_shown(request, cause)
+        await show_or_refuse(request, table)
         raise Refused(RequestRefusal.WAS_PAUSED)  # what was clicked may be out of date
     return table
 
 
 async def finished_game(request: Request, game_id: int) -> TableState:
-    """A game in a DM follows its player, who may ask for its result on a server."""
+    """Load a finished game of this channel, or one of the person's own in their DM, from anywhere."""
     state = await request.app.games.load_finished(game_id)
     own = state and state.venue.in_dm and state.seat_of(request.user_id) is not None
     if state is None or not (own or state.venue == request.venue):
@@ -50,7 +56,7 @@ async def finished_game(request: Request, game_id: int) -> TableState:
 
 
 def require_usable_channel(request: Request, table: Table | None = None) -> None:
-    """A game that has begun can do without pictures."""
+    """Refuse, with the cause, if the bot cannot post here. An existing table can do without pictures."""
     channel, t = request.channel, request.t
     if channel.invite_link:
         raise Declined(
@@ -66,6 +72,12 @@ def require_usable_channel(request: Request, table: Table | None = None) -> None
         raise Refused(RequestRefusal.THREAD_LOCKED)
 
 
+async def show_or_refuse(request: Request, running: AnyRunning, *, anew: bool = False) -> None:
+    """Wait for a game's or a night's messages to be shown, and refuse with the cause if they are not."""
+    if cause := await request.app.display.of(running).show(anew=anew):
+        raise why_not_shown(request, cause)
+
+
 def why_not_shown(request: Request, cause: Cause) -> Refused:
     if cause is Cause.OUTAGE:
         return Refused(RequestRefusal.DISCORD_FAILING)
@@ -76,26 +88,23 @@ def why_not_shown(request: Request, cause: Cause) -> Refused:
     )
 
 
-def unless_away(request: Request, edit: Edit) -> Edit:
-    """H13: any button brings back a player who is away, and does no more than that."""
-
-    def come_back_or_edit(change: Change) -> None:
-        if play.is_away(change.state, request.user_id):
-            play.come_back(change, request.user_id)
+async def change_unless_away(request: Request, table: Table, edit: TableEdit) -> None:
+    """Make a player's edit. If they are away, their click only brings them back (H13)."""
+    async with table.change() as draft:
+        if play.is_away(draft.state, request.user_id):
+            play.come_back(draft, request.user_id)
         else:
-            edit(change)
-
-    return come_back_or_edit
+            edit(draft)
 
 
-async def click_at_table(request: Request, game_id: int, edit: Edit) -> None:
-    """A button of the table itself, which is redrawn in the response."""
-    table = await running_table(request, game_id)
-    messages, clicked = request.app.messages(table), request.reply.message_id
+async def click_at_table(request: Request, game_id: int, edit: TableEdit) -> None:
+    """Make the edit for a click on a main message, and redraw that message in the response."""
+    table = await unpaused_table(request, game_id)
+    messages, clicked = request.app.display.of(table), request.reply.message_id
     if request.venue != table.state.venue or clicked is None:
         raise Refused(RequestRefusal.UNKNOWN_BUTTON)
-    if messages.is_old_copy(clicked):
-        edit(table.draft())  # this may know a more telling reason
+    if messages.identify(clicked) is MessageKind.OLD:
+        edit(table.draft())  # this may raise a more telling refusal
         raise Refused(RequestRefusal.OLD_COPY)
-    await table.change(unless_away(request, edit))
-    await messages.redraw_clicked(request.reply)
+    await change_unless_away(request, table, edit)
+    await messages.answer_click(request.reply)

@@ -1,30 +1,28 @@
-"""The gate that every command and click passes: who may ask, where, and how often.
+"""The gate that every command and click passes: it limits how often each person asks, and words refusals.
 
-An action is open to anyone and rate limited, unless it is marked otherwise. What a seat may do in its
-game is judged by the table, under its lock.
+What a seat may do in its game is judged by the table, under its lock.
 """
 
 import logging
 from collections.abc import Awaitable, Callable
+from contextlib import nullcontext
 from enum import Enum
-from typing import Any, TypeVar
+from typing import TypeVar, TypeVarTuple
 
-from bot.actions.request import Request
+from bot.actions.request import Declined, Request
+from bot.engine.store import StoreFailed
 from bot.game.moves import Refusal, Refused
 from bot.screens import answers
 from bot.screens.answers import RequestRefusal
 from bot.table.refusals import TableRefusal
-from bot.table.store import StoreFailed
 
 log = logging.getLogger(__name__)
 
-Action = Callable[..., Awaitable[None]]
-_A = TypeVar("_A", bound=Action)
+_Ts = TypeVarTuple("_Ts")
+_Action = TypeVar("_Action", bound=Callable[..., Awaitable[None]])
 
-_UNLIMITED: set[Action] = set()
-_SHARES: dict[Action, float] = {}  # of an ordinary action's cost
-_SERVERS_ONLY: set[Action] = set()
-_MANAGERS_ONLY: set[Action] = set()
+_COSTS: dict[object, float] = {}  # by action, as shares of an ordinary one's
+_ONE_AT_A_TIME: set[object] = set()
 
 # Each answer is a message under the pool, which pushes it up. These are not worth that twice.
 _MIS_TAPS = {
@@ -34,40 +32,35 @@ _MIS_TAPS = {
 }
 
 
-class Declined(Exception):
-    """Like `Refused`, for a reason that takes more than a fixed sentence."""
-
-    def __init__(self, sentence: str) -> None:
-        self.sentence = sentence
-
-
-def unlimited(action: _A) -> _A:
-    """For moves, and for whatever else the game itself lets happen only so often."""
-    _UNLIMITED.add(action)
+def unlimited(action: _Action) -> _Action:
+    """Exempt an action from the throttle. Use it only where the rules limit how often it can succeed."""
+    _COSTS[action] = 0
     return action
 
 
-def light(action: _A) -> _A:
-    """For what a person does many times in a row, as fast as they can tap."""
-    _SHARES[action] = 1 / 8
+def light(action: _Action) -> _Action:
+    """Throttle an action less, because a person does it many times in a row."""
+    _COSTS[action] = 1 / 8
     return action
 
 
-def servers_only(action: _A) -> _A:
-    _SERVERS_ONLY.add(action)
+def one_at_a_time(action: _Action) -> _Action:
+    """Run an action under its person's lock. Every action that stores a person or erases one needs it."""
+    _ONE_AT_A_TIME.add(action)
     return action
 
 
-def managers_only(action: _A) -> _A:
-    _MANAGERS_ONLY.add(action)
-    return servers_only(action)
-
-
-async def perform(request: Request, action: Action, *arguments: Any) -> None:
-    """Whatever goes wrong in the action becomes a private sentence."""
+async def perform(
+    request: Request, action: Callable[[Request, *_Ts], Awaitable[None]], *arguments: *_Ts
+) -> None:
+    """Run an action, and turn whatever goes wrong in it into a private sentence."""
     try:
-        _admit(request, action)
-        await action(request, *arguments)
+        if request.app.services.closing:
+            raise Refused(RequestRefusal.RESTARTING)
+        if cost := _COSTS.get(action, 1):
+            request.throttle(cost)
+        async with request.app.locks.named(request.user_id) if action in _ONE_AT_A_TIME else nullcontext():
+            await action(request, *arguments)
     except Refused as refused:
         if _has_been_told(request, refused.reason):
             await request.reply.acknowledge()
@@ -77,7 +70,7 @@ async def perform(request: Request, action: Action, *arguments: Any) -> None:
         await request.say(declined.sentence)
     except StoreFailed as failure:
         log.error("the database failed: %s", failure)
-        await request.reply.tell(answers.refusal(TableRefusal.NOT_SAVED, request.t))
+        await request.reply.tell(answers.refusal(RequestRefusal.NOT_SAVED, request.t))
     except Exception:
         log.exception("an interaction failed in channel %d", request.venue.channel_id)
         await request.reply.tell(answers.refusal(RequestRefusal.BROKEN, request.t))
@@ -85,21 +78,12 @@ async def perform(request: Request, action: Action, *arguments: Any) -> None:
 
 @unlimited
 async def refuse(request: Request, reason: RequestRefusal) -> None:
+    """Refuse a command or a button that was not understood."""
     raise Refused(reason)
 
 
-def _admit(request: Request, action: Action) -> None:
-    if request.app.closing:
-        raise Refused(RequestRefusal.RESTARTING)
-    if action in _SERVERS_ONLY and request.venue.in_dm:
-        raise Refused(RequestRefusal.SERVERS_ONLY)
-    if action in _MANAGERS_ONLY and not request.manager:
-        raise Refused(RequestRefusal.MANAGERS_ONLY)
-    if action not in _UNLIMITED and not request.app.throttle.allows(request.user_id, _SHARES.get(action, 1)):
-        raise Refused(RequestRefusal.TOO_FAST)
-
-
 def _has_been_told(request: Request, reason: Enum) -> bool:
+    """Say whether this is a player's mis-tap that was explained before, and note that now it is."""
     table = request.app.tables.in_channel(request.venue.channel_id)
     if reason not in _MIS_TAPS or table is None or table.state.seat_of(request.user_id) is None:
         return False

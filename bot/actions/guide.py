@@ -1,4 +1,4 @@
-"""The rules' pages."""
+"""/pstro rules, and its page on what is stored."""
 
 from bot.actions.request import Request
 from bot.game.moves import Refused
@@ -6,11 +6,11 @@ from bot.screens import rulebook
 from bot.screens.answers import RequestRefusal
 
 
-async def rules(request: Request, _game_id: int = 0, page: int = 0) -> None:
+async def rules(request: Request, page: int = 0) -> None:
     if page >= rulebook.PAGES:
         raise Refused(RequestRefusal.UNKNOWN_BUTTON)
     await request.reply.turn_page(rulebook.page(page, request.t))
 
 
-async def privacy(request: Request, _game_id: int) -> None:
+async def privacy(request: Request) -> None:
     await request.reply.tell(rulebook.privacy(request.app.settings.privacy_url, request.t))

@@ -1,43 +1,51 @@
 """Opening a game night, its buttons, and the commands given in its channel."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import replace
 
-from bot.actions.finding import require_usable_channel, why_not_shown
-from bot.actions.gate import Declined, servers_only
-from bot.actions.request import Request
+from bot.actions.finding import require_usable_channel, show_or_refuse
+from bot.actions.gate import one_at_a_time
+from bot.actions.request import Declined, Request
 from bot.game.moves import Refused
 from bot.night import people, rounds
-from bot.night.night import Edit, Night
+from bot.night.night import Night
 from bot.night.refusals import NightRefusal
-from bot.night.state import NightState, Stage
-from bot.screens import answers
+from bot.night.state import NightDraft, NightState, Stage
+from bot.screens import answers, buttons
 from bot.screens.answers import RequestRefusal
-from bot.screens.messages import LOBBY, TABLE_KINDS
-from bot.screens.night import Verb, night_button_id
-from bot.table.setup import Choices, Options
+from bot.screens.messages import LOBBY, MessageKind
+from bot.table.options import Choices
+from bot.table.refusals import TableRefusal
 
 DOUBLE_TAP_SECONDS = 3
 
 
-@servers_only
+class _GamesUnderWay(Exception):
+    """Next was pressed in a round, and would cut its games short."""
+
+
+@one_at_a_time
 async def open_night(request: Request, given: Choices, length: int) -> None:
-    app = request.app
+    app, venue = request.app, request.require_server()
     if not request.channel.invite_link:
         _require_threads(request)
     require_usable_channel(request)
-    if running := app.nights.in_channel(request.venue.channel_id):
-        messages = app.night_messages(running)
-        messages.ledger.doubt(TABLE_KINDS)  # they may be asking because its message has been deleted
-        messages.try_again()
+    if running := app.nights.in_channel(venue.channel_id):
+        app.display.of(running).retry(rewrite=True)  # they may be asking because its message has been deleted
         raise Refused(NightRefusal.CHANNEL_BUSY)
-    app.nights.require_room_for(request.user_id)
-    defaults = await app.defaults.get(request.venue.guild_id)
-    options = replace(given.over(defaults.over(Options(language=request.language))), thread=False)
-    night = await app.nights.open(
-        people.new_night(request.venue, options, length, request.person, app.clock.now())
-    )
-    if not await app.night_messages(night).introduce(LOBBY, request.reply):
+    _require_room(request)
+    options = replace(await request.options(given), thread=False)
+    night = await app.nights.open(people.new_night(venue, options, length, request.person, app.clock.now()))
+    if not await app.display.of(night).answer_with(LOBBY, request.reply):
         await request.say(request.t("Your game night is open, at the bottom of the channel."))
+
+
+def _require_room(request: Request) -> None:
+    """Refuse someone who is in too many games, or in too many nights, each of which is a game to come."""
+    request.require_room_for_a_game()
+    if not request.app.nights.has_room_for(request.user_id):
+        raise Refused(TableRefusal.TOO_MANY_GAMES)
 
 
 def _require_threads(request: Request) -> None:
@@ -53,129 +61,111 @@ def _require_threads(request: Request) -> None:
 # Buttons
 
 
-async def click(request: Request, _game_id: int, night_id: int, verb: Verb, round_number: int = 0) -> None:
+def _unfinished_night(request: Request, night_id: int) -> Night:
     night = request.app.nights.get(night_id)
     if night is None or night.state.venue != request.venue:
         raise Refused(NightRefusal.OVER)
     if night.state.over:
-        request.app.night_messages(night).try_again()  # its 🏆 may be waiting for a permission
+        request.app.display.of(night).retry()  # its 🏆 may be waiting for a permission
         raise Refused(NightRefusal.OVER)
-    match verb:
-        case Verb.JOIN:
-            await _join(request, night)
-        case Verb.LEAVE:
-            await _leave_by_button(request, night)
-        case Verb.BEGIN:
-            await _begin(request, night)
-        case Verb.NEXT:
-            await _next(request, night)
-        case Verb.SCORE:
-            await _score(request, night, round_number)
-        case Verb.STOP:
-            await _stop(request, night)
+    return night
 
 
-async def _click_at_standings(request: Request, night: Night, edit: Edit) -> None:
-    messages, clicked = request.app.night_messages(night), request.reply.message_id
+@asynccontextmanager
+async def _click_at_standings(request: Request, night_id: int) -> AsyncIterator[NightDraft]:
+    """Lend a draft for a click on the lobby or the standings, then redraw them in the response."""
+    night, clicked = _unfinished_night(request, night_id), request.reply.message_id
+    messages = request.app.display.of(night)
     if clicked is None or request.on_private_message:
         raise Refused(RequestRefusal.UNKNOWN_BUTTON)
-    if messages.is_old_copy(clicked):
+    if messages.identify(clicked) is MessageKind.OLD:
         raise Refused(RequestRefusal.OLD_COPY)
-    await night.change(edit)
-    await messages.redraw_clicked(request.reply)
+    async with night.change() as draft:
+        yield draft
+    await messages.answer_click(request.reply)
 
 
-async def _join(request: Request, night: Night) -> None:
-    def join(state: NightState) -> NightState:
-        joined = people.join(state, request.person, request.app.clock.now())
-        if not state.includes(request.user_id):
-            request.app.nights.require_room_for(request.user_id)
-        return joined
+@one_at_a_time
+async def join(request: Request, night_id: int) -> None:
+    async with _click_at_standings(request, night_id) as draft:
+        newcomer = request.user_id not in draft.state.taking_part
+        people.join(draft, request.person)
+        if newcomer:
+            _require_room(request)
 
-    await _click_at_standings(request, night, join)
 
-
-async def _leave_by_button(request: Request, night: Night) -> None:
-    await _click_at_standings(
-        request, night, lambda s: people.leave(s, request.user_id, request.app.clock.now())
-    )
-    if game_goes_on := _about_their_game(request, night.state):
+async def leave_by_button(request: Request, night_id: int) -> None:
+    async with _click_at_standings(request, night_id) as draft:
+        people.leave(draft, request.user_id)
+    if game_goes_on := _about_their_game(request, draft.state):
         await request.say(f"{request.t('You have left this game night.')} {game_goes_on}")
 
 
 def _about_their_game(request: Request, state: NightState) -> str:
     member = state.member(request.user_id)
-    match = state.match_of(member) if member else None
-    if match is None or not match.begun:
+    table = state.table_of(member) if member else None
+    if table is None or not table.begun:
         return ""
     return request.t(
         "Your game in {thread} goes on: play it to the end, or use `/pstro leave` there.",
-        thread=f"<#{match.thread_id}>",
+        thread=f"<#{table.thread_id}>",
     )
 
 
-def _is_double_tap(request: Request, state: NightState) -> bool:
-    just_begun = request.app.clock.now() < state.round_began_at + DOUBLE_TAP_SECONDS
-    return state.stage is Stage.ROUND and just_begun and state.includes(request.user_id)
+def _is_double_tap(request: Request, draft: NightDraft) -> bool:
+    just_begun = draft.now < draft.state.round_began_at + DOUBLE_TAP_SECONDS
+    return draft.state.stage is Stage.ROUND and just_begun and request.user_id in draft.state.taking_part
 
 
-async def _begin(request: Request, night: Night) -> None:
-    def begin(state: NightState) -> NightState:
-        if _is_double_tap(request, state):
-            return state
-        rounds.require_may_begin(state, request.user_id, request.app.clock.now())
-        _require_threads(request)
-        return night.with_next_round(state)
-
-    await _click_at_standings(request, night, begin)
+async def begin(request: Request, night_id: int) -> None:
+    async with _click_at_standings(request, night_id) as draft:
+        if not _is_double_tap(request, draft):
+            rounds.require_may_begin(draft.state, request.user_id, draft.now)
+            _begin_round(request, draft)
 
 
-class _AskFirst(Exception):
-    """Games are under way, and would be cut short."""
+def _begin_round(request: Request, draft: NightDraft) -> None:
+    _require_threads(request)
+    rounds.begin_round(draft, request.app.tables.has_room_for)
 
 
-async def _next(request: Request, night: Night) -> None:
-    def go_on(state: NightState) -> NightState:
-        rounds.require_host(state, request.user_id, moderator=request.moderator)
-        if state.stage is Stage.LOBBY:
-            raise Refused(RequestRefusal.UNKNOWN_BUTTON)
-        if state.stage is Stage.BREAK:
-            _require_threads(request)
-            return night.with_next_round(state)
-        if _is_double_tap(request, state):
-            return state
-        if state.obstacle:
-            night.try_threads_again()
-            if not any(match.begun for match in state.matches):
-                _require_threads(request)
-                return state
-        raise _AskFirst
-
+async def go_on(request: Request, night_id: int) -> None:
+    """Next: begin the next round, try for threads again, or offer to score the round as it stands."""
+    night, t = _unfinished_night(request, night_id), request.t
     try:
-        await _click_at_standings(request, night, go_on)
-    except _AskFirst:
-        state, t = night.state, request.t
+        async with _click_at_standings(request, night_id) as draft:
+            state = draft.state
+            rounds.require_host(state, request.user_id, moderator=request.moderator)
+            if state.stage is Stage.LOBBY:
+                raise Refused(RequestRefusal.UNKNOWN_BUTTON)
+            if state.stage is Stage.BREAK:
+                _begin_round(request, draft)
+            elif not _is_double_tap(request, draft):
+                if state.obstacle:
+                    night.try_threads_again()
+                if not state.obstacle or any(table.begun for table in state.tables):
+                    raise _GamesUnderWay
+                _require_threads(request)
+    except _GamesUnderWay:
         question = t.plural(
             "{n} table has yet to finish. Score it as it stands?",
             "{n} tables have yet to finish. Score them as they stand?",
-            sum(not match.done for match in state.matches),
+            sum(not table.done for table in night.state.tables),
         )
         question += " " + t("A game in which someone has not had a turn gives no points.")
-        action = night_button_id(state, Verb.SCORE, state.round)
-        await request.reply.tell(answers.confirmation(question, t("End the round"), action, t))
+        await request.ask(question, t("End the round"), buttons.NIGHT_SCORE(night_id, night.state.round))
 
 
-async def _score(request: Request, night: Night, round_number: int) -> None:
-    def cut(state: NightState) -> NightState:
-        rounds.require_host(state, request.user_id, moderator=request.moderator)
-        return rounds.cut_round(state, round_number)
-
-    await night.change(cut)
+async def score(request: Request, night_id: int, round_number: int) -> None:
+    async with _unfinished_night(request, night_id).change() as draft:
+        rounds.require_host(draft.state, request.user_id, moderator=request.moderator)
+        rounds.cut_round(draft, round_number)
     await request.conclude(request.t("The round is scored as it stands."))
 
 
-async def _stop(request: Request, night: Night) -> None:
-    await night.change(lambda state: rounds.stop(state, request.user_id, moderator=request.moderator))
+async def stop(request: Request, night_id: int) -> None:
+    async with _unfinished_night(request, night_id).change() as draft:
+        rounds.stop(draft, request.user_id, moderator=request.moderator)
     await request.conclude(request.t("This game night was stopped."))
 
 
@@ -183,44 +173,35 @@ async def _stop(request: Request, night: Night) -> None:
 
 
 def night_meant(request: Request) -> Night | None:
-    """With a game in the channel too, a command is about the night only for those who are in that alone."""
+    """Find the night that a command is about. Beside a game, it is so only for those in the night alone."""
     app, user_id, here = request.app, request.user_id, request.venue.channel_id
     night, table = app.nights.in_channel(here), app.tables.in_channel(here)
     if table is None:  # one that is over stays for as long as its 🏆 cannot be posted
         return night or next((each for each in app.nights if each.state.venue == request.venue), None)
-    at_table = table.state.seat_of(user_id) in table.state.people
-    return night if night and night.state.includes(user_id) and not at_table else None
+    return night if night and user_id in night.state.taking_part - table.state.taking_part else None
 
 
 async def repost(request: Request, night: Night) -> None:
-    messages = request.app.night_messages(night)
     if night.state.member(request.user_id) is None and not request.moderator:
         raise Refused(NightRefusal.MEMBERS_ONLY)
     require_usable_channel(request)
-    if night.state.over:
-        messages.try_again()
-        raise Refused(NightRefusal.OVER)
-    if messages.just_reposted:
-        raise Refused(RequestRefusal.JUST_REPOSTED)
-    if cause := await messages.repost():
-        raise why_not_shown(request, cause)
+    await show_or_refuse(request, _unfinished_night(request, night.state.id), anew=True)
     await request.say(request.t("Here is the game night again, at the bottom of the channel."))
 
 
 async def leave(request: Request, night: Night) -> None:
-    await night.change(lambda state: people.leave(state, request.user_id, request.app.clock.now()))
+    async with night.change() as draft:
+        people.leave(draft, request.user_id)
     left = request.t("You have left this game night.")
     await request.say(f"{left} {_about_their_game(request, night.state)}".rstrip())
 
 
 async def ask_to_stop(request: Request, night: Night) -> None:
     state, t = night.state, request.t
-    rounds.stop(state, request.user_id, moderator=request.moderator)  # only to hear whether they may
+    rounds.stop(night.draft(), request.user_id, moderator=request.moderator)  # raises if they may not
     question = t("Stop this game night for everyone?")
     if state.stage is Stage.ROUND:
         question += " " + t("Games still going are scored as they stand.")
     if state.rounds:
         question += " " + t("The standings are then final.")
-    await request.reply.tell(
-        answers.confirmation(question, t("Stop the night"), night_button_id(state, Verb.STOP), t)
-    )
+    await request.ask(question, t("Stop the night"), buttons.NIGHT_STOP(state.id))

@@ -1,139 +1,149 @@
-"""Opening a game: here, or in a thread of its own."""
+"""/pstro start and Rematch: opening a lobby here or in a thread, or a private game in the DM."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.actions import alone
+from bot.actions import alone, data
 from bot.actions.finding import finished_game, require_usable_channel, why_not_shown
-from bot.actions.gate import Declined
-from bot.actions.request import Request
+from bot.actions.gate import one_at_a_time
+from bot.actions.request import Declined, Request
 from bot.computer.memory import Level
+from bot.delivery.direct import open_thread
 from bot.delivery.failures import Cause, Failure
-from bot.delivery.threads import open_thread
 from bot.game.moves import Refused
 from bot.locales import voice
 from bot.screens import answers, words
 from bot.screens.answers import RequestRefusal
 from bot.screens.messages import LOBBY
 from bot.screens.parts import notice
-from bot.table import lobby
-from bot.table.change import Change
-from bot.table.phases import Closing, Phase
-from bot.table.players import Computer, Player
+from bot.table import ending, lobby
+from bot.table.kinds import PrivateGame, ServerGame
+from bot.table.options import Choices
+from bot.table.phases import Phase
+from bot.table.players import Computer, Person, Player
 from bot.table.refusals import TableRefusal
-from bot.table.runs import run_after
-from bot.table.setup import Choices, Options, Setup
+from bot.table.series import series_after
 from bot.table.state import TableState
 from bot.table.table import Table
 
 
+@one_at_a_time
 async def start(request: Request, given: Choices, computers: int) -> None:
-    defaults = await request.app.defaults.get(request.venue.guild_id)
-    options = given.over(defaults.over(Options(language=request.language)))
+    options = await request.options(given)
+    computer = Computer(options.level or Level.NORMAL)
     if request.venue.in_dm:
-        await alone.start(request, options, computers)
-        return
-    players: list[Player] = [request.person, *[Computer(options.level or Level.NORMAL)] * computers]
-    await _open_lobby(request, Setup(request.venue, options), players)
+        await alone.open_game(
+            request, PrivateGame(await alone.find_dm(request), options), [computer] * (computers or 1)
+        )
+    else:
+        await _open_lobby(
+            request, ServerGame(request.venue, options), [request.person, *[computer] * computers]
+        )
 
 
+@one_at_a_time
 async def rematch(request: Request, game_id: int) -> None:
-    """The same options and computers. People take their seats by their own click, as always."""
+    """Open a game with the same options and computers. Other people take their seats by their own click."""
     state = await finished_game(request, game_id)
     seat = state.seat_of(request.user_id)
     if seat is None or state.game is None:
         raise Refused(RequestRefusal.DID_NOT_PLAY)
-    if state.venue.in_dm:
-        await alone.rematch(request, state)
+    computers = [player for player in state.players if isinstance(player, Computer)]
+    series = series_after(state.kind.series, state.players, state.game)
+    if state.venue.in_dm:  # after a game for one, it is a first game against the easy computer
+        private = PrivateGame(await alone.find_dm(request), state.options, series if computers else None)
+        await alone.open_game(request, private, computers or [Computer(Level.EASY)])
         return
     person = replace(request.person, helped=state.game.seats[seat].helped)
-    async with request.app.delivery.lock(("rematch", game_id)):  # of two at once, the second joins the first
+    async with request.app.locks.named(("rematch", game_id)):  # of two at once, the second joins the first
         if table := _lobby_after(request, state):
-            request.app.tables.require_room_for(request.user_id)
-            await table.change(lambda change: lobby.join(change, person))
-            venue = table.state.venue
-            elsewhere = "" if venue == request.venue else f" <#{venue.channel_id}>"
-            await request.say(request.t("You have a seat in the new game.") + elsewhere)
+            await _join_rematch(request, table, person)
             return
-        run = run_after(state.setup.run, state.players, state.game)
-        setup = Setup(request.venue, replace(state.options, thread=False), run=run, rematch_of=game_id)
-        await _open_lobby(request, setup, [person, *(p for p in state.players if isinstance(p, Computer))])
+        kind = ServerGame(state.venue, replace(state.options, thread=False), series, game_id)
+        table = await _open_lobby(request, kind, [person, *computers])
+    for user_id in state.user_ids - (await finished_game(request, game_id)).user_ids:
+        await data.forget_at(request.app, table, user_id)  # they asked to be forgotten while it opened
+        await request.app.eraser.wipe_traces()
 
 
 def _lobby_after(request: Request, finished: TableState) -> Table | None:
-    """Its rematch, which may have gone to a thread, or else a lobby here in which one of its players sits."""
+    """Find a game's rematch, which may be in a thread, or else a lobby here with one of its players."""
     lobbies = [table for table in request.app.tables if table.state.phase is Phase.LOBBY]
-    rematches = (table for table in lobbies if table.state.setup.rematch_of == finished.id)
+    rematches = (
+        table
+        for table in lobbies
+        if isinstance(table.state.kind, ServerGame) and table.state.kind.rematch_of == finished.id
+    )
     with_a_rival = (
         table
         for table in lobbies
         if table.state.venue == finished.venue
-        and any(finished.seat_of(person.user_id) is not None for person in table.state.people.values())
+        and any(finished.seat_of(user_id) is not None for user_id in table.state.taking_part)
     )
     return next(rematches, None) or next(with_a_rival, None)
 
 
-async def _open_lobby(request: Request, setup: Setup, players: Sequence[Player]) -> None:
-    async with request.one_at_a_time():
-        request.app.tables.require_room_for(request.user_id)
-        await _open_somewhere(request, setup, players)
+async def _join_rematch(request: Request, table: Table, person: Person) -> None:
+    request.require_room_for_a_game()
+    async with table.change() as draft:
+        lobby.join(draft, person)
+    elsewhere = "" if table.state.venue == request.venue else f" <#{table.state.venue.channel_id}>"
+    await request.say(request.t("You have a seat in the new game.") + elsewhere)
 
 
-async def _open_somewhere(request: Request, setup: Setup, players: Sequence[Player]) -> None:
+async def _open_lobby(request: Request, kind: ServerGame, players: Sequence[Player]) -> Table:
+    """Open a lobby in a thread if one is asked for or the channel is taken, and otherwise here."""
     tables, channel, t = request.app.tables, request.channel, request.t
-    occupied = tables.is_busy(request.venue.channel_id)
-    wants_thread = channel.holds_threads and (occupied or setup.options.thread)
-    no_thread = ""
+    request.require_room_for_a_game()
+    wants_thread = channel.holds_threads and (kind.options.thread or tables.is_busy(kind.venue.channel_id))
+    why_no_thread = ""
     if wants_thread and channel.missing_for_threads:
-        no_thread = (
-            f"{t('I cannot open a thread.')} {answers.missing_permissions(channel.missing_for_threads, t)}"
-        )
+        why_no_thread = answers.missing_permissions(channel.missing_for_threads, t)
     elif wants_thread:
         try:
-            await _open_in_thread(request, setup, players)
-            return
+            return await _open_in_thread(request, kind, players)
         except Failure as failure:
             refused = why_not_shown(request, failure.cause)
             if failure.cause is Cause.OUTAGE:  # no reason for a waiting game to give way
                 raise refused from None
-            no_thread = f"{t('I cannot open a thread.')} {t(answers.REASONS[refused.reason])}"
+            why_no_thread = t(answers.REASONS[refused.reason])
+    no_thread = why_no_thread and f"{t('I cannot open a thread.')} {why_no_thread}"
     require_usable_channel(request)
-    if other := tables.in_channel(request.venue.channel_id):
-        await other.change(_give_way_if_waiting)
+    if other := tables.in_channel(kind.venue.channel_id):
+        async with other.change() as draft:
+            if not draft.state.present:  # a game that everyone has left waiting gives way (H13)
+                ending.close_abandoned(draft)
         if no_thread and not other.state.over:
             raise Declined(f"{t(answers.REASONS[TableRefusal.CHANNEL_BUSY])} {no_thread}")
-    await _open_here(request, setup, players)
-    if no_thread and setup.options.thread:
+    table = await _open_here(request, kind, players)
+    if no_thread and kind.options.thread:
         await request.say(no_thread)
+    return table
 
 
-def _give_way_if_waiting(change: Change) -> None:
-    """H13."""
-    if not change.state.present:
-        change.close(Closing.ABANDONED)
-
-
-async def _open_here(request: Request, setup: Setup, players: Sequence[Player]) -> None:
-    table = await request.app.tables.open(setup, players)
-    messages = request.app.messages(table)
+async def _open_here(request: Request, kind: ServerGame, players: Sequence[Player]) -> Table:
+    table = await request.app.tables.open(lobby.new_lobby(kind, players, request.app.clock.now()))
+    messages = request.app.display.of(table)
     if request.channel.private_thread:
         # A response would get through even if the bot is not in the thread, and nothing after it.
-        if cause := await messages.until_shown():
+        if cause := await messages.show():
             messages.lose_channel()
             raise why_not_shown(request, cause)
-    elif await messages.introduce(LOBBY, request.reply):
-        return
+    elif await messages.answer_with(LOBBY, request.reply):
+        return table
     await request.say(request.t("Your game is open, at the bottom of the channel."))
+    return table
 
 
-async def _open_in_thread(request: Request, setup: Setup, players: Sequence[Player]) -> None:
-    t = voice(setup.options.language)
-    venue = await open_thread(request.app.delivery, request.venue, t("A game of Pstro!"))
-    table = await request.app.tables.open(replace(setup, venue=venue), players)
-    request.app.messages(table).refresh()
+async def _open_in_thread(request: Request, kind: ServerGame, players: Sequence[Player]) -> Table:
+    app, t = request.app, voice(kind.options.language)
+    thread = await open_thread(app.delivery, kind.venue, t("A game of Pstro!"))
+    table = await app.tables.open(lobby.new_lobby(replace(kind, venue=thread), players, app.clock.now()))
+    app.display.of(table).refresh()
     signpost = t(
         "🌈 {player} has opened a game in {thread}. Join in!",
         player=words.mention(request.user_id),
-        thread=f"<#{venue.channel_id}>",
+        thread=f"<#{thread.channel_id}>",
     )
     await request.reply.post(notice(signpost), private=False)
+    return table

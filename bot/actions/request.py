@@ -1,30 +1,43 @@
-"""Who asks, from where, and the way to answer them."""
+"""One command or click: who made it, where, and the way to answer them."""
 
-import asyncio
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
-from bot.app import App
+from bot.app.wiring import App
 from bot.delivery.reply import Reply
+from bot.engine.venue import ServerChannel, Venue
+from bot.game.moves import Refused
 from bot.locales import Voice, voice
+from bot.screens import answers
+from bot.screens.answers import RequestRefusal
 from bot.screens.parts import Screen, notice, text
+from bot.table.options import Choices, Language, Options
 from bot.table.players import Person
-from bot.table.setup import Language, Venue
+from bot.table.refusals import TableRefusal
+
+
+class Declined(Exception):
+    """A refusal whose reason takes more than the fixed sentence that `Refused` has."""
+
+    def __init__(self, sentence: str) -> None:
+        self.sentence = sentence
 
 
 @dataclass(frozen=True, slots=True)
-class Channel:
-    """What the bot may do where it was asked."""
+class ChannelRights:
+    """What the bot may do in the channel where it was asked."""
 
     missing: tuple[str, ...]  # the permissions that a table needs there and the bot lacks
     locked: bool = False
     private_thread: bool = False
-    holds_threads: bool = False  # it is of a kind that can have them
+    holds_threads: bool = False  # it is of a type that can have them
     missing_for_threads: tuple[str, ...] = ()
     invite_link: str | None = None  # given if the server has the commands, and no bot behind them
 
 
 class Request(ABC):
+    """What an action is given. cogs/interactions.py makes one from Discord's interaction."""
+
     def __init__(self, app: App, reply: Reply, user_id: int, language: Language, venue: Venue) -> None:
         self.app, self.reply, self.user_id, self.language, self.venue = app, reply, user_id, language, venue
         self.t: Voice = voice(language)
@@ -33,16 +46,36 @@ class Request(ABC):
     def person(self) -> Person:
         return Person(self.user_id, self.language)
 
+    def require_server(self) -> ServerChannel:
+        if self.venue.in_dm:
+            raise Refused(RequestRefusal.SERVERS_ONLY)
+        return self.venue
+
+    def require_room_for_a_game(self) -> None:
+        if not self.app.tables.has_room_for(self.user_id):
+            raise Refused(TableRefusal.TOO_MANY_GAMES)
+
+    def throttle(self, cost: float = 1) -> None:
+        """Count this request towards the person's limit, and refuse it if they are past that."""
+        if not self.app.throttle.allows(self.user_id, cost):
+            raise Refused(RequestRefusal.TOO_FAST)
+
+    async def options(self, given: Choices) -> Options:
+        """Fill in what the person did not choose, from the server's defaults and then from ours."""
+        defaults = await self.app.defaults.get(self.venue.guild_id)
+        return given.over(defaults.over(Options(language=self.language)))
+
     async def say(self, sentence: str) -> None:
+        """Answer with a sentence that only this person sees."""
         await self.reply.tell(notice(sentence))
 
-    async def conclude(self, sentence: str) -> None:
-        """In place of the private question whose button was pressed, if there was one."""
-        await self.reply.turn_page(Screen([text(sentence)]))
+    async def ask(self, question: str, label: str, custom_id: str) -> None:
+        """Ask the person to confirm something with a button."""
+        await self.reply.tell(answers.confirmation(question, label, custom_id, self.t))
 
-    def one_at_a_time(self) -> asyncio.Lock:
-        """For taking a seat: of a person's two requests at once, the second sees the first one's game."""
-        return self.app.delivery.lock(("seating", self.user_id))
+    async def conclude(self, sentence: str) -> None:
+        """Answer privately, in place of the question whose button was pressed, if there was one."""
+        await self.reply.turn_page(Screen([text(sentence)]))
 
     # These are looked up only when they are needed, which a move never does.
 
@@ -60,4 +93,4 @@ class Request(ABC):
 
     @property
     @abstractmethod
-    def channel(self) -> Channel: ...
+    def channel(self) -> ChannelRights: ...

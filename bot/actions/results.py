@@ -1,7 +1,6 @@
-"""What outlasts a game: reviews, stats and the leaderboard."""
+"""Reviews, stats and the leaderboard."""
 
 from bot.actions.finding import finished_game
-from bot.actions.gate import servers_only
 from bot.actions.request import Request
 from bot.game.moves import Refused
 from bot.screens import result, stats
@@ -29,7 +28,6 @@ async def show_stats(request: Request, user_id: int) -> None:
         await request.reply.tell(stats.stats(user_id, found, request.t))
 
 
-@servers_only
-async def leaderboard(request: Request, _game_id: int = 0, page: int = 0) -> None:
-    board = await request.app.results.leaderboard(request.venue.guild_id, request.user_id, page)
+async def leaderboard(request: Request, page: int = 0) -> None:
+    board = await request.app.results.leaderboard(request.require_server().guild_id, request.user_id, page)
     await request.reply.turn_page(stats.leaderboard(board, request.t))

@@ -1,5 +1,1 @@
-"""Tables, nights, storage and delivery, joined up."""
-
-from bot.app.wiring import App
-
-__all__ = ["App"]
+"""Joins tables and nights to storage and delivery."""

@@ -12,7 +12,7 @@ from bot.clock import Clock
 from bot.delivery import raw, wire
 from bot.delivery.failures import Cause, Failure, diagnose
 from bot.delivery.payload import Payload
-from bot.delivery.wire import Landed
+from bot.delivery.wire import OnAnswer
 
 log = logging.getLogger(__name__)
 
@@ -20,6 +20,7 @@ PUBLIC_THREAD, ANNOUNCEMENT_THREAD = 11, 10
 
 _MESSAGES = "/channels/{channel_id}/messages"
 _MESSAGE = _MESSAGES + "/{message_id}"
+_THREADS = "/channels/{channel_id}/threads"
 _WEBHOOK = "/webhooks/{webhook_id}/{webhook_token}"
 _ORIGINAL = _WEBHOOK + "/messages/@original"
 
@@ -31,38 +32,31 @@ class Api:
 
     # These count towards the global limit: take a permit from the pacer first.
 
-    async def open_dm(self, user_id: int, landed: Landed) -> int:
+    async def open_dm(self, user_id: int, on_answer: OnAnswer) -> int:
         payload = Payload({"recipient_id": str(user_id)})
-        return int((await self._call("POST", "/users/@me/channels", payload, landed))["id"])
+        return int((await self._call("POST", "/users/@me/channels", payload, on_answer))["id"])
 
-    async def post(self, channel_id: int, payload: Payload, landed: Landed) -> int:
-        return int((await self._call("POST", _MESSAGES, payload, landed, channel_id=channel_id))["id"])
+    async def post(self, channel_id: int, payload: Payload, on_answer: OnAnswer) -> int:
+        return int((await self._call("POST", _MESSAGES, payload, on_answer, channel_id=channel_id))["id"])
 
-    async def edit(self, channel_id: int, message_id: int, payload: Payload, landed: Landed) -> None:
-        await self._call("PATCH", _MESSAGE, payload, landed, channel_id=channel_id, message_id=message_id)
+    async def edit(self, channel_id: int, message_id: int, payload: Payload, on_answer: OnAnswer) -> None:
+        await self._call("PATCH", _MESSAGE, payload, on_answer, channel_id=channel_id, message_id=message_id)
 
-    async def delete(self, channel_id: int, message_id: int, landed: Landed) -> None:
-        await self._call("DELETE", _MESSAGE, None, landed, channel_id=channel_id, message_id=message_id)
+    async def delete(self, channel_id: int, message_id: int, on_answer: OnAnswer) -> None:
+        await self._call("DELETE", _MESSAGE, None, on_answer, channel_id=channel_id, message_id=message_id)
 
-    async def start_thread(self, channel_id: int, name: str, landed: Landed) -> int:
+    async def start_thread(self, channel_id: int, name: str, on_answer: OnAnswer) -> int:
         channel = self._client.get_channel(channel_id)
-        kind = (
-            ANNOUNCEMENT_THREAD
-            if isinstance(channel, discord.TextChannel) and channel.is_news()
-            else PUBLIC_THREAD
-        )
+        announcements = isinstance(channel, discord.TextChannel) and channel.is_news()
+        kind = ANNOUNCEMENT_THREAD if announcements else PUBLIC_THREAD
         payload = Payload({"name": name, "type": kind, "auto_archive_duration": 60})
-        return int(
-            (
-                await self._call(
-                    "POST", "/channels/{channel_id}/threads", payload, landed, channel_id=channel_id
-                )
-            )["id"]
-        )
+        return int((await self._call("POST", _THREADS, payload, on_answer, channel_id=channel_id))["id"])
 
-    async def own_threads(self, guild_id: int, channel_id: int, landed: Landed) -> dict[str, int]:
-        """The active ones that the bot has started in this channel, by name."""
-        found = await self._call("GET", "/guilds/{guild_id}/threads/active", None, landed, guild_id=guild_id)
+    async def own_threads(self, guild_id: int, channel_id: int, on_answer: OnAnswer) -> dict[str, int]:
+        """List the active threads that the bot has started in this channel, by name."""
+        found = await self._call(
+            "GET", "/guilds/{guild_id}/threads/active", None, on_answer, guild_id=guild_id
+        )
         ours = str(channel_id), str(self._client.user and self._client.user.id)
         return {
             each["name"]: int(each["id"])
@@ -75,12 +69,10 @@ class Api:
     async def respond(
         self, interaction_id: int, token: str, kind: int, payload: Payload | None
     ) -> int | None:
-        """Returns the id of the message, if this made a new one."""
-        whole = (
-            Payload({"type": kind, "data": payload.body}, payload.upload)
-            if payload
-            else Payload({"type": kind})
-        )
+        """Answer an interaction. Return the id of the message, if this made a new one."""
+        whole = Payload({"type": kind})
+        if payload:
+            whole = Payload({"type": kind, "data": payload.body}, payload.upload)
         new_message = kind == discord.InteractionResponseType.channel_message.value
         answer = await self._call(
             "POST",
@@ -96,8 +88,8 @@ class Api:
     async def follow_up(self, token: str, payload: Payload) -> None:
         await self._call("POST", _WEBHOOK, payload, params={"wait": "true"}, **self._by(token))
 
-    async def edit_original(self, token: str, payload: Payload, landed: Landed | None = None) -> int:
-        return int((await self._call("PATCH", _ORIGINAL, payload, landed, **self._by(token)))["id"])
+    async def edit_original(self, token: str, payload: Payload, on_answer: OnAnswer | None = None) -> int:
+        return int((await self._call("PATCH", _ORIGINAL, payload, on_answer, **self._by(token)))["id"])
 
     async def delete_original(self, token: str) -> None:
         await self._call("DELETE", _ORIGINAL, **self._by(token))
@@ -110,16 +102,16 @@ class Api:
         method: str,
         path: str,
         payload: Payload | None = None,
-        landed: Landed | None = None,
+        on_answer: OnAnswer | None = None,
         **more: Any,
     ) -> Any:
         body, upload = (payload.body, payload.upload) if payload else (None, None)
         by_token = "webhook_token" in more  # such a call has no bucket to wait for before it is sent
-        if self._banned:  # each request would prolong it
+        if self._banned:
             raise Failure(Cause.OUTAGE, "not sent: this address is turned away")
         try:
             async with asyncio.timeout(None if by_token else wire.CALL_SECONDS) as timeout:
-                wire.current_call.set(wire.Call(timeout, landed))
+                wire.current_call.set(wire.Call(timeout, on_answer))
                 answer = await raw.request(self._client, method, path, body, upload, **more)
         except wire.Banned as ban:
             self._sit_out(ban)
@@ -128,11 +120,13 @@ class Api:
             raise diagnose(error, by_token=by_token, with_picture=bool(upload)) from None
         finally:
             wire.current_call.set(None)
-        if landed:
-            landed()
+        if on_answer:
+            on_answer()
         return answer
 
     def _sit_out(self, ban: wire.Banned) -> None:
+        """Send nothing for as long as this address is banned, since each request would prolong the ban."""
+
         def set_banned(banned: bool) -> None:
             self._banned = banned
             self._set_reachable(not banned)

@@ -16,7 +16,7 @@ class Backoff:
         self.causes: dict[MessageKey, Cause] = {}  # of the last failure, for those that are still behind
         self._failures: dict[MessageKey, int] = {}
         self._retry_at: dict[MessageKey, float] = {}
-        self._not_before: dict[MessageKey, float] = {}  # Discord's own word, which nothing hurries
+        self._not_before: dict[MessageKey, float] = {}  # waits that Discord asked for, never cut short
         self._released_at = -inf
 
     def failures(self, key: MessageKey) -> int:
@@ -29,26 +29,27 @@ class Backoff:
         return self.retry_at(key) == inf
 
     def is_failing(self, key: MessageKey) -> bool:
-        """Beyond a hiccup."""
+        """Say whether an outage has outlasted the quick retries."""
         lasting = self.failures(key) > QUICK_RETRIES or key in self._not_before
         return lasting and self.causes.get(key) is Cause.OUTAGE
 
     def back_off(self, key: MessageKey, cause: Cause, now: float, at_least: float = 0) -> None:
+        """Count a failure, and set the time of the next attempt."""
         if at_least:
             self._not_before[key] = now + at_least
         failures = self._failures[key] = self.failures(key) + 1
-        wait = min(2 ** min(failures - QUICK_RETRIES - 1, 10), LONGEST_WAIT_SECONDS) * (
-            failures > QUICK_RETRIES
-        )
+        slow_retries = failures - QUICK_RETRIES
+        wait = min(2 ** min(slow_retries - 1, 10), LONGEST_WAIT_SECONDS) if slow_retries > 0 else 0
         self.causes[key], self._retry_at[key] = cause, now + wait if failures < MOST_ATTEMPTS else inf
         if failures == MOST_ATTEMPTS:
             self.causes[key] = Cause.FORBIDDEN
 
     def park(self, key: MessageKey) -> None:
-        """No retry until `release`: Discord bans an address for looping on a 403."""
+        """Make no more attempts until `release`, since Discord bans an address for looping on a 403."""
         self._retry_at[key] = inf
 
-    def hurry(self) -> None:
+    def end_outage_waits(self) -> None:
+        """Let the messages that wait because of an outage be tried at once."""
         self._retry_at = {
             key: when
             for key, when in self._retry_at.items()
@@ -56,13 +57,14 @@ class Backoff:
         }
 
     def release(self, now: float) -> None:
-        """However often it is asked, what was refused is tried only once in a while."""
-        self.hurry()
+        """Let parked messages be tried again, though not more often than every two seconds."""
+        self.end_outage_waits()
         if parked := [key for key, when in self._retry_at.items() if when == inf]:
             self._released_at = max(now, self._released_at + RELEASE_EVERY_SECONDS)
             self._retry_at |= dict.fromkeys(parked, self._released_at)
 
     def keep_only(self, keys: list[MessageKey]) -> None:
+        """Forget the failures of all other messages, which are up to date."""
         for key in [key for key in self._failures if key not in keys]:
             del self._failures[key], self.causes[key]
             self._retry_at.pop(key, None)

@@ -3,12 +3,12 @@
 from bot.delivery.pacer import Priority
 from bot.delivery.payload import prepare
 from bot.delivery.services import DeliveryServices
+from bot.engine.venue import Dm, ServerChannel, Venue
 from bot.screens.parts import Screen
-from bot.table.setup import Venue
 
 
-async def dm_of(services: DeliveryServices, user_id: int, asked_in: Venue) -> Venue:
-    """It sends the person nothing."""
+async def dm_of(services: DeliveryServices, user_id: int, asked_in: Venue) -> Dm:
+    """Find or open a person's DM channel, without sending them anything."""
     known = await services.dm_channels.get(user_id)
     channel_id = asked_in.channel_id if asked_in.in_dm else known
     if channel_id is None:
@@ -16,10 +16,25 @@ async def dm_of(services: DeliveryServices, user_id: int, asked_in: Venue) -> Ve
             channel_id = await services.api.open_dm(user_id, permit.give_back)
     if channel_id != known:
         await services.dm_channels.remember(user_id, channel_id)
-    return Venue(0, channel_id)
+    return Dm(channel_id)
 
 
 async def post_once(services: DeliveryServices, channel_id: int, screen: Screen, nonce: str) -> None:
+    """Post a message that is never edited. Discord drops a repeat with the same nonce."""
     payload = await prepare(screen, new=True, nonce=nonce, enforce_nonce=True)
     with await services.pacer.take(Priority.TABLE) as permit:
         await services.api.post(channel_id, payload, permit.give_back)
+
+
+async def open_thread(
+    services: DeliveryServices, parent: ServerChannel, name: str, *, maybe_made: bool = False
+) -> ServerChannel:
+    """Start a public thread. Threads have no nonce, so one that may have been made is looked for by name."""
+    if maybe_made:
+        with await services.pacer.take(Priority.TABLE) as permit:
+            made = await services.api.own_threads(parent.guild_id, parent.channel_id, permit.give_back)
+        if name in made:
+            return ServerChannel(parent.guild_id, made[name])
+    with await services.pacer.take(Priority.TABLE) as permit:
+        thread_id = await services.api.start_thread(parent.channel_id, name, permit.give_back)
+    return ServerChannel(parent.guild_id, thread_id)

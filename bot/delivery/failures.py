@@ -38,7 +38,7 @@ _NOT_ABOUT_A_PICTURE = (50001, 160005, 50007, 50278)
 
 
 class Failure(Exception):
-    """Its text is safe to log: it holds no URL, which could hold an interaction token."""
+    """A call to Discord that failed. Its text is safe to log: it has no URL, so no interaction token."""
 
     def __init__(
         self, cause: Cause, detail: str = "", *, picture_refused: bool = False, wait: float = 0
@@ -50,6 +50,7 @@ class Failure(Exception):
 
 
 def diagnose(error: Exception, *, by_token: bool, with_picture: bool = False) -> Failure:
+    """Find the cause of an error that the library raised."""
     if not isinstance(error, discord.HTTPException):
         return Failure(Cause.OUTAGE, type(error).__name__)
     if error.code in _BY_CODE:

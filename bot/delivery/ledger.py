@@ -1,4 +1,4 @@
-"""Which messages stand for a game, and what each last showed. It is stored: new fields need defaults."""
+"""The list of a game's or a night's messages, and what each last showed. New fields need defaults."""
 
 import logging
 from collections.abc import Collection
@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 import orjson
 
-from bot.screens.messages import TABLE_KINDS, Kind, MessageKey
-from bot.table.setup import Language
+from bot.screens.messages import MAIN_KINDS, MessageKey, MessageKind
+from bot.table.options import Language
 
 log = logging.getLogger(__name__)
 
@@ -16,6 +16,8 @@ TOKEN_SECONDS = 14.5 * 60  # of 15 minutes
 
 @dataclass(slots=True, eq=False)
 class TrackedMessage:
+    """One Discord message, from before it is sent until it is deleted."""
+
     channel_id: int | None = None  # None for a private message in a channel, and for a DM not yet opened
     message_id: int | None = None
     nonce: str | None = None  # from before the first attempt to send it until its id is known
@@ -30,6 +32,7 @@ class TrackedMessage:
         return self.token if now < self.token_expires else None
 
     def adopt(self, token: str, created: float) -> None:
+        """Use this interaction token for the message from now on, unless the one that it has is newer."""
         if created + TOKEN_SECONDS >= self.token_expires:
             self.token, self.token_expires = token, created + TOKEN_SECONDS
 
@@ -41,8 +44,9 @@ class TrackedMessage:
 class Ledger:
     messages: dict[MessageKey, TrackedMessage] = field(default_factory=dict)
     closed_dms: set[int] = field(default_factory=set)  # seats
-    revision: int = -1  # the game's, when all of its messages were last up to date
+    revision: int = -1  # the subject's, when this was saved
     bot_id: int | None = None  # whose messages these are
+    unsaved: set[TrackedMessage] = field(default_factory=set)  # known only until the bot stops
 
     def retire(self, key: MessageKey) -> None:
         """Free the key for a new message, and leave the present one to be deleted."""
@@ -50,25 +54,33 @@ class Ledger:
             self.discard(self.messages.pop(key))
 
     def discard(self, message: TrackedMessage) -> None:
-        number = 1 + max((key.number for key in self.messages if key.kind is Kind.OLD), default=0)
-        self.messages[MessageKey(Kind.OLD, number)] = message
+        """Add a message that is only to be deleted."""
+        number = 1 + max((key.number for key in self.messages if key.kind is MessageKind.OLD), default=0)
+        self.messages[MessageKey(MessageKind.OLD, number)] = message
 
     def drop(self, message: TrackedMessage) -> None:
-        """The message is gone, or out of reach for good."""
+        """Forget a message that is gone, or out of reach for good."""
         for key in [key for key, known in self.messages.items() if known is message]:
             del self.messages[key]
 
     def key_of(self, message_id: int | None) -> MessageKey | None:
         return next((key for key, message in self.messages.items() if message.message_id == message_id), None)
 
-    def doubt(self, kinds: Collection[Kind]) -> None:
-        """These are to be written again, whatever they were thought to show."""
+    def mark_stale(self, kinds: Collection[MessageKind]) -> None:
+        """Have messages of these kinds written again, whatever they were thought to show."""
         for key, message in self.messages.items():
             if key.kind in kinds:
                 message.shows = None
 
+    def stop_saving_dm(self, seat: int) -> None:
+        """Keep a forgotten person's DM out of the database, while its messages wait to be deleted."""
+        keys = (MessageKey(MessageKind.DM, seat), MessageKey(MessageKind.DM_REMINDER, seat))
+        self.unsaved.update(self.messages[key] for key in keys if key in self.messages)
+        channels = {message.channel_id for message in self.unsaved} - {None}
+        self.unsaved.update(message for message in self.messages.values() if message.channel_id in channels)
+
     def dump(self) -> str:
-        messages = [(key.kind, key.number, message) for key, message in self.messages.items()]
+        messages = [(*key, message) for key, message in self.messages.items() if message not in self.unsaved]
         return orjson.dumps(
             {
                 "posts": messages,
@@ -80,12 +92,13 @@ class Ledger:
 
 
 def load_ledger(name: str, text: bytes | None, revision: int, bot_id: int) -> Ledger:
+    """Read a stored ledger, and mark as stale what may have changed since it was saved."""
     if text is None:
         return Ledger(bot_id=bot_id)
     try:
         stored = orjson.loads(text)
         messages = {
-            MessageKey(Kind(kind), number): TrackedMessage(**fields)
+            MessageKey(MessageKind(kind), number): TrackedMessage(**fields)
             for kind, number, fields in stored["posts"]
         }
         ledger = Ledger(messages, set(stored["closed_dms"]), stored.get("revision", -1), bot_id)
@@ -95,9 +108,9 @@ def load_ledger(name: str, text: bytes | None, revision: int, bot_id: int) -> Le
     if stored.get("bot_id") not in (None, bot_id):
         log.warning("%s: its messages are another application's; posting them anew", name)
         return Ledger(bot_id=bot_id)
-    if "revision" not in stored or "bot_id" not in stored:  # a backup, or an older release's: they may differ
-        ledger.doubt(set(Kind))
+    if "revision" not in stored or "bot_id" not in stored:  # from a backup or an older release
+        ledger.mark_stale(set(MessageKind))
     elif ledger.revision != revision:
         # A pool can go back to an earlier picture, so an old digest proves nothing. A board only grows.
-        ledger.doubt(TABLE_KINDS)
+        ledger.mark_stale(MAIN_KINDS)
     return ledger

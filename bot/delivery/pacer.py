@@ -16,12 +16,16 @@ PERMITS = 45  # of 50: logging in and registering the commands take none
 
 
 class Priority(IntEnum):
+    """The order in which waiting requests get their permits."""
+
     REMOVE_CARD = 0
     TABLE = 1
     DM_BOARD = 2
 
 
 class Permit:
+    """Leave to make one request."""
+
     def __init__(self, give_back: Callable[[bool], None]) -> None:
         self._give_back: Callable[[bool], None] | None = give_back
 
@@ -32,7 +36,7 @@ class Permit:
         self.give_back()
 
     def give_back(self, *, used: bool = True) -> None:
-        """Only the first call counts."""
+        """Return the permit to the pacer. Only the first call counts."""
         if self._give_back:
             give_back, self._give_back = self._give_back, None
             give_back(used)

@@ -1,4 +1,4 @@
-"""A screen made ready to send."""
+"""Turns a screen into the body of a request."""
 
 import asyncio
 import re
@@ -22,6 +22,7 @@ class Payload:
 
 
 async def prepare(screen: Screen, *, new: bool = False, private: bool = False, **extra: Any) -> Payload:
+    """Build the request for a screen, and draw its picture. `extra` is added to the body."""
     # Some clients show a name only if it is allowed here. Only a reminder is sent so that it notifies.
     words = screen.plain or " ".join([part["content"] for part in screen.parts if part["type"] == 10])
     mentions = {"parse": [], "users": list(dict.fromkeys(_MENTION.findall(words)))}

@@ -5,7 +5,7 @@ from hashlib import blake2b
 import orjson
 
 from bot.delivery.ledger import Ledger
-from bot.screens.messages import TABLE_KINDS, Kind, Layout, MessageKey
+from bot.screens.messages import MAIN_KINDS, Layout, MessageKey, MessageKind
 from bot.screens.parts import Screen
 
 # The last rendering of each message: what it was made from, and its digest.
@@ -13,7 +13,7 @@ Digests = dict[MessageKey, tuple[object, str]]
 
 
 class Plan:
-    """Good for one layout."""
+    """Compares one layout with the ledger. Make a new one when the game changes."""
 
     def __init__(
         self, layout: Layout, ledger: Ledger, digests: Digests, *, channel_gone: bool = False
@@ -24,6 +24,7 @@ class Plan:
         self._checked: set[MessageKey] = set()
 
     def wants(self, key: MessageKey) -> bool:
+        """Say whether this message should stand now."""
         if key not in self.layout.screens:
             return False
         if key in self.layout.recipients:
@@ -35,40 +36,45 @@ class Plan:
             return True
         if self.layout.final:
             return key == self.layout.news
-        return key.kind not in (Kind.CARD, Kind.BOARD)
+        return key.kind not in (MessageKind.CARD, MessageKind.BOARD)
 
     def draw(self, key: MessageKey) -> tuple[Screen, str]:
-        """The screen and its digest."""
+        """Render a message, and give its screen and its digest."""
         digest = self._digest(key)
         return self._unsent.pop(key, None) or self.layout.screens[key](), digest
 
     def is_stale(self, key: MessageKey) -> bool:
+        """Say whether this message has to be posted, edited or deleted."""
         message = self._ledger.messages.get(key)
         if not self.wants(key):
             return message is not None
-        if key.kind is Kind.CARD:
+        if key.kind is MessageKind.CARD:
             return False  # it is only ever a click's own response, and is never edited
         return message is None or message.shows is None or message.shows != self._digest(key)
 
     def stale(self) -> list[MessageKey]:
         return [key for key in self.layout.screens | self._ledger.messages if self.is_stale(key)]
 
-    def table(self) -> list[MessageKey]:
-        """From top to bottom."""
-        return [key for key in self.layout.screens if key.kind in TABLE_KINDS and self.wants(key)]
+    def main(self) -> list[MessageKey]:
+        """List the main messages that should stand, from top to bottom."""
+        return [key for key in self.layout.screens if key.kind in MAIN_KINDS and self.wants(key)]
 
     def unposted(self) -> list[MessageKey]:
+        """List the main messages that have yet to be posted."""
         messages = self._ledger.messages
-        return [key for key in self.table() if key not in messages or messages[key].message_id is None]
+        return [key for key in self.main() if key not in messages or messages[key].message_id is None]
 
     def must_wait(self, key: MessageKey) -> bool:
-        """The table is posted in order, and what it replaces stays until then, to have something to click."""
+        """Say whether this message must wait for a main message to be posted.
+
+        They are posted in order, and what they replace stays until then, to have something to click.
+        """
         message = self._ledger.messages.get(key)
         if not self.wants(key):
             in_channel = message is not None and message.channel_id == self.layout.channel_id
             holds_card = message is not None and message.holds_card  # in a DM, it is in the table's channel
             return in_channel and not holds_card and bool(self.unposted())
-        if key.kind in TABLE_KINDS and (message is None or message.message_id is None):
+        if key.kind in MAIN_KINDS and (message is None or message.message_id is None):
             return self.unposted()[0] != key
         return False
 

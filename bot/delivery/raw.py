@@ -28,7 +28,7 @@ Upload = tuple[str, bytes]
 
 
 def use_api_at(base: str) -> None:
-    """The library takes Discord's address from a class attribute, and has no option for it."""
+    """Point the library at this address. It reads a class attribute, and has no option for it."""
     Route.BASE = base
 
 
@@ -41,7 +41,7 @@ async def request(
     params: dict[str, str] | None = None,
     **ids: Any,
 ) -> Any:
-    """`ids` fill in the path. With a `webhook_token` among them, the request goes by that token."""
+    """Make one request. `ids` fill in the path, and with a `webhook_token` it goes by that token."""
     route, http, files = Route(method, path, **ids), client.http, None
     form: list[dict[str, Any]] | None = None
     if upload:
@@ -65,7 +65,7 @@ async def request(
 
 
 class ShardedBot(commands.AutoShardedBot):
-    """Connects with care for the day's logins, and always comes to an end."""
+    """A client that spares Discord's daily allowance of logins, and never hangs as it closes."""
 
     async def launch_shards(self) -> None:
         if self.shard_count is None:

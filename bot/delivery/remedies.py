@@ -22,6 +22,8 @@ class Remedy(Enum):
 
 @dataclass(frozen=True, slots=True)
 class FailedWrite:
+    """The facts about a failed write that decide its remedy."""
+
     cause: Cause
     picture_refused: bool = False
     by_token: bool = False

@@ -19,7 +19,7 @@ _MESSAGE, _THINKING, _ACKNOWLEDGE, _UPDATE = 4, 5, 6, 7
 
 
 class Reply:
-    """No method raises for a failure on Discord's side: the move stands, and is shown another way."""
+    """Answers one interaction. No method raises when Discord fails: the move stands, and is shown later."""
 
     def __init__(
         self, api: Api, clock: Clock, tasks: Tasks, interaction_id: int, token: str, message_id: int | None
@@ -36,12 +36,12 @@ class Reply:
         self._watchdog = clock.call_at(self.created + DEFER_AFTER_SECONDS, self._defer)
 
     def reserve(self) -> bool:
-        """Keep the response for a new message. False if it is too late for that."""
+        """Keep the response for a new message. Return False if it is too late for that."""
         self._makes_message |= not self.answered
         return self._makes_message
 
     async def post(self, screen: Screen, *, private: bool) -> int | None:
-        """A new message, and its id if that is known. After a deferral it can only be private."""
+        """Post a new message, and return its id if that is known. After a deferral it can only be private."""
 
         async def send(screen: Screen) -> int | None:
             payload = await prepare(screen, new=True, private=private)
@@ -62,11 +62,11 @@ class Reply:
         return await self._attempt(send, screen)
 
     async def tell(self, screen: Screen) -> None:
-        """A new message that only this person sees."""
+        """Post a new message that only this person sees."""
         await self.post(screen, private=True)
 
     async def update(self, screen: Screen) -> bool:
-        """Redraw the clicked message. True if it is certain to show this screen."""
+        """Redraw the clicked message. Return True if it is certain to show this screen."""
 
         async def send(screen: Screen) -> int | None:
             payload = await prepare(screen)
@@ -78,10 +78,11 @@ class Reply:
         return await self._attempt(send, screen) is not None
 
     async def turn_page(self, screen: Screen) -> None:
-        """For a private message with pages: a command opens it, and its buttons redraw it."""
+        """Show a screen privately: in a new message for a command, and in place for a button."""
         await (self.update(screen) if self.message_id else self.tell(screen))
 
     async def acknowledge(self) -> None:
+        """Answer with nothing to show, unless it is answered already."""
         if not self.answered:
             self._defer()
         await self._token_works()
@@ -109,7 +110,7 @@ class Reply:
         return not self.lost
 
     async def _respond(self, kind: int, payload: Payload | None) -> int | None:
-        """Raises `Failure`, unless the response surely counted."""
+        """Send the interaction's one response. Raises `Failure`, unless the response surely counted."""
         self.answered = True
         self._watchdog.cancel()
         attempt = 0

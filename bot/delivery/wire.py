@@ -20,7 +20,7 @@ WIRE_SECONDS = 10  # for Discord to answer one request
 CALL_SECONDS = 120  # for the whole call, with the library's own waits and retries
 BAN_SECONDS = 60  # if the answer does not say
 
-Landed = Callable[[], None]
+OnAnswer = Callable[[], None]  # called as soon as Discord has accepted a request
 
 
 class Banned(Failure):
@@ -33,8 +33,10 @@ class Banned(Failure):
 
 @dataclass(frozen=True, slots=True)
 class Call:
+    """The request that the present task is making."""
+
     timeout: asyncio.Timeout
-    landed: Landed | None
+    on_answer: OnAnswer | None
 
 
 current_call: ContextVar[Call | None] = ContextVar("call", default=None)
@@ -59,18 +61,19 @@ async def _answered(_session: object, _context: object, end: aiohttp.TraceReques
     if failure := await _misread_by_the_library(response):
         response.close()
         raise failure
-    # With requests to spare, the library returns at once, and the call itself says that it has landed.
+    # With requests to spare, the library returns at once, and the caller runs `on_answer` itself.
     if response.status < 300 and response.headers.get("X-RateLimit-Remaining") not in ("0", "1"):
         return
     # Cut short in its wait for the global limit, the library would hold up all requests for ever.
     must_wait = "X-RateLimit-Global" in response.headers
     if not call.timeout.expired():
         call.timeout.reschedule(None if must_wait else asyncio.get_running_loop().time() + CALL_SECONDS)
-    if call.landed and response.status < 300:
-        call.landed()
+    if call.on_answer and response.status < 300:
+        call.on_answer()
 
 
 async def _misread_by_the_library(response: aiohttp.ClientResponse) -> Failure | None:
+    """Give the true failure behind a response that the library would take for something else."""
     from_the_api = response.status == 204 or response.headers.get("Content-Type", "").startswith(
         "application/json"
     )

@@ -7,45 +7,30 @@ then looks at what to send: so that is always the newest picture, and an older o
 
 import asyncio
 import secrets
+from collections.abc import Callable
 from contextlib import AsyncExitStack, ExitStack
-from typing import Protocol
 
 from bot.delivery.failures import Cause, Failure
-from bot.delivery.ledger import Ledger, TrackedMessage
+from bot.delivery.ledger import TrackedMessage
 from bot.delivery.pacer import Permit, Priority
 from bot.delivery.payload import prepare
 from bot.delivery.plan import Plan
 from bot.delivery.reply import Reply
-from bot.delivery.reporter import Reporter
-from bot.delivery.services import DeliveryServices
+from bot.delivery.tracker import Tracker
+from bot.engine.store import StoreFailed
 from bot.locales import voice
-from bot.screens.messages import TABLE_KINDS, Kind, MessageKey
+from bot.screens.messages import MAIN_KINDS, MessageKey, MessageKind
 from bot.screens.parts import Screen, notice, without_picture
 from bot.screens.private import envelope
-from bot.table.store import StoreFailed
 
 BUSY_SECONDS = 0.7  # how long a click waits for an earlier write to its message
 
 
-class Owner(Protocol):
-    """What a writer needs of its reconciler."""
-
-    ledger: Ledger
-    services: DeliveryServices
-    reporter: Reporter
-
-    def plan(self) -> Plan: ...
-
-    def refresh(self) -> None: ...
-
-    async def record(self) -> None: ...
-
-
 class MessageWriter:
-    def __init__(self, owner: Owner, key: MessageKey, message: TrackedMessage) -> None:
+    def __init__(self, tracker: Tracker, key: MessageKey, message: TrackedMessage) -> None:
         self.key, self.message = key, message
-        self._owner, self._api = owner, owner.services.api
-        self._lock = owner.services.lock(message)
+        self._tracker, self._api = tracker, tracker.services.api
+        self._lock = tracker.services.locks.named(message)
 
     @property
     def busy(self) -> bool:
@@ -54,11 +39,11 @@ class MessageWriter:
     # In a response
 
     async def redraw_in(self, reply: Reply) -> None:
-        """The message was clicked."""
+        """Redraw the message in the response to a click on it, and keep that click's token."""
         with ExitStack() as held:
             if await self._lock_soon():
                 held.callback(self._lock.release)
-                plan = self._owner.plan()
+                plan = self._tracker.plan()
                 if self._still_tracked() and plan.wants(self.key):
                     screen, digest = self._draw(plan)
                     if await reply.update(screen):
@@ -69,19 +54,17 @@ class MessageWriter:
                 self.message.adopt(reply.token, reply.created)
 
     async def post_in(self, reply: Reply) -> bool:
-        """Make the response this message. False means that nothing was sent."""
+        """Post the message as an interaction's response. False means that nothing was sent."""
         message = self.message
         message.adopt(reply.token, reply.created)
         async with self._lock:
             try:
-                if self.key.kind is not Kind.BOARD:
-                    await (
-                        self._owner.record()
-                    )  # after a crash, the token is the only way to find this message
+                if self.key.kind is not MessageKind.BOARD:
+                    await self._tracker.save()  # after a crash, only the token can find this message
             except StoreFailed:
                 if message.holds_card:
                     return False
-            plan, too_late_for_public = self._owner.plan(), message.channel_id and reply.answered
+            plan, too_late_for_public = self._tracker.plan(), message.channel_id and reply.answered
             if too_late_for_public or not plan.wants(self.key):
                 return False
             screen, digest = self._draw(plan)
@@ -94,25 +77,29 @@ class MessageWriter:
 
     # By a token or the channel
 
-    async def catch_up(self, token: str | None) -> None:
-        """One request that brings the message closer to what it should show. Raises `Failure`."""
-        owner, message = self._owner, self.message
-        recipient = owner.plan().layout.recipients.get(self.key)
+    async def catch_up(self, token: str | None, on_free: Callable[[], None]) -> None:
+        """Make one request that brings the message closer to what it should show. Raises `Failure`.
+
+        `on_free` is called once the message may be written again, which can be before this returns.
+        """
+        tracker, message = self._tracker, self.message
+        recipient = tracker.plan().layout.recipients.get(self.key)
         if not (token or message.channel_id or recipient):
-            owner.ledger.drop(message)  # a private message that has outlived its token
+            tracker.ledger.drop(message)  # a private message that has outlived its token
             return
         async with AsyncExitStack() as stack:
             if recipient and not token:
                 # One at a time for each person, so that nobody's own rate limit ties up the shared permits.
-                await stack.enter_async_context(owner.services.lock(("dm", recipient.user_id)))
-                message.channel_id = message.channel_id or await owner.services.dm_channels.get(
+                await stack.enter_async_context(tracker.services.locks.named(("dm", recipient.user_id)))
+                message.channel_id = message.channel_id or await tracker.services.dm_channels.get(
                     recipient.user_id
                 )
             permit = await self._wait_for_route(stack, token)
             await self._lock.acquire()
             held = stack.enter_context(ExitStack())
+            held.callback(on_free)
             held.callback(self._lock.release)
-            plan = owner.plan()
+            plan = tracker.plan()
             if not self._still_tracked() or not plan.is_stale(self.key):
                 permit.give_back(used=False)
             elif not plan.wants(self.key):
@@ -126,86 +113,87 @@ class MessageWriter:
 
     def skip(self) -> None:
         """Go on as if the present screen were shown."""
-        self.message.shows = self._owner.plan().draw(self.key)[1]
+        self.message.shows = self._tracker.plan().draw(self.key)[1]
 
     async def _wait_for_route(self, stack: AsyncExitStack, token: str | None) -> Permit:
-        services, message = self._owner.services, self.message
+        """Wait until the token or the channel has room for one more request."""
+        services, message = self._tracker.services, self.message
         if token:
             await stack.enter_async_context(services.token_calls)
             return Permit(lambda _used: None)
         if message.message_id:
             # These share the channel's rate limit, and must not wait for it with permits in hand.
-            wanted = self._owner.plan().wants(self.key)
+            wanted = self._tracker.plan().wants(self.key)
             await stack.enter_async_context(
-                services.lock(("edits" if wanted else "deletes", message.channel_id))
+                services.locks.named(("edits" if wanted else "deletes", message.channel_id))
             )
         return stack.enter_context(await services.pacer.take(self._priority()))
 
     def _priority(self) -> Priority:
-        if self.key in self._owner.plan().layout.secrets:
+        if self.key in self._tracker.plan().layout.secrets:
             return Priority.TABLE
         if self.message.holds_card:
             return Priority.REMOVE_CARD
-        return Priority.DM_BOARD if self.key.kind is Kind.DM else Priority.TABLE
+        return Priority.DM_BOARD if self.key.kind is MessageKind.DM else Priority.TABLE
 
     async def _edit(self, plan: Plan, token: str | None, permit: Permit, held: ExitStack) -> None:
         message, unconfirmed = self.message, True
         screen, digest = self._draw(plan)
         # A DM starts as plain text.
-        payload = await (prepare(screen, content=None) if self.key.kind is Kind.DM else prepare(screen))
+        payload = await (
+            prepare(screen, content=None) if self.key.kind is MessageKind.DM else prepare(screen)
+        )
         if self.key in plan.layout.secrets:
-            await self._owner.record()
-            if self.key not in self._owner.plan().layout.secrets:
+            await self._tracker.save()
+            if self.key not in self._tracker.plan().layout.secrets:
                 return
 
-        def landed() -> None:
-            """The library may yet sleep for its rate limit, and the next click must not wait for that."""
+        def on_answer() -> None:
+            """Free the message now: the library may yet sleep for its rate limit, and clicks cannot wait."""
             nonlocal unconfirmed
             if unconfirmed:
                 unconfirmed = False
                 permit.give_back()
                 self._shown(plan, digest, channel_edit=not token)
                 held.close()
-                self._owner.refresh()
 
         if token:
             message.message_id = await self._api.edit_original(
-                token, payload, landed if message.message_id else None
+                token, payload, on_answer if message.message_id else None
             )
         else:
             assert message.channel_id and message.message_id
-            await self._api.edit(message.channel_id, message.message_id, payload, landed)
-        landed()
+            await self._api.edit(message.channel_id, message.message_id, payload, on_answer)
+        on_answer()
 
     async def _open_dm(self, user_id: int, permit: Permit) -> None:
         self.message.channel_id = await self._api.open_dm(user_id, permit.give_back)
-        if self.key in self._owner.plan().layout.recipients:  # otherwise they have asked to be forgotten
-            await self._owner.services.dm_channels.remember(user_id, self.message.channel_id)
+        if self.key in self._tracker.plan().layout.recipients:  # otherwise they have asked to be forgotten
+            await self._tracker.services.dm_channels.remember(user_id, self.message.channel_id)
 
     async def _send(self, plan: Plan, permit: Permit) -> None:
+        """Post the message. Main messages below it are then posted again too, to keep the order."""
         if self.key in plan.layout.secrets:  # its id must be on record before the card goes in
             await self._post_once(envelope(voice(plan.layout.recipients[self.key].language)), permit)
         else:
-            if self.key.kind in TABLE_KINDS:
-                table = plan.table()
-                for below in table[table.index(self.key) + 1 :]:
-                    self._owner.ledger.retire(below)
-            sure = (
-                self.message.nonce is None
-            )  # otherwise Discord may answer with an earlier attempt's message
+            if self.key.kind in MAIN_KINDS:
+                main = plan.main()
+                for below in main[main.index(self.key) + 1 :]:
+                    self._tracker.ledger.retire(below)
+            sure = self.message.nonce is None  # or Discord may answer with an earlier attempt's message
             screen, digest = self._draw(plan)
             await self._post_once(screen, permit)
             if sure:
                 self._shown(plan, digest)
-        await self._owner.record()
+        await self._tracker.save()
 
     async def _post_once(self, screen: Screen, permit: Permit) -> None:
-        """The nonce is on record first, so that not even a crash makes the message stand twice."""
+        """Post a screen with its nonce saved first, so that not even a crash makes it stand twice."""
         message, first_attempt = self.message, self.message.nonce is None
         assert message.channel_id
         message.nonce = message.nonce or secrets.token_hex(12)
         payload = await prepare(screen, new=True, nonce=message.nonce, enforce_nonce=True)
-        await self._owner.record()
+        await self._tracker.save()
         try:
             message.message_id = await self._api.post(message.channel_id, payload, permit.give_back)
         except Failure as failure:
@@ -223,7 +211,7 @@ class MessageWriter:
         elif message.nonce:
             await self._post_once(notice("…"), permit)  # the only way to learn its id, if it was posted
             return
-        self._owner.ledger.drop(message)
+        self._tracker.ledger.drop(message)
 
     # Every write goes between these two.
 
@@ -235,13 +223,14 @@ class MessageWriter:
 
     def _shown(self, plan: Plan, digest: str, *, channel_edit: bool = False) -> None:
         self.message.shows, self.message.holds_card = digest, self.key in plan.layout.secrets
-        if self.key.kind in TABLE_KINDS:
-            self._owner.reporter.note_write(self._owner.services.clock.now(), channel_edit=channel_edit)
+        if self.key.kind in MAIN_KINDS:
+            self._tracker.reporter.note_write(self._tracker.services.clock.now(), channel_edit=channel_edit)
 
     def _still_tracked(self) -> bool:
-        return self._owner.ledger.messages.get(self.key) is self.message
+        return self._tracker.ledger.messages.get(self.key) is self.message
 
     async def _lock_soon(self) -> bool:
+        """Take the message's lock if it is free within a moment, and say whether it was."""
         if not self._lock.locked():
             return await self._lock.acquire()
         try:

@@ -1,1 +1,1 @@
-"""A game night (H17): seating and standings over ordinary tables."""
+"""A game night (H17): rounds of ordinary games, with seating and standings."""

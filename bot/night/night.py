@@ -1,215 +1,214 @@
-"""One running night: its lock, its commit, its timer and its tables.
+"""One night, running on the engine: its deadlines, and the games that it opens and follows.
 
 Each step is committed before the next is taken, and can be taken again after a kill: the seating, then a
 table's thread (found again by its name), then its game (which names the night), then its points.
 """
 
-import asyncio
-import logging
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
-from bot.clock import Alarm
+from bot.engine.deadline import AT_ONCE, LEAST_SECONDS_TO_CLICK, Deadline, afresh
+from bot.engine.registry import Registry
+from bot.engine.running import RETRY_SECONDS, Running, Services
+from bot.engine.store import Store, StoreFailed
+from bot.engine.venue import ServerChannel
 from bot.game.moves import Refused
 from bot.night import rounds
-from bot.night.deadlines import Deadline, Due, Facts, next_deadline
-from bot.night.services import NightServices, NoThread
-from bot.night.state import EarlyEnd, NightState, Stage
+from bot.night.state import EarlyEnd, NightDraft, NightState, Obstacle, Stage
+from bot.night.time_limits import ROUND_SECONDS, break_ends, clamp_deadline
 from bot.table import ending, lobby
-from bot.table.phases import Closing
-from bot.table.refusals import TableRefusal
-from bot.table.setup import NightTable, Setup, Venue
-from bot.table.store import StoreFailed
-from bot.table.table import RETRY_SECONDS, Table
-
-log = logging.getLogger(__name__)
+from bot.table.kinds import NightGame
+from bot.table.table import Table, Tables
 
 REFUSED_RETRY_SECONDS = 60  # Discord bans an address for looping on a 403
+QUIET_SECONDS = 30  # with no failure, after which the round's new end is shown
 
-Edit = Callable[[NightState], NightState]
-_Slot = tuple[int, int]  # a round, and the index of a table in it
+_Place = tuple[int, int]  # a round, and the index of a table in it
+
+# Gives the id of a thread for a table of the present round, by its number, or raises `NoThread`.
+# The flag says that an earlier attempt may have made it.
+OpenThread = Callable[["Night", int, bool], Awaitable[int]]
 
 
-class Night:
-    def __init__(self, state: NightState, services: NightServices) -> None:
-        self.state = state
-        self._services = services
-        self._lock = asyncio.Lock()
-        self._alarm = Alarm(services.clock, services.tasks, self._next_time, self._meet_deadline)
-        self._channel_gone = False
-        self._open_at = 0.0
-        self._opening: set[_Slot] = set()
-        self._maybe_made = {(state.round, index) for index in range(len(state.matches))}
-        self._tables: dict[int, Table] = {  # the present round's, by index
-            place.table - 1: table
-            for table in services.tables
-            if (place := table.state.setup.night) and (place.night, place.round) == (state.id, state.round)
-        }
+class NoThread(Exception):
+    """Discord gave no thread: because of this obstacle, or with None because of an outage."""
 
-    async def change(self, edit: Edit) -> None:
-        """Commit the edit, then show it. Raises `Refused`, and then nothing has changed."""
-        async with self._lock:
-            await self._commit(edit(self.state))
+    def __init__(self, obstacle: Obstacle | None) -> None:
+        self.obstacle = obstacle
 
-    async def note_tables(self) -> None:
-        await self.change(self._with_news)
 
-    def with_next_round(self, state: NightState) -> NightState:
-        services = self._services
-        busy = {n for n, person in state.playing.items() if not services.tables.has_room_for(person.user_id)}
-        return rounds.begin_round(state, busy, services.rng, services.clock.now())
+class Night(Running[NightState, NightDraft]):
+    noun = "night"
+
+    def __init__(
+        self,
+        state: NightState,
+        services: Services,
+        store: Store[NightState, NightDraft],
+        tables: Tables,
+        open_thread: OpenThread,
+    ) -> None:
+        """The games that it already has must be in `tables`."""
+        super().__init__(clamp_deadline(state, services.clock.now()), services, store)
+        self._tables, self._open_thread = tables, open_thread
+        self._games: dict[int, Table] = {}  # those of the round whose end is yet to be noted, by table
+        self._open_at = 0.0  # when to ask for threads again
+        self._opening: set[_Place] = set()
+        self._maybe_made = {(state.round, index) for index in range(len(state.tables))}
+        for game in tables:
+            kind = game.state.kind
+            if isinstance(kind, NightGame) and (kind.night, kind.round) == (state.id, state.round):
+                self._follow(kind.table - 1, game)
+
+    def draft(self) -> NightDraft:
+        return NightDraft(self.state, self._services.clock.now(), self._services.rng)
 
     def try_threads_again(self) -> None:
         self._open_at = 0
-        self.schedule()
+        self.set_alarm()
 
-    def lose_channel(self) -> None:
-        if not self._channel_gone:
-            self._channel_gone = True
-            self.schedule()
+    def _after_commit(self, before: NightState) -> None:
+        for index in [index for index in self._games if self.state.tables[index].done]:
+            self._games.pop(index).release(self)
+        if self.state.round != before.round:
+            self._open_at = 0
+        self._services.messages_of(self).retry()  # no event says that a permission is back
 
-    async def _commit(self, after: NightState) -> None:
-        before = self.state
-        if after == before:
-            return
-        after = replace(after, revision=before.revision + 1)
-        try:
-            await self._services.store.save(after)
-        except StoreFailed as failure:
-            log.error("night %d: not saved: %s", before.id, failure)
-            raise Refused(TableRefusal.NOT_SAVED) from failure
-        self.state = after
-        if after.round != before.round:
-            self._tables, self._open_at = {}, 0
-        if after.stage is not before.stage:
-            log.info("night %d: %s (%d of %d)", after.id, after.stage, after.round, after.length)
-        self.schedule()
-        self._services.display.show_night(after)
+    # Deadlines
 
-    def _with_news(self, state: NightState) -> NightState:
-        tables = {index: table.state for index, table in self._tables.items()}
-        return rounds.note_tables(state, tables, self._services.clock.now())
-
-    # The timer
-
-    def schedule(self) -> None:
-        self._alarm.schedule()
-
-    def _next_time(self) -> float | None:
-        deadline = self._next_deadline()
-        return deadline.at if deadline else None
-
-    def _next_deadline(self) -> Deadline | None:
-        if self._services.closing:
+    def _next_deadline(self) -> Deadline[NightDraft] | None:
+        state, since = self.state, self.playable_since
+        if self.report.gone and state.early_end is not EarlyEnd.CHANNEL_GONE:
+            return Deadline(AT_ONCE, partial(rounds.end_early, why=EarlyEnd.CHANNEL_GONE))
+        self._note_games(noted := self.draft())
+        if noted.state != state:
+            return Deadline(AT_ONCE, self._note_games)
+        if state.cutting:
+            return Deadline(AT_ONCE, self._score_games)
+        # All that is left deals cards or takes something from someone, so it waits until people can play.
+        if since is None:
             return None
-        facts = Facts(
-            self._services.listening_since(self.state.venue.guild_id),
-            news=self._with_news(self.state) != self.state,
-            open_at=self._open_at if self._to_open() else None,
-            channel_gone=self._channel_gone,
+        if state.stage is Stage.LOBBY:
+            ends = afresh(state.deadline, since, LEAST_SECONDS_TO_CLICK)
+            return Deadline(ends, partial(rounds.end_early, why=EarlyEnd.IDLE))
+        if state.stage is Stage.BREAK:
+            return Deadline(afresh(break_ends(state), since, LEAST_SECONDS_TO_CLICK), self._end_break)
+        end = self._end_of_round(since)
+        return (
+            Deadline(self._open_at, self._open_tables) if self._to_open() and self._open_at < end.at else end
         )
-        return next_deadline(self.state, facts)
 
-    async def _meet_deadline(self) -> None:
-        try:
-            async with self._lock:
-                deadline = self._next_deadline()  # a click may have taken the lock first
-                if deadline and self._alarm.has_come(deadline.at):
-                    await self._commit(await self._do(deadline.due))
-        except Refused:
-            self._alarm.wait(RETRY_SECONDS)
-        except Exception:
-            log.exception("night %d: cannot go on for now", self.state.id)
-            self._alarm.wait(REFUSED_RETRY_SECONDS)
-
-    async def _do(self, due: Due) -> NightState:
-        state = self.state
-        match due:
-            case Due.GIVE_UP:
-                return rounds.end_early(state, EarlyEnd.CHANNEL_GONE)
-            case Due.NOTE_TABLES:
-                return self._with_news(state)
-            case Due.CLOSE_LOBBY:
-                return rounds.end_early(state, EarlyEnd.IDLE)
-            case Due.CALL_TIME:
-                return rounds.cut_round(state, state.round)
-            case Due.SCORE_TABLES:
-                return await self._score_tables()
-            case Due.BEGIN_ROUND:
-                with suppress(Refused):
-                    return self.with_next_round(state)
-                return rounds.end_early(state, EarlyEnd.TOO_FEW)
-            case Due.OPEN_TABLES:
-                for index in self._to_open():
-                    self._opening.add((state.round, index))
-                    self._services.tasks.spawn(self._open_table(state, index))
-                return state
-
-    # The tables
-
-    async def _score_tables(self) -> NightState:
-        for table in self._tables.values():
-            if self.state.early_end is EarlyEnd.CHANNEL_GONE:
-                await table.change(lambda change: change.close(Closing.UNREACHABLE))
-            else:
-                await table.change(ending.score_as_it_stands)
-        state = self._with_news(self.state)
-        unopened = [index for index, match in enumerate(state.matches) if match.unopened]
-        return rounds.call_off(state, unopened, self._services.clock.now())
-
-    def _to_open(self) -> list[int]:
-        return [
-            index
-            for index in range(len(self.state.matches))
-            if self._is_wanted((self.state.round, index)) and (self.state.round, index) not in self._opening
-        ]
-
-    def _is_wanted(self, slot: _Slot) -> bool:
-        state, (number, index) = self.state, slot
-        going_on = state.stage is Stage.ROUND and state.round == number and not state.cutting
-        return going_on and state.matches[index].unopened and index not in self._tables
-
-    async def _open_table(self, state: NightState, index: int) -> None:
-        slot, wait = (state.round, index), REFUSED_RETRY_SECONDS
-        try:
-            maybe_made = slot in self._maybe_made
-            self._maybe_made.add(slot)
-            # Not under the lock: clicks must not wait for Discord.
-            thread_id = state.matches[index].thread_id or await self._services.display.open_thread(
-                state, index + 1, maybe_made=maybe_made
+    def _end_of_round(self, since: float) -> Deadline[NightDraft]:
+        """Time the round's end. It starts afresh after a failure at the night or at any of its games."""
+        state, now = self.state, self._services.clock.now()
+        for game in self._games.values():
+            since = max(since, now if game.state.paused else game.playable_since or now)
+        ends = afresh(state.deadline, since, ROUND_SECONDS)
+        if ends > state.deadline:
+            return Deadline(
+                min(state.deadline, since + QUIET_SECONDS), partial(rounds.extend_round, ends=ends)
             )
-            async with self._lock:
-                if self._is_wanted(slot):
-                    await self._commit(
-                        rounds.give_thread(self.state, index, thread_id, self._services.clock.now())
-                    )
-                if self._is_wanted(slot):
-                    await self._deal(index, thread_id)
+        return Deadline(ends, partial(rounds.cut_round, number=state.round), needs_discord=True)
+
+    def _end_break(self, draft: NightDraft) -> None:
+        try:
+            rounds.begin_round(draft, self._tables.has_room_for)
+        except Refused:
+            rounds.end_early(draft, EarlyEnd.TOO_FEW)
+
+    # Following the games
+
+    def _follow(self, index: int, game: Table) -> None:
+        if not self.state.tables[index].done:
+            self._games[index] = game
+            game.keepers.add(self)  # so that each start loads it, until its end is noted here
+            game.watchers.append(self.set_alarm)
+
+    def _note_games(self, draft: NightDraft) -> None:
+        rounds.note_games(draft, {index: game.state for index, game in self._games.items()})
+
+    async def _score_games(self, draft: NightDraft) -> None:
+        gone = self.state.early_end is EarlyEnd.CHANNEL_GONE
+        for game in self._games.values():
+            async with game.change() as table:
+                (ending.close_unreachable if gone else ending.score_as_it_stands)(table)
+        self._note_games(draft)
+        rounds.call_off(draft, [index for index, table in enumerate(draft.state.tables) if table.unopened])
+
+    # Opening the games
+
+    def _to_open(self) -> list[_Place]:
+        places = ((self.state.round, index) for index in range(len(self.state.tables)))
+        return [place for place in places if self._needs_game(place) and place not in self._opening]
+
+    def _needs_game(self, place: _Place) -> bool:
+        state, (number, index) = self.state, place
+        going_on = state.stage is Stage.ROUND and state.round == number and not state.cutting
+        return going_on and state.tables[index].unopened and index not in self._games
+
+    def _open_tables(self, _draft: NightDraft) -> None:
+        """Open each table in a task of its own, outside the lock, so that no click waits for Discord."""
+        for place in self._to_open():
+            self._opening.add(place)
+            self._services.tasks.spawn(self._open_table(place))
+
+    async def _open_table(self, place: _Place) -> None:
+        index, wait = place[1], REFUSED_RETRY_SECONDS
+        maybe_made = place in self._maybe_made
+        self._maybe_made.add(place)
+        try:
+            thread_id = self.state.tables[index].thread_id or await self._open_thread(
+                self, index + 1, maybe_made
+            )
+            while self._needs_game(place):
+                async with self.change() as draft:
+                    await self._take_step_to_open(draft, place, thread_id)
             wait = 0
         except NoThread as failure:
-            if obstacle := failure.obstacle:
-                with suppress(Refused):
-                    await self.change(lambda s: replace(s, obstacle=obstacle) if self._is_wanted(slot) else s)
-            else:
+            if failure.obstacle is None:
+                self._note_failure()
                 wait = RETRY_SECONDS
-        except Refused:
+            else:
+                await self._show_obstacle(place, failure.obstacle)
+        except StoreFailed:
+            self._note_failure()
             wait = RETRY_SECONDS
         finally:
             if wait:
                 self._open_at = self._services.clock.now() + wait
-            self._opening.discard(slot)
+            self._opening.discard(place)
             if not self._services.tasks.stopped:
-                self.schedule()
+                self.set_alarm()
 
-    async def _deal(self, index: int, thread_id: int) -> None:
-        """Under the lock, so that nobody is seated who has just asked to be forgotten."""
-        state, services = self.state, self._services
-        if services.tables.is_busy(thread_id):  # someone has opened a game of their own there
-            await self._commit(rounds.call_off(state, [index], services.clock.now()))
+    async def _take_step_to_open(self, draft: NightDraft, place: _Place, thread_id: int) -> None:
+        """Save the thread and the seats, or once they are saved deal the game.
+
+        It is dealt under the night's lock, so that nobody is seated who has just asked to be forgotten.
+        """
+        state, index = self.state, place[1]
+        if not self._needs_game(place):
             return
-        place = NightTable(state.id, state.round, index + 1, services.display.standings_url(state))
-        setup = Setup(Venue(state.venue.guild_id, thread_id), state.options, night=place)
-        players = [state.playing[number] for number in state.matches[index].seats]
-        table = self._tables[index] = await services.tables.open(setup, players, first=lobby.deal_cards)
-        services.display.show_table(table)
+        rounds.give_thread(draft, index, thread_id)
+        if draft.state != state:
+            return
+        if self._tables.is_busy(thread_id):  # someone has opened a game of their own there
+            rounds.call_off(draft, [index])
+            return
+        thread = ServerChannel(state.venue.guild_id, thread_id)
+        standings_url = state.venue.url + (f"/{self.report.lobby_id}" if self.report.lobby_id else "")
+        kind = NightGame(thread, state.options, state.id, state.round, index + 1, standings_url)
+        players = [state.playing[number] for number in state.tables[index].seats]
+        game = await self._tables.open(lobby.new_game(kind, players, draft.now, draft.rng))
+        self._follow(index, game)
+        self._services.messages_of(game).refresh()
+
+    async def _show_obstacle(self, place: _Place, obstacle: Obstacle) -> None:
+        with suppress(StoreFailed):
+            async with self.change() as draft:
+                if self._needs_game(place):
+                    draft.state = replace(draft.state, obstacle=obstacle)
+
+
+Nights = Registry[NightState, Night]

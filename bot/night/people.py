@@ -1,17 +1,18 @@
-"""Joining, leaving, sitting out and being forgotten. Each edit gives a new state, or raises `Refused`."""
+"""A new night, and the edits for joining, leaving, sitting out and being forgotten."""
 
 from collections.abc import Collection
 from dataclasses import replace
 
+from bot.engine.venue import ServerChannel
 from bot.game.moves import Refused
-from bot.night.deadlines import LOBBY_IDLE_SECONDS, LOBBY_LONGEST_SECONDS
 from bot.night.refusals import NightRefusal
-from bot.night.state import MOST_PEOPLE, Attendance, EarlyEnd, Member, NightState, Stage
+from bot.night.state import MOST_PEOPLE, Attendance, EarlyEnd, Member, NightDraft, NightState, Stage
+from bot.night.time_limits import LOBBY_IDLE_SECONDS, LOBBY_LONGEST_SECONDS
+from bot.table.options import Options
 from bot.table.players import Person
-from bot.table.setup import Options, Venue
 
 
-def new_night(venue: Venue, options: Options, length: int, host: Person, now: float) -> NightState:
+def new_night(venue: ServerChannel, options: Options, length: int, host: Person, now: float) -> NightState:
     return NightState(0, venue, options, length, (Member(0, host),), now, now, now + LOBBY_IDLE_SECONDS)
 
 
@@ -20,7 +21,8 @@ def require_open(state: NightState) -> None:
         raise Refused(NightRefusal.OVER)
 
 
-def join(state: NightState, person: Person, now: float) -> NightState:
+def join(draft: NightDraft, person: Person) -> None:
+    state = draft.state
     require_open(state)
     known = state.member(person.user_id)
     if known and known.attendance is Attendance.IN:
@@ -31,42 +33,44 @@ def join(state: NightState, person: Person, now: float) -> NightState:
     if len(others) >= MOST_PEOPLE:
         raise Refused(NightRefusal.FULL)
     number = known.number if known else 1 + max((member.number for member in others), default=0)
-    state = replace(state, members=(*others, Member(number, person)))
-    if state.stage is not Stage.LOBBY:
-        return state
-    return replace(state, deadline=min(now + LOBBY_IDLE_SECONDS, state.opened_at + LOBBY_LONGEST_SECONDS))
+    draft.state = replace(state, members=(*others, Member(number, person)))
+    if state.stage is Stage.LOBBY:
+        deadline = min(draft.now + LOBBY_IDLE_SECONDS, state.opened_at + LOBBY_LONGEST_SECONDS)
+        draft.state = replace(draft.state, deadline=deadline)
 
 
-def leave(state: NightState, user_id: int, now: float) -> NightState:
-    """A game that they are in goes on: leaving that may cost a rating, so it is asked for there."""
+def leave(draft: NightDraft, user_id: int) -> None:
+    """Take a person out of the rounds to come. They leave a game in its thread, as that may cost a rating."""
+    state = draft.state
     require_open(state)
     member = state.member(user_id)
     if member is None or member.attendance is Attendance.LEFT:
         raise Refused(NightRefusal.NOT_IN)
     if user_id == state.host:
-        state = replace(state, host_acted_at=now)  # the new host gets their own two minutes
-    return _take_out(state, member, member.person)
+        state = replace(state, host_acted_at=draft.now)  # the new host gets their own two minutes
+    draft.state = _take_out(state, member, member.person)
 
 
 def without(state: NightState, user_id: int) -> NightState:
-    """The same night, with nothing that leads to this person."""
+    """Give the same night with nothing in it that leads to this person."""
     member = state.member(user_id)
     return _take_out(state, member, None) if member else state
 
 
-def sit_out(state: NightState, numbers: Collection[int]) -> NightState:
+def sit_out(draft: NightDraft, numbers: Collection[int]) -> None:
+    """Give these members no seat until they join again."""
     members = (
         replace(member, attendance=Attendance.SITTING_OUT)
         if member.number in numbers and member.attendance is Attendance.IN
         else member
-        for member in state.members
+        for member in draft.state.members
     )
-    return replace(state, members=tuple(members))
+    draft.state = replace(draft.state, members=tuple(members))
 
 
 def _take_out(state: NightState, member: Member, person: Person | None) -> NightState:
-    """Whoever has had a seat keeps their line in the standings. Anyone else frees their place."""
-    seated = any(member.number in match.seats for matches in state.rounds for match in matches)
+    """Mark a member as gone. One who has had a seat keeps their line, and any other frees their place."""
+    seated = any(member.number in table.seats for tables in state.rounds for table in tables)
     left = Member(member.number, person, Attendance.LEFT)
     members = tuple(
         left if each is member else each for each in state.members if seated or each is not member

@@ -1,4 +1,4 @@
-"""Why a night says no."""
+"""The reasons for which a night refuses something."""
 
 from enum import Enum, auto
 

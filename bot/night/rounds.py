@@ -1,21 +1,19 @@
-"""Beginning and ending rounds, and the night. Each edit gives a new state, or raises `Refused`."""
+"""The edits that begin and end rounds, and the night."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
-from random import Random
-from typing import Any
 
 from bot.game.moves import Refused
-from bot.night.deadlines import BREAK_SECONDS, ROUND_SECONDS
 from bot.night.people import require_open, sit_out
 from bot.night.refusals import NightRefusal
 from bot.night.seating import seat
 from bot.night.standings import ranking, scores_of
-from bot.night.state import LEAST_PEOPLE, EarlyEnd, Match, NightState, Stage
-from bot.table.lobby import HOST_IDLE_SECONDS
+from bot.night.state import LEAST_PEOPLE, EarlyEnd, NightDraft, NightState, NightTable, Stage
+from bot.night.time_limits import BREAK_SECONDS, ROUND_SECONDS
 from bot.table.phases import Phase
 from bot.table.refusals import TableRefusal
 from bot.table.state import TableState
+from bot.table.time_limits import HOST_IDLE_SECONDS
 
 
 def require_host(state: NightState, user_id: int, *, moderator: bool) -> None:
@@ -28,104 +26,114 @@ def require_may_begin(state: NightState, user_id: int, now: float) -> None:
     require_open(state)
     if state.stage is not Stage.LOBBY:
         raise Refused(NightRefusal.ALREADY_BEGUN)
-    if not state.includes(user_id):
+    if user_id not in state.taking_part:
         raise Refused(NightRefusal.NOT_IN)
     if user_id != state.host and now < state.host_acted_at + HOST_IDLE_SECONDS:
         raise Refused(TableRefusal.HOST_BEGINS)
 
 
-def begin_round(state: NightState, busy: Collection[int], rng: Random, now: float) -> NightState:
-    """`busy` are the members who are in as many games as a person may be."""
-    state = sit_out(state, busy)
-    if len(state.playing) < LEAST_PEOPLE:
+def begin_round(draft: NightDraft, has_room: Callable[[int], bool]) -> None:
+    """Seat the next round. `has_room` says whether a user may be in one more game; the others sit out."""
+    if sum(has_room(person.user_id) for person in draft.state.playing.values()) < LEAST_PEOPLE:
         raise Refused(NightRefusal.TOO_FEW)
+    sit_out(draft, [number for number, person in draft.state.playing.items() if not has_room(person.user_id)])
+    state = draft.state
     points = {rank.member.number: rank.points for rank in ranking(state)}
-    earlier = [match.seats for matches in state.rounds for match in matches if match.begun]
-    tables = seat({number: points.get(number, 0) for number in state.playing}, earlier, rng)
-    return replace(
+    earlier = [table.seats for tables in state.rounds for table in tables if table.begun]
+    seating = seat({number: points.get(number, 0) for number in state.playing}, earlier, draft.rng)
+    draft.state = replace(
         state,
         stage=Stage.ROUND,
-        rounds=(*state.rounds, tuple(Match(tuple(table)) for table in tables)),
-        round_began_at=now,
-        deadline=now + ROUND_SECONDS,
+        rounds=(*state.rounds, tuple(NightTable(tuple(seats)) for seats in seating)),
+        round_began_at=draft.now,
+        deadline=draft.now + ROUND_SECONDS,
     )
 
 
-def give_thread(state: NightState, index: int, thread_id: int, now: float) -> NightState:
-    """The wait for it may have been long, so whoever has gone meanwhile loses their seat."""
-    seats = tuple(number for number in state.matches[index].seats if number in state.playing)
-    state = _set_match(state, index, thread_id=thread_id, seats=seats)
-    return call_off(state, [index], now) if len(seats) < LEAST_PEOPLE else state
+def extend_round(draft: NightDraft, ends: float) -> None:
+    draft.state = replace(draft.state, deadline=ends)
 
 
-def call_off(state: NightState, indexes: Collection[int], now: float) -> NightState:
+def give_thread(draft: NightDraft, index: int, thread_id: int) -> None:
+    """Give a table its thread. Whoever has left during the wait for it loses their seat."""
+    table = draft.state.tables[index]
+    seats = tuple(number for number in table.seats if number in draft.state.playing)
+    _put_table(draft, index, replace(table, thread_id=thread_id, seats=seats))
+    if len(seats) < LEAST_PEOPLE:
+        call_off(draft, [index])
+
+
+def call_off(draft: NightDraft, indexes: Collection[int]) -> None:
+    """End these tables of the round with no game."""
     for index in indexes:
-        state = _set_match(state, index, done=True)
-    return _move_on(state, now)
+        _put_table(draft, index, replace(draft.state.tables[index], done=True))
+    _move_on(draft)
 
 
-def note_tables(state: NightState, tables: Mapping[int, TableState], now: float) -> NightState:
-    """Catch up with the round's games. Doing it again changes nothing, so no point is given twice."""
-    for index, match in enumerate(state.matches):
-        if match.done:
+def note_games(draft: NightDraft, games: Mapping[int, TableState]) -> None:
+    """Catch up with the round's games, by table. Doing it again changes nothing, so no point counts twice."""
+    for index, table in enumerate(draft.state.tables):
+        if table.done:
             continue
-        if index in tables:
-            state = _note_table(state, index, tables[index], now)
-        elif match.begun:  # its snapshot could not be read
-            state = _set_match(state, index, done=True)
-    return _move_on(state, now)
+        if index in games:
+            _put_table(draft, index, _note_game(draft, table, games[index]))
+        elif table.begun:  # its snapshot could not be read
+            _put_table(draft, index, replace(table, done=True))
+    _move_on(draft)
 
 
-def _note_table(state: NightState, index: int, table: TableState, now: float) -> NightState:
-    match, game = state.matches[index], table.game
-    assert game
-    if not match.begun:  # one that had to wait for its thread still gets its full time
-        state = _set_match(replace(state, deadline=now + ROUND_SECONDS), index, begun=True)
-    seats = dict(zip(match.seats, game.seats, strict=True))
+def _note_game(draft: NightDraft, table: NightTable, state: TableState) -> NightTable:
+    assert state.game
+    if not table.begun:  # one that had to wait for its thread still gets its full time
+        extend_round(draft, draft.now + ROUND_SECONDS)
+    seats = dict(zip(table.seats, state.game.seats, strict=True))
     # Noted at once and only once, so that they can join again before the others have finished.
-    if gone := [number for number, each in seats.items() if each.left and number not in match.walked_out]:
-        state = _set_match(sit_out(state, gone), index, walked_out=(*match.walked_out, *gone))
-    if not table.over:
-        return state
-    state = sit_out(state, [number for number, each in seats.items() if each.away and not each.left])
-    return _set_match(
-        state, index, done=True, scores=scores_of(game) if table.phase is Phase.FINISHED else ()
-    )
+    gone = [number for number, each in seats.items() if each.left and number not in table.walked_out]
+    away = [number for number, each in seats.items() if each.away and not each.left and state.over]
+    if gone or away:
+        sit_out(draft, gone + away)
+    scores = scores_of(state.game) if state.phase is Phase.FINISHED else ()
+    return replace(table, begun=True, walked_out=(*table.walked_out, *gone), done=state.over, scores=scores)
 
 
-def cut_round(state: NightState, number: int) -> NightState:
+def cut_round(draft: NightDraft, number: int) -> None:
+    """Have this round's games scored as they stand, or end the night if none could be opened."""
+    state = draft.state
     if state.stage is not Stage.ROUND or state.round != number:
         raise Refused(NightRefusal.ROUND_OVER)
-    if state.obstacle and not any(match.begun for match in state.matches):
-        return end_early(state, EarlyEnd.NO_THREADS)
-    return replace(state, cutting=True)
+    if state.obstacle and not any(table.begun for table in state.tables):
+        end_early(draft, EarlyEnd.NO_THREADS)
+    else:
+        draft.state = replace(state, cutting=True)
 
 
-def stop(state: NightState, user_id: int, *, moderator: bool) -> NightState:
-    require_open(state)
-    if user_id != state.host and not moderator:
+def stop(draft: NightDraft, user_id: int, *, moderator: bool) -> None:
+    require_open(draft.state)
+    if user_id != draft.state.host and not moderator:
         raise Refused(NightRefusal.MAY_NOT_STOP)
-    return end_early(state, EarlyEnd.STOPPED)
+    end_early(draft, EarlyEnd.STOPPED)
 
 
-def end_early(state: NightState, why: EarlyEnd) -> NightState:
-    if state.stage is Stage.ROUND:
-        return replace(state, early_end=why, cutting=True)
-    return replace(state, early_end=why, stage=Stage.OVER)
+def end_early(draft: NightDraft, why: EarlyEnd) -> None:
+    """End the night now, or in a round once its games have been scored."""
+    if draft.state.stage is Stage.ROUND:
+        draft.state = replace(draft.state, early_end=why, cutting=True)
+    else:
+        draft.state = replace(draft.state, early_end=why, stage=Stage.OVER)
 
 
-def _move_on(state: NightState, now: float) -> NightState:
-    if state.obstacle and not any(match.unopened for match in state.matches):
+def _move_on(draft: NightDraft) -> None:
+    """Start the break, or end the night, if every table of the round is done."""
+    state = draft.state
+    if state.obstacle and not any(table.unopened for table in state.tables):
         state = replace(state, obstacle=None)
-    if state.stage is not Stage.ROUND or not all(match.done for match in state.matches):
-        return state
-    last = state.early_end or state.round == state.length
-    return replace(
-        state, stage=Stage.OVER if last else Stage.BREAK, cutting=False, deadline=now + BREAK_SECONDS
-    )
+    if state.stage is Stage.ROUND and all(table.done for table in state.tables):
+        stage = Stage.OVER if state.early_end or state.round == state.length else Stage.BREAK
+        state = replace(state, stage=stage, cutting=False, deadline=draft.now + BREAK_SECONDS)
+    draft.state = state
 
 
-def _set_match(state: NightState, index: int, **changes: Any) -> NightState:
-    matches = list(state.matches)
-    matches[index] = replace(matches[index], **changes)
-    return replace(state, rounds=(*state.rounds[:-1], tuple(matches)))
+def _put_table(draft: NightDraft, index: int, table: NightTable) -> None:
+    *earlier, tables = draft.state.rounds
+    if table != tables[index]:
+        draft.state = replace(draft.state, rounds=(*earlier, (*tables[:index], table, *tables[index + 1 :])))

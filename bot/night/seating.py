@@ -9,7 +9,7 @@ from bot.game.pieces import MAX_PLAYERS
 
 
 def seat(points: Mapping[int, float], earlier: Iterable[Sequence[int]], rng: Random) -> list[list[int]]:
-    """The tables, leaders first, for two or more people with these points.
+    """Share out two or more people with these points among tables, leaders first.
 
     People level on points are drawn by lot, and then change places for as long as that brings fewer pairs
     together again who have met at the `earlier` tables.
@@ -27,6 +27,8 @@ def seat(points: Mapping[int, float], earlier: Iterable[Sequence[int]], rng: Ran
 def _swap_for_new_rivals(
     one: list[int], other: list[int], points: Mapping[int, float], met: Counter[tuple[int, int]]
 ) -> bool:
+    """Swap two level people between these tables if fewer then meet again, and say whether it did."""
+
     def meetings(person: int, table: list[int], instead_of: int) -> int:
         return sum(met[person, rival] for rival in table if rival != instead_of)
 

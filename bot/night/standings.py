@@ -1,16 +1,18 @@
-"""Points and places (H17)."""
+"""A night's points and places (H17)."""
 
 from dataclasses import dataclass
 
 from bot.game.scoring import standings
 from bot.game.state import Game
-from bot.night.state import Member, NightState, Score
+from bot.night.state import Member, NightScore, NightState
 
 POINTS_FOR_A_WIN = 6
 
 
 @dataclass(frozen=True, slots=True)
-class Rank:
+class NightRank:
+    """One line of the standings."""
+
     member: Member
     place: int
     points: float
@@ -18,22 +20,22 @@ class Rank:
     by_round: tuple[float | None, ...]  # None where they had no result
 
 
-def scores_of(finished: Game) -> tuple[Score, ...]:
-    """By seat."""
+def scores_of(finished: Game) -> tuple[NightScore, ...]:
+    """Give each seat's points for a finished game."""
     seats = sorted(standings(finished), key=lambda standing: standing.seat)
 
     def beaten(place: int) -> float:
         behind, level = sum(s.place > place for s in seats), sum(s.place == place for s in seats) - 1
         return behind + level / 2
 
-    return tuple(Score(POINTS_FOR_A_WIN * beaten(s.place) / (len(seats) - 1), s.score) for s in seats)
+    return tuple(NightScore(POINTS_FOR_A_WIN * beaten(s.place) / (len(seats) - 1), s.score) for s in seats)
 
 
-def ranking(state: NightState) -> list[Rank]:
-    """Of those who have a result, best first."""
+def ranking(state: NightState) -> list[NightRank]:
+    """Rank the members who have a result, best first."""
     rounds = [
-        {number: score for match in matches for number, score in zip(match.seats, match.scores, strict=False)}
-        for matches in state.rounds
+        {number: score for table in tables for number, score in zip(table.seats, table.scores, strict=False)}
+        for tables in state.rounds
     ]
     merits = {
         member: (sum(score.points for score in scores), sum(score.fields for score in scores))
@@ -41,7 +43,7 @@ def ranking(state: NightState) -> list[Rank]:
         if (scores := [each[member.number] for each in rounds if member.number in each])
     }
     ranks = (
-        Rank(
+        NightRank(
             member,
             1 + sum(other > merit for other in merits.values()),
             *merit,

@@ -1,16 +1,20 @@
 """All that is known about one night. None of it is secret. It is stored: a new field needs a default."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
+from bot.engine.state import Draft, State
+from bot.engine.venue import ServerChannel
+from bot.table.options import Options
 from bot.table.players import Person
-from bot.table.setup import Options, Venue
 
 LEAST_PEOPLE, MOST_PEOPLE = 2, 24
 MOST_ROUNDS, USUAL_ROUNDS = 5, 3
 
 
 class Stage(StrEnum):
+    """How far a night has got."""
+
     LOBBY = "lobby"
     ROUND = "round"
     BREAK = "break"
@@ -24,6 +28,8 @@ class Attendance(StrEnum):
 
 
 class EarlyEnd(StrEnum):
+    """Why a night ended before its last round did."""
+
     IDLE = "idle"
     STOPPED = "stopped"
     TOO_FEW = "too_few"
@@ -40,19 +46,23 @@ class Obstacle(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Member:
+    """Someone who has joined the night."""
+
     number: int  # all else refers to a member by this, so that a user id is stored in one place
     person: Person | None  # None once they have asked to be forgotten
     attendance: Attendance = Attendance.IN
 
 
 @dataclass(frozen=True, slots=True)
-class Score:
+class NightScore:
+    """What one game gave one member."""
+
     points: float  # whole or half, so sums are exact
     fields: int
 
 
 @dataclass(frozen=True, slots=True)
-class Match:
+class NightTable:
     """One table of one round."""
 
     seats: tuple[int, ...]  # members
@@ -60,7 +70,7 @@ class Match:
     begun: bool = False
     walked_out: tuple[int, ...] = ()  # members whose leaving the game has been noted
     done: bool = False
-    scores: tuple[Score, ...] = ()  # by seat; none if it had no result
+    scores: tuple[NightScore, ...] = ()  # by seat; none if it had no result
 
     @property
     def unopened(self) -> bool:
@@ -68,9 +78,8 @@ class Match:
 
 
 @dataclass(frozen=True, slots=True)
-class NightState:
-    id: int
-    venue: Venue
+class NightState(State):
+    venue: ServerChannel = field()  # said so, or the base's property would be its default
     options: Options
     length: int  # in rounds
     members: tuple[Member, ...]  # in the order of their last joining
@@ -78,29 +87,37 @@ class NightState:
     host_acted_at: float
     deadline: float  # of the lobby, the round or the break
     stage: Stage = Stage.LOBBY
-    rounds: tuple[tuple[Match, ...], ...] = ()
+    rounds: tuple[tuple[NightTable, ...], ...] = ()
     round_began_at: float = 0
     cutting: bool = False  # the round's tables are to be scored as they stand
     obstacle: Obstacle | None = None
     early_end: EarlyEnd | None = None  # in a round, it takes effect once the tables are done
-    revision: int = 0  # counts commits
 
     @property
     def over(self) -> bool:
         return self.stage is Stage.OVER
 
     @property
+    def status(self) -> str:
+        return f"{self.stage} ({self.round} of {self.length})"
+
+    @property
+    def taking_part(self) -> set[int]:
+        return {m.person.user_id for m in self.members if m.person and m.attendance is not Attendance.LEFT}
+
+    @property
     def round(self) -> int:
-        """The present one, or in a break the last. The first is 1."""
+        """The number of the present round, or in a break of the last. The first is 1."""
         return len(self.rounds)
 
     @property
-    def matches(self) -> tuple[Match, ...]:
+    def tables(self) -> tuple[NightTable, ...]:
+        """The tables of the present round."""
         return self.rounds[-1] if self.rounds else ()
 
     @property
     def playing(self) -> dict[int, Person]:
-        """Those who want a seat in the next round, by their number."""
+        """The people who want a seat in the next round, by their member's number."""
         return {
             member.number: member.person
             for member in self.members
@@ -115,11 +132,10 @@ class NightState:
     def member(self, user_id: int) -> Member | None:
         return next((each for each in self.members if each.person and each.person.user_id == user_id), None)
 
-    def includes(self, user_id: int) -> bool:
-        member = self.member(user_id)
-        return member is not None and member.attendance is not Attendance.LEFT
+    def table_of(self, member: Member) -> NightTable | None:
+        """Find the table at which a member is playing, or is about to."""
+        unfinished = (table for table in self.tables if not table.done)
+        return next((t for t in unfinished if member.number in set(t.seats) - set(t.walked_out)), None)
 
-    def match_of(self, member: Member) -> Match | None:
-        """The one that they are in now."""
-        unfinished = (match for match in self.matches if not match.done)
-        return next((m for m in unfinished if member.number in set(m.seats) - set(m.walked_out)), None)
+
+NightDraft = Draft[NightState]

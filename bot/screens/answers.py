@@ -3,14 +3,17 @@
 from collections.abc import Iterable
 from enum import Enum, auto
 
+from bot.engine.venue import Venue
 from bot.game.moves import Refusal
 from bot.locales import N_, Voice
-from bot.screens.night_refusals import NIGHT_REASONS
-from bot.screens.parts import Screen, Style, button, notice, row, text
+from bot.night.refusals import NightRefusal
+from bot.screens.parts import Screen, Style, button, link, notice, row, text
 from bot.table.refusals import TableRefusal
 
 
 class RequestRefusal(Enum):
+    """The reasons for refusing a request that are neither the rules', a table's nor a night's."""
+
     UNKNOWN_BUTTON = auto()
     UNKNOWN_COMMAND = auto()
     OLD_COPY = auto()
@@ -30,6 +33,7 @@ class RequestRefusal(Enum):
     DISCORD_FAILING = auto()
     CANNOT_POST = auto()
     BROKEN = auto()
+    NOT_SAVED = auto()
     DMS_CLOSED = auto()
     OWN_STATS_ONLY = auto()
     DAY_NOT_OVER = auto()
@@ -37,7 +41,6 @@ class RequestRefusal(Enum):
 
 
 REASONS: dict[Enum, str] = {
-    **NIGHT_REASONS,
     Refusal.GAME_OVER: N_("This game is over. `/pstro start` opens a new one."),
     Refusal.STILL_STUDYING: N_("Wait for the hourglass: everyone is still learning their cards."),
     Refusal.HAS_LEFT: N_("You have left this game."),
@@ -77,9 +80,27 @@ REASONS: dict[Enum, str] = {
     ),
     TableRefusal.HOURGLASS_OVER: N_("The hourglass has run out. Now it is up to your memory!"),
     TableRefusal.STALE: N_("The game has moved on since that button was shown. Look at the table again."),
-    TableRefusal.NOT_SAVED: N_(
+    RequestRefusal.NOT_SAVED: N_(
         "My storage is not working just now, so nothing has changed. Try again in a moment."
     ),
+    NightRefusal.CHANNEL_BUSY: N_(
+        "There is already a game night here. Its players can bring it back into sight with `/pstro table`."
+    ),
+    NightRefusal.OVER: N_("This game night is over. `/pstro night` opens a new one."),
+    NightRefusal.FULL: N_("This game night is full: 24 people is the most."),
+    NightRefusal.ALREADY_IN: N_("You are already in this game night."),
+    NightRefusal.NOT_IN: N_("You are not in this game night."),
+    NightRefusal.LAST_ROUND: N_("This is the last round, so there is none left to join."),
+    NightRefusal.ALREADY_BEGUN: N_("This game night has already begun."),
+    NightRefusal.TOO_FEW: N_("A round takes two people. Wait for someone to join."),
+    NightRefusal.MAY_NOT_STOP: N_(
+        "Only the host 👑, or someone who can manage messages, can stop the game night. "
+        "`/pstro leave` takes you out of it."
+    ),
+    NightRefusal.MEMBERS_ONLY: N_(
+        "Only this game night's players, or someone who can manage messages, can do that."
+    ),
+    NightRefusal.ROUND_OVER: N_("That round is already over."),
     RequestRefusal.UNKNOWN_BUTTON: N_("I do not know that button. `/pstro table` shows the game afresh."),
     RequestRefusal.UNKNOWN_COMMAND: N_(
         "I did not understand that command. Please pick it from the list again."
@@ -146,6 +167,10 @@ def missing_permissions(names: Iterable[str], t: Voice) -> str:
     return t("I need these permissions in this channel: {names}. Ask a moderator for them.", names=listed)
 
 
-def confirmation(question: str, label: str, action: str, t: Voice) -> Screen:
+def pointer(sentence: str, venue: Venue, t: Voice) -> Screen:
+    return Screen([text(sentence), row(link(venue.url, t("Go to the game")))])
+
+
+def confirmation(question: str, label: str, custom_id: str, t: Voice) -> Screen:
     way_out = "-# " + t("If not, just dismiss this message.")
-    return Screen([text(question, way_out), row(button(action, label, style=Style.DANGER))])
+    return Screen([text(question, way_out), row(button(custom_id, label, style=Style.DANGER))])

@@ -8,20 +8,20 @@ from bot.game.scoring import right_fields, standings
 from bot.game.state import Ending, Game
 from bot.locales import Voice
 from bot.pictures.game import draw_result
-from bot.screens import result, words
-from bot.screens.parts import Part, Picture, Screen, Style, button, custom_id, gallery, row, text
-from bot.table.daily import score_of
-from bot.table.setup import DailyTry, Score
+from bot.screens import buttons, result, words
+from bot.screens.parts import Part, Picture, Screen, Style, button, gallery, row, text
+from bot.table.kinds import DailyDeal
+from bot.table.solo_score import SoloScore
 from bot.table.view import TableView
-from bot.tallies import DailyRank, DailyStats, merit
+from bot.tallies import DailyRank, DailyStats
 
 
 def title(day: date, t: Voice) -> str:
     return f"📅 {t('Daily deal')} {day}"
 
 
-def ending(view: TableView, daily: DailyTry, game: Game, t: Voice) -> Screen:
-    player, score = words.name(view, 0, t), score_of(game)
+def ending(view: TableView, daily: DailyDeal, game: Game, t: Voice) -> Screen:
+    player, score = words.name(view, 0, t), SoloScore.of(game)
     picture = Picture("result.png", result.describe(game, standings(game), t), partial(draw_result, game))
     notes = [t("Your card, then your board. Each field that matches is one point.")]
     if game.ending is Ending.STALLED:
@@ -37,34 +37,38 @@ def ending(view: TableView, daily: DailyTry, game: Game, t: Voice) -> Screen:
     )
 
 
-def played(view: TableView, daily: DailyTry, game: Game, best: list[DailyRank], t: Voice) -> Screen:
-    """For someone who asks again. It may be on a shared screen, so it has no card."""
-    scores = _scores(words.name(view, 0, t), score_of(game), daily, t)
+def played(view: TableView, daily: DailyDeal, game: Game, best: list[DailyRank], t: Voice) -> Screen:
+    """Show today's result to someone who asks again. It may be on a shared screen, so it has no card."""
+    scores = _scores(words.name(view, 0, t), SoloScore.of(game), daily, t)
     heading = text(f"### {title(daily.day, t)}", *scores, *_grid(game))
     return Screen([heading, *_best(best, t), text(f"-# {_next_deal(daily.day, t)}"), _buttons(view.id, t)])
 
 
 def used(day: date, best: list[DailyRank], t: Voice) -> Screen:
+    """Tell someone that today's try is used, with no result."""
     heading = text(f"### {title(day, t)}", t("You have used today's try, and it has no result."))
     return Screen([heading, *_best(best, t), text(f"-# {_next_deal(day, t)}")])
 
 
-def shared(view: TableView, daily: DailyTry, game: Game, t: Voice) -> Screen:
+def shared(view: TableView, daily: DailyDeal, game: Game, t: Voice) -> Screen:
+    """Show a result to a channel, without giving the deal away."""
     lines = (
         f"**{title(daily.day, t)}**",
         f"{words.name(view, 0, t)} · {_boast(daily, game, t)}",
         *_grid(game),
     )
     invitation = "-# " + t("Try it with `/pstro daily`. The replay opens when the day is over.")
-    return Screen([text(*lines, invitation), row(button(custom_id(view.id, "replay"), t("Replay")))])
+    return Screen([text(*lines, invitation), row(button(buttons.REPLAY(view.id), t("Replay")))])
 
 
-def to_copy(daily: DailyTry, game: Game, t: Voice) -> Screen:
+def to_copy(daily: DailyDeal, game: Game, t: Voice) -> Screen:
+    """Give a result as text to paste anywhere."""
     lines = [f"Pstro! 📅 {daily.day}", _boast(daily, game, t), *_grid(game)]
     return Screen([text(t("Copy this, and paste it wherever you like:"), "```", *lines, "```")])
 
 
 def record(found: DailyStats, t: Voice) -> list[str]:
+    """Give the lines about the daily deal in a person's stats."""
     return [
         f"**📅 {t('Daily deal')}:** " + t.plural("{n} game", "{n} games", found.days),
         f"{_streak(found.streak, t)} · " + t("longest: {days}", days=found.longest_streak),
@@ -72,15 +76,15 @@ def record(found: DailyStats, t: Voice) -> list[str]:
     ]
 
 
-def _verdict(player: str, own: Score, computer: Score, t: Voice) -> str:
-    if merit(own) < merit(computer):
+def _verdict(player: str, own: SoloScore, computer: SoloScore, t: Voice) -> str:
+    if own.order() < computer.order():
         return t("{player} beats the computer!", player=player)
     if own.right == Variant.HARD.fields:
         return t("{player} has every field right!", player=player)
     return t("{player} has finished the deal", player=player)
 
 
-def _scores(player: str, own: Score, daily: DailyTry, t: Voice) -> list[str]:
+def _scores(player: str, own: SoloScore, daily: DailyDeal, t: Voice) -> list[str]:
     points = t.plural("{n} point", "{n} points", own.right)
     return [
         " · ".join([player, f"**{points}**", *_tie_breaks(own, t)]),
@@ -89,11 +93,11 @@ def _scores(player: str, own: Score, daily: DailyTry, t: Voice) -> list[str]:
     ]
 
 
-def _brief(score: Score, t: Voice) -> str:
+def _brief(score: SoloScore, t: Voice) -> str:
     return " · ".join([f"{score.right}/{Variant.HARD.fields}", *_tie_breaks(score, t)])
 
 
-def _tie_breaks(score: Score, t: Voice) -> list[str]:
+def _tie_breaks(score: SoloScore, t: Voice) -> list[str]:
     return [f"{score.multis}🌈"] * bool(score.multis) + [t.plural("{n} turn", "{n} turns", score.turns)]
 
 
@@ -101,12 +105,13 @@ def _streak(days: int, t: Voice) -> str:
     return "🔥 " + t.plural("Streak: {n} day", "Streak: {n} days", days)
 
 
-def _boast(daily: DailyTry, game: Game, t: Voice) -> str:
-    return f"{_brief(score_of(game), t)} · 🔥{daily.streak}"
+def _boast(daily: DailyDeal, game: Game, t: Voice) -> str:
+    """Give the score and the streak in one short line."""
+    return f"{_brief(SoloScore.of(game), t)} · 🔥{daily.streak}"
 
 
 def _grid(game: Game) -> list[str]:
-    """Right or wrong, and never a colour."""
+    """Mark each field right or wrong, without showing any colour."""
     (seat,) = game.seats
     marks = [
         words.EMPTY_FIELD if token is None else "🌈" if token is Token.MULTI else "✅" if right else "❌"
@@ -128,6 +133,4 @@ def _next_deal(day: date, t: Voice) -> str:
 
 
 def _buttons(game_id: int, t: Voice) -> Part:
-    return row(
-        button(custom_id(game_id, "share"), t("Share"), style=Style.GO), *result.looking_back(game_id, t)
-    )
+    return row(button(buttons.SHARE(game_id), t("Share"), style=Style.GO), *result.looking_back(game_id, t))

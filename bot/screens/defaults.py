@@ -3,11 +3,11 @@
 from bot.locales import Voice
 from bot.screens import words
 from bot.screens.parts import Screen, text
-from bot.table.setup import Choices, Options
+from bot.table.options import Choices, Options
 
 
 def defaults(now: Choices, before: Choices | None, t: Voice) -> Screen:
-    """`before` is given when they have just been saved."""
+    """Show a server's defaults. With `before`, they have just been saved, and changes are marked."""
     lines, advice = (
         _lines(now, t),
         t("Give this command options to change them. Options given to `/pstro start` win."),

@@ -1,35 +1,39 @@
 """Which messages a table should have at this moment, and which screen each shows."""
 
+from dataclasses import replace
 from functools import partial
 
 from bot.game.state import Face, Game
 from bot.game.view import View
 from bot.locales import Voice, voice
-from bot.screens import alone, lobby, panel, pool, private, result, words
-from bot.screens.messages import LOBBY, PANEL, RESULT, Kind, Layout, MessageKey, Readers
+from bot.screens import lobby, panel, pool, private
+from bot.screens.kinds import screens_of
+from bot.screens.messages import LOBBY, PANEL, RESULT, Layout, MessageKey, MessageKind, Readers
+from bot.screens.parts import Screen, text
 from bot.table.phases import Closing, Phase
-from bot.table.players import Person
+from bot.table.players import Erased, Person
 from bot.table.view import OwnCards, TableView
 
 
 def table_layout(view: TableView, cards: OwnCards, bot_id: int, readers: Readers) -> Layout:
     layout = Layout(view.venue.channel_id, final=view.phase.over)
-    t, game, in_dm = voice(view.options.language), view.game, view.venue.in_dm
+    layout.forgotten = [seat for seat, player in enumerate(view.players) if isinstance(player, Erased)]
+    t, game = voice(view.options.language), view.game
     if view.phase is Phase.CLOSED:
         key = PANEL if game and game.turn else LOBBY
-        layout.screens[key] = partial(alone.closed if in_dm else lobby.closed, view, t)
+        layout.screens[key] = partial(screens_of(view.kind).closed, view, t)
         layout.news = key if view.closing is Closing.UNREADABLE else None
     elif game is None:
         layout.screens[LOBBY] = partial(lobby.lobby, view, t)
     elif view.revealed:
         _add_pool_turned_up(layout, view.id, view.revealed)
-        ending = alone.ending if in_dm else result.result
+        ending = screens_of(view.kind).ending
         layout.screens[RESULT], layout.news = partial(ending, view, view.revealed, t), RESULT
     elif view.phase is Phase.PLAYING:
         _add_pool(layout, view, game, t)
         layout.screens[PANEL] = partial(panel.panel, view, bot_id, t)
         _add_reminder(layout, view, game, readers)
-    elif not in_dm:  # there the card has the clock and Ready, and nobody else needs them
+    elif view.kind.cards_by_button:  # otherwise the card has the clock and Ready, and is all that is needed
         layout.screens[LOBBY] = partial(lobby.hourglass, view, t)
     if game:
         _add_private(layout, view, game, cards, readers)
@@ -45,22 +49,28 @@ def _add_pool(layout: Layout, view: TableView, game: View, t: Voice) -> None:
             screen = partial(pool.labelled_pool, view.id, slots, lying, picked, above)
         else:
             screen = partial(pool.pool, view.id, slots, lying, picked, False)
-        heading = "" if part else alone.above_pool(view, game, t)
-        layout.screens[MessageKey(Kind.POOL, part)] = alone.headed(heading, screen)
+        heading = "" if part else screens_of(view.kind).above_pool(view, game, t)
+        layout.screens[MessageKey(MessageKind.POOL, part)] = _headed(heading, screen)
 
 
 def _add_pool_turned_up(layout: Layout, game_id: int, game: Game) -> None:
     for part, slots in enumerate(pool.pool_parts(len(game.pool))):
         lying = tuple(Face.GONE if game.faces[slot] is Face.GONE else game.pool[slot] for slot in slots)
-        layout.screens[MessageKey(Kind.POOL, part)] = partial(pool.pool, game_id, slots, lying, [], True)
+        layout.screens[MessageKey(MessageKind.POOL, part)] = partial(
+            pool.pool, game_id, slots, lying, [], True
+        )
 
 
 def _add_reminder(layout: Layout, view: TableView, game: View, readers: Readers) -> None:
-    """By DM where it can be, since in the channel it would push the pool up."""
+    """Add the half-time reminder: by DM where it can be, since in the channel it pushes the pool up."""
     mover = view.players[game.active]
     if view.reminding and isinstance(mover, Person):
         by_dm = game.active not in readers.closed_dms
-        key = MessageKey(Kind.DM_REMINDER, game.active) if by_dm else MessageKey(Kind.REMINDER, game.turn)
+        key = (
+            MessageKey(MessageKind.DM_REMINDER, game.active)
+            if by_dm
+            else MessageKey(MessageKind.REMINDER, game.turn)
+        )
         t = voice(mover.language if by_dm else view.options.language)
         layout.screens[key] = partial(panel.reminder, view, mover.user_id, by_dm, t)
         if by_dm:
@@ -68,23 +78,24 @@ def _add_reminder(layout: Layout, view: TableView, game: View, readers: Readers)
 
 
 def _add_private(layout: Layout, view: TableView, game: View, cards: OwnCards, readers: Readers) -> None:
+    """Add each person's DM, and the private copies that they have opened in the channel."""
     people = {seat: player for seat, player in enumerate(view.players) if isinstance(player, Person)}
-    dms = {MessageKey(Kind.DM, seat): person for seat, person in people.items()}
+    dms = {MessageKey(MessageKind.DM, seat): person for seat, person in people.items()}
     layout.recipients |= dms
     in_channel = private.Frame(view.id, view.options.coordinates, None)
-    in_dm = private.Frame(view.id, view.options.coordinates, words.channel_url(view.venue))
+    in_dm = private.Frame(view.id, view.options.coordinates, view.venue.url)
     for key, language in ({key: person.language for key, person in dms.items()} | readers.opened).items():
         if key.number not in people:
             continue
         person, seat, card, t = people[key.number], game.seats[key.number], cards[key.number], voice(language)
-        frame = in_dm if key.kind is Kind.DM and not view.venue.in_dm else in_channel
-        if card and not game.turn and key.kind is not Kind.BOARD:
+        frame = in_dm if key.kind is MessageKind.DM and not view.venue.in_dm else in_channel
+        if card and not game.turn and key.kind is not MessageKind.BOARD:
             screen = partial(
                 private.card, frame, card, lobby.clock(view, t), person.ready_on_card, person.helped, t
             )
-            layout.screens[key] = alone.headed(alone.above_card(view, t), screen)
+            layout.screens[key] = _headed(screens_of(view.kind).above_card(t), screen)
             layout.secrets.add(key)
-        elif key.kind is Kind.CARD or (key.kind is Kind.DM and view.venue.in_dm):
+        elif key.kind is MessageKind.CARD or (key.kind is MessageKind.DM and view.venue.in_dm):
             continue
         elif seat.left or view.phase.over:
             layout.screens[key] = partial(
@@ -94,6 +105,15 @@ def _add_private(layout: Layout, view: TableView, game: View, cards: OwnCards, r
             layout.screens[key] = partial(
                 private.board, frame, seat.board, seat.kept, person.aiming_multi, card, t
             )
+
+
+def _headed(heading: str, screen: partial[Screen]) -> partial[Screen]:
+    return partial(_with_heading, heading, screen) if heading else screen
+
+
+def _with_heading(heading: str, render: partial[Screen]) -> Screen:
+    screen = render()
+    return replace(screen, parts=[text(heading), *screen.parts])
 
 
 def _why_out(view: TableView, left: bool, t: Voice) -> str:

@@ -8,19 +8,15 @@ from bot.game.state import Game, Step
 from bot.game.view import View
 from bot.locales import Voice
 from bot.pictures.game import draw_result
-from bot.screens import result, words
-from bot.screens.parts import Picture, Screen, Style, button, custom_id, gallery, row, text
+from bot.screens import buttons, result, words
+from bot.screens.parts import Picture, Screen, Style, button, gallery, row, text
 from bot.table import lesson
 from bot.table.players import Person
 from bot.table.view import TableView
 
 
-def card_hint(t: Voice) -> str:
-    return "🎓 " + t("This card will vanish, and you will rebuild it. Learn it, then press **Ready**.")
-
-
 def hint(view: TableView, game: View, t: Voice) -> str:
-    """It goes by the position and not by the script, so it is true whatever the pupil has done.
+    """Give the hint for this position. It does not follow the script, so it holds whatever the pupil did.
 
     Each is two lines of a phone, so that the pool holds still even in a DM too short to be scrolled.
     """
@@ -89,8 +85,8 @@ def ending(view: TableView, game: Game, t: Voice) -> Screen:
                 "-# " + t("To play with friends, type `/pstro start` on a server."),
             ),
             row(
-                button(custom_id(view.id, "rematch"), t("Play a real game"), style=Style.GO),
-                button(custom_id(0, "daily"), t("Daily deal")),
+                button(buttons.REMATCH(view.id), t("Play a real game"), style=Style.GO),
+                button(buttons.DAILY(), t("Daily deal")),
             ),
             row(*result.looking_back(view.id, t)),
         ],

@@ -1,12 +1,11 @@
 """The first message of a game: the lobby, which then becomes the hourglass."""
 
-from functools import partial
-
 from bot.computer.memory import Level
 from bot.game.pieces import MAX_PLAYERS
 from bot.locales import N_, Voice
-from bot.screens import story, words
-from bot.screens.parts import Screen, Style, button, custom_id, link, row, text
+from bot.screens import buttons, story, words
+from bot.screens.parts import Part, Screen, Style, button, row, text
+from bot.table.options import Options
 from bot.table.phases import Closing, Phase
 from bot.table.players import Computer, Person
 from bot.table.view import TableView
@@ -25,7 +24,7 @@ _CLOSINGS = {
 
 
 def lobby(view: TableView, t: Voice) -> Screen:
-    """It always has the same buttons, so that none takes the place of the one just pressed."""
+    """Draw the lobby. It always has the same buttons, so none takes the place of the one just pressed."""
     options, full = view.options, len(view.players) >= MAX_PLAYERS
     seats = [
         f"{seat + 1}. {words.name_and_level(view, seat, t)}"
@@ -33,64 +32,80 @@ def lobby(view: TableView, t: Voice) -> Screen:
         + _help_mark(view, seat, t)
         for seat in range(len(view.players))
     ]
-    terms = t(
-        "Variant: {variant}\n-# Hourglass: {hourglass} s · turn: {turn} s",
-        variant=t(words.VARIANT_NAMES[options.variant]),
-        hourglass=options.hourglass,
-        turn=options.turn_timer,
-    )
     computers = sum(isinstance(player, Computer) for player in view.players)
-
-    action = partial(custom_id, view.id)
 
     return Screen(
         [
             text(
                 "## 🌈 Pstro!",
                 t("Memorise your secret card, then race to rebuild it. For 2–4 players."),
-                f"-# {terms}",
+                terms(options, t),
             ),
             text(*seats),
-            text(
-                t("The host 👑 presses **Begin** when everyone is in."),
-                "-# " + t("If the host is idle for two minutes, any player can."),
-                "-# "
-                + t("If you join, I will send you your card by DM. New to the game? Try `/pstro learn`."),
-            ),
+            how_to_begin(t),
             row(
-                button(action("join"), t("Join"), style=Style.MAIN, disabled=full),
-                button(action("leave"), t("Leave")),
-                button(action("begin"), t("Begin"), style=Style.GO),
+                button(buttons.JOIN(view.id), t("Join"), style=Style.MAIN, disabled=full),
+                button(buttons.LEAVE(view.id), t("Leave")),
+                button(buttons.BEGIN(view.id), t("Begin"), style=Style.GO),
             ),
             text("-# " + t("With help you keep your card in view and start with a 🌈.")),
-            row(button(action("helper"), t("Play with help"), "🧸"), button(action("nohelp"), t("No help"))),
+            row(
+                button(buttons.HELP(view.id), t("Play with help"), "🧸"),
+                button(buttons.NO_HELP(view.id), t("No help")),
+            ),
             text("-# " + t("For the host: add a computer, or free a seat.")),
             row(
                 *(
-                    button(action("computer", level), t(words.LEVEL_NAMES[level]), "🤖", disabled=full)
+                    button(
+                        buttons.ADD_COMPUTER(view.id, level), t(words.LEVEL_NAMES[level]), "🤖", disabled=full
+                    )
                     for level in ([options.level] if options.level else Level)
                 )
             ),
             row(
-                button(action("dismiss"), t("Remove 🤖"), disabled=not computers),
-                button(action("kick"), t("Remove a person"), disabled=len(view.players) - computers < 2),
+                button(buttons.REMOVE_COMPUTER(view.id), t("Remove 🤖"), disabled=not computers),
+                button(
+                    buttons.ASK_WHOM_TO_REMOVE(view.id),
+                    t("Remove a person"),
+                    disabled=len(view.players) - computers < 2,
+                ),
             ),
         ]
     )
 
 
+def terms(options: Options, t: Voice) -> str:
+    """Give the small print of a lobby: the variant and the times."""
+    return "-# " + t(
+        "Variant: {variant}\n-# Hourglass: {hourglass} s · turn: {turn} s",
+        variant=t(words.VARIANT_NAMES[options.variant]),
+        hourglass=options.hourglass,
+        turn=options.turn_timer,
+    )
+
+
+def how_to_begin(t: Voice) -> Part:
+    return text(
+        t("The host 👑 presses **Begin** when everyone is in."),
+        "-# " + t("If the host is idle for two minutes, any player can."),
+        "-# " + t("If you join, I will send you your card by DM. New to the game? Try `/pstro learn`."),
+    )
+
+
 def whom_to_remove(game_id: int, user_ids: list[int], t: Voice) -> Screen:
     numbered = list(enumerate(user_ids, start=1))
-    buttons = (
-        button(custom_id(game_id, "kick", user_id), t("Remove {number}", number=number), style=Style.DANGER)
+    choices = (
+        button(
+            buttons.REMOVE_PERSON(game_id, user_id), t("Remove {number}", number=number), style=Style.DANGER
+        )
         for number, user_id in numbered
     )
     names = (f"{number}. {words.mention(user_id)}" for number, user_id in numbered)
-    return Screen([text(t("Whom shall I remove? They cannot rejoin this lobby."), *names), row(*buttons)])
+    return Screen([text(t("Whom shall I remove? They cannot rejoin this lobby."), *names), row(*choices)])
 
 
 def clock(view: TableView, t: Voice) -> str:
-    """A relative time can freeze on a phone, so the duration is given too."""
+    """Say when the cards vanish. A relative time can freeze on a phone, so the duration is given too."""
     return t(
         "⏳ Hourglass: {duration}. Cards vanish {when}.",
         duration=words.seconds(view.options.hourglass, t),
@@ -121,8 +136,8 @@ def hourglass(view: TableView, t: Voice) -> Screen:
             text(*seats, *story.early_news(view, t)),
             text(where, "-# " + t("The game starts early if everyone is ready.")),
             row(
-                button(custom_id(view.id, "card"), t("Show my card"), style=Style.MAIN),
-                button(custom_id(view.id, "ready"), t("Ready"), style=Style.GO),
+                button(buttons.SHOW_CARD(view.id), t("Show my card"), style=Style.MAIN),
+                button(buttons.READY(view.id), t("Ready"), style=Style.GO),
             ),
         ]
     )
@@ -133,12 +148,6 @@ def why_closed(view: TableView, t: Voice) -> str:
     if view.stopped_by:
         return t("This game was stopped by {player}.", player=words.mention(view.stopped_by))
     return t(_CLOSINGS[view.closing])
-
-
-def closed(view: TableView, t: Voice) -> Screen:
-    if view.night:
-        return Screen([text(why_closed(view, t)), row(link(view.night.standings_url, t("Standings")))])
-    return Screen([text(why_closed(view, t), "-# " + t("`/pstro start` opens a new one."))])
 
 
 def _help_mark(view: TableView, seat: int, t: Voice) -> str:

@@ -7,12 +7,12 @@ from functools import partial
 from typing import NamedTuple
 
 from bot.screens.parts import Screen
+from bot.table.options import Language
 from bot.table.players import Person
-from bot.table.setup import Language
 
 
-class Kind(StrEnum):
-    """Stored in ledgers, so the values are not to be changed."""
+class MessageKind(StrEnum):
+    """What a message is for. The values are stored in ledgers, so they must not change."""
 
     LOBBY = "lobby"
     POOL = "pool"  # numbered by part
@@ -27,17 +27,22 @@ class Kind(StrEnum):
 
 
 class MessageKey(NamedTuple):
-    kind: Kind
+    kind: MessageKind
     number: int = 0
 
 
-LOBBY, PANEL, RESULT = MessageKey(Kind.LOBBY), MessageKey(Kind.PANEL), MessageKey(Kind.RESULT)
-TABLE_KINDS = frozenset({Kind.LOBBY, Kind.POOL, Kind.PANEL, Kind.RESULT})
+LOBBY, PANEL, RESULT = (
+    MessageKey(MessageKind.LOBBY),
+    MessageKey(MessageKind.PANEL),
+    MessageKey(MessageKind.RESULT),
+)
+# The public messages that show the game itself.
+MAIN_KINDS = frozenset({MessageKind.LOBBY, MessageKind.POOL, MessageKind.PANEL, MessageKind.RESULT})
 
 
 @dataclass(frozen=True, slots=True)
 class Readers:
-    """What delivery has learnt of the players, as far as it decides which messages there are."""
+    """What delivery has learnt about the players that decides which messages there are."""
 
     opened: dict[MessageKey, Language] = field(default_factory=dict)  # private copies that they asked for
     closed_dms: Collection[int] = ()  # seats
@@ -45,11 +50,14 @@ class Readers:
 
 @dataclass(slots=True)
 class Layout:
+    """The messages that should stand now, and what each shows."""
+
     channel_id: int
-    # The table's messages come first, from top to bottom. A screen is given only what it shows, so one
+    # The main messages come first, from top to bottom. A screen is given only what it shows, so one
     # whose arguments are unchanged need not be rendered again.
     screens: dict[MessageKey, partial[Screen]] = field(default_factory=dict)
     recipients: dict[MessageKey, Person] = field(default_factory=dict)  # of DMs, whose number is the seat
     secrets: set[MessageKey] = field(default_factory=set)  # those that show a card which must vanish
+    forgotten: Collection[int] = ()  # seats whose DM must no longer be stored
     final: bool = False
     news: MessageKey | None = None  # once it is final, the only message that is worth posting

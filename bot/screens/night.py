@@ -1,26 +1,25 @@
 """A night's two messages: the lobby that becomes the standings, and the 🏆 at its end."""
 
-from enum import StrEnum
 from functools import partial
 
 from bot.locales import N_, Voice, voice
-from bot.night.deadlines import break_ends
-from bot.night.standings import Rank, ranking
+from bot.night.standings import NightRank, ranking
 from bot.night.state import (
     LEAST_PEOPLE,
     MOST_PEOPLE,
     Attendance,
     EarlyEnd,
-    Match,
     Member,
     NightState,
+    NightTable,
     Obstacle,
     Stage,
 )
+from bot.night.time_limits import break_ends
 from bot.pictures.night import draw_night
-from bot.screens import words
+from bot.screens import buttons, lobby, words
 from bot.screens.messages import LOBBY, RESULT, Layout
-from bot.screens.parts import Part, Picture, Screen, Style, button, custom_id, gallery, row, text
+from bot.screens.parts import Part, Picture, Screen, Style, button, gallery, row, text
 
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 _MARKS = {Attendance.IN: "", Attendance.SITTING_OUT: " 💤", Attendance.LEFT: " 🚪"}
@@ -42,29 +41,14 @@ _OBSTACLES = {
 }
 
 
-class Verb(StrEnum):
-    """In custom_ids, so not to be renamed."""
-
-    JOIN = "join"
-    LEAVE = "leave"
-    BEGIN = "begin"
-    NEXT = "next"
-    SCORE = "score"
-    STOP = "stop"
-
-
-def night_button_id(state: NightState, verb: Verb, *arguments: int) -> str:
-    return custom_id(0, "night", state.id, verb, *arguments)
-
-
 def thread_name(state: NightState, table: int) -> str:
-    """No other thread has it, so that it can be found again."""
+    """Name a table's thread. No other thread has this name, so it can be found again."""
     t = voice(state.options.language)
     return t("Table {table} · round {round} · night {night}", table=table, round=state.round, night=state.id)
 
 
 def night_layout(state: NightState, clock_skew: float) -> Layout:
-    """`clock_skew` turns the bot's steady time into the time of day."""
+    """Lay out a night's messages. `clock_skew` turns the bot's steady time into the time of day."""
     layout, t = Layout(state.venue.channel_id, final=state.over), voice(state.options.language)
     if state.stage is Stage.LOBBY:
         layout.screens[LOBBY] = partial(_lobby, state, t)
@@ -78,13 +62,6 @@ def night_layout(state: NightState, clock_skew: float) -> Layout:
 
 
 def _lobby(state: NightState, t: Voice) -> Screen:
-    options = state.options
-    terms = t(
-        "Variant: {variant}\n-# Hourglass: {hourglass} s · turn: {turn} s",
-        variant=t(words.VARIANT_NAMES[options.variant]),
-        hourglass=options.hourglass,
-        turn=options.turn_timer,
-    )
     return Screen(
         [
             text(
@@ -95,25 +72,20 @@ def _lobby(state: NightState, t: Voice) -> Screen:
                     state.length,
                 ),
                 "-# " + t("Each game gives up to 6 points."),
-                f"-# {terms}",
+                lobby.terms(state.options, t),
             ),
             text(
                 t("**Players: {count} of {most}**", count=len(state.members), most=MOST_PEOPLE),
                 " ".join(_marked(state, member, t) for member in state.members),
             ),
-            text(
-                t("The host 👑 presses **Begin** when everyone is in."),
-                "-# " + t("If the host is idle for two minutes, any player can."),
-                "-# "
-                + t("If you join, I will send you your card by DM. New to the game? Try `/pstro learn`."),
-            ),
+            lobby.how_to_begin(t),
             _buttons(state, t),
         ]
     )
 
 
 def _standings(state: NightState, clock_skew: float, t: Voice) -> Screen:
-    """What a player needs now is nearest to the buttons, since a long list runs off the top of a phone."""
+    """Draw the standings. What a player needs now comes last, since a long list runs off a phone's top."""
     ranks, in_round = ranking(state), state.stage is Stage.ROUND
     heading = (
         t("Round {round} of {rounds}", round=state.round, rounds=state.length)
@@ -122,7 +94,7 @@ def _standings(state: NightState, clock_skew: float, t: Voice) -> Screen:
     )
     parts = [text("## 🌙 " + t("Pstro! night"), *_ranking_lines(state, ranks, t))]
     if in_round:
-        tables = (line for each in enumerate(state.matches, start=1) for line in _table(state, *each, t))
+        tables = (line for each in enumerate(state.tables, start=1) for line in _table(state, *each, t))
         parts.append(text(f"### {heading}", *tables))
         advice = _during_round(state, clock_skew, t)
     else:
@@ -130,13 +102,13 @@ def _standings(state: NightState, clock_skew: float, t: Voice) -> Screen:
     return Screen([*parts, text(*advice, *_bystanders(state, ranks, t)), _buttons(state, t)])
 
 
-def _table(state: NightState, number: int, match: Match, t: Voice) -> list[str]:
-    where = f"<#{match.thread_id}>" if match.begun else t("Table {table}", table=number)
-    if match.done:
-        return [f"✅ {where}" if match.scores else f"✖️ {where} · {t('no result')}"]
+def _table(state: NightState, number: int, table: NightTable, t: Voice) -> list[str]:
+    where = f"<#{table.thread_id}>" if table.begun else t("Table {table}", table=number)
+    if table.done:
+        return [f"✅ {where}" if table.scores else f"✖️ {where} · {t('no result')}"]
     members = {member.number: member for member in state.members}
-    names = " ".join(_marked(state, members[number], t) for number in match.seats)
-    return [f"{'🎲' if match.begun else '⏳'} {where}", names]
+    names = " ".join(_marked(state, members[number], t) for number in table.seats)
+    return [f"{'🎲' if table.begun else '⏳'} {where}", names]
 
 
 def _during_round(state: NightState, clock_skew: float, t: Voice) -> list[str]:
@@ -162,12 +134,12 @@ def _during_break(state: NightState, clock_skew: float, t: Voice) -> list[str]:
     ]
 
 
-def _bystanders(state: NightState, ranks: list[Rank], t: Voice) -> list[str]:
-    """Those with no game now, and what they can do about it."""
+def _bystanders(state: NightState, ranks: list[NightRank], t: Voice) -> list[str]:
+    """Name those who have no game now, and say what they can do about it."""
     if state.round == state.length:
         return []
     ranked = {rank.member for rank in ranks}
-    idle = [member for member in state.members if not state.match_of(member)]
+    idle = [member for member in state.members if not state.table_of(member)]
     new = [_marked(state, m, t) for m in idle if m.attendance is Attendance.IN and m not in ranked]
     resting = [_name(member, t) for member in state.members if member.attendance is Attendance.SITTING_OUT]
     return [
@@ -179,24 +151,21 @@ def _bystanders(state: NightState, ranks: list[Rank], t: Voice) -> list[str]:
 
 
 def _buttons(state: NightState, t: Voice) -> Part:
-    """Always three, and last in the message, so that they hold still while the lists above them grow."""
-    verb, label = (Verb.BEGIN, t("Begin")) if state.stage is Stage.LOBBY else (Verb.NEXT, t("Next"))
+    """Draw the three buttons. They come last, so that they hold still while the lists above them grow."""
+    go_on, label = (
+        (buttons.NIGHT_BEGIN, t("Begin")) if state.stage is Stage.LOBBY else (buttons.NIGHT_NEXT, t("Next"))
+    )
     return row(
         button(
-            night_button_id(state, Verb.JOIN),
-            t("Join"),
-            style=Style.MAIN,
-            disabled=state.round == state.length,
+            buttons.NIGHT_JOIN(state.id), t("Join"), style=Style.MAIN, disabled=state.round == state.length
         ),
-        button(night_button_id(state, Verb.LEAVE), t("Leave")),
-        button(
-            night_button_id(state, verb), label, style=Style.QUIET if state.stage is Stage.ROUND else Style.GO
-        ),
+        button(buttons.NIGHT_LEAVE(state.id), t("Leave")),
+        button(go_on(state.id), label, style=Style.QUIET if state.stage is Stage.ROUND else Style.GO),
     )
 
 
 def _closed(state: NightState, t: Voice) -> Screen:
-    """The tables' results link here, so it keeps the standings."""
+    """Draw a night that is over. It keeps the standings, since the tables' results link here."""
     why = t(_EARLY_ENDS[state.early_end]) if state.early_end else t("This game night is over.")
     return Screen(
         [
@@ -223,7 +192,7 @@ def _trophy(state: NightState, t: Voice) -> Screen:
     return Screen([text(f"## 🏆 {headline}", *_ranking_lines(state, ranks, t)), gallery(picture)], picture)
 
 
-def _ranking_lines(state: NightState, ranks: list[Rank], t: Voice) -> list[str]:
+def _ranking_lines(state: NightState, ranks: list[NightRank], t: Voice) -> list[str]:
     # In bold, or Discord would take the places for a list and renumber those that are shared.
     lines = [
         f"{_MEDALS.get(rank.place, f'**{rank.place}.**')} {_marked(state, rank.member, t)}"
@@ -243,6 +212,7 @@ def _name(member: Member, t: Voice) -> str:
 
 
 def _marked(state: NightState, member: Member, t: Voice) -> str:
+    """Name a member, with a mark if they are the host, sit out or have left."""
     if state.over:
         return _name(member, t)
     hosting = member.person is not None and member.person.user_id == state.host

@@ -4,12 +4,14 @@ A channel is pinned to its bottom, so the panel has one height from the first tu
 pool would move. Each action has a place of its own, so that a double tap never lands on another.
 """
 
+from functools import partial
+
 from bot.game.pieces import COLOURS, Luck, Token
 from bot.game.state import Step
 from bot.game.view import PublicSeat, View
 from bot.locales import Voice
-from bot.screens import story, words
-from bot.screens.parts import Part, Screen, Style, button, custom_id, row, text
+from bot.screens import buttons, story, words
+from bot.screens.parts import Part, Screen, Style, button, row, text
 from bot.screens.private import field_rows
 from bot.table.events import Event, Happening
 from bot.table.players import Person
@@ -42,24 +44,23 @@ def reminder(view: TableView, user_id: int, in_dm: bool, t: Voice) -> Screen:
 
 
 def _rows(view: TableView, game: View, t: Voice) -> list[list[Part]]:
+    """Draw the mover's board as rows of buttons, with the turn's other buttons beside and below it."""
     assert game.dice
     mover, seat = view.players[game.active], game.seats[game.active]
     playing = isinstance(mover, Person) and not view.waiting
     aiming = isinstance(mover, Person) and mover.aiming_multi
     deciding = playing and game.step is Step.DECIDE and not aiming
 
-    def action(verb: str, *arguments: object) -> str:
-        return custom_id(view.id, verb, view.stamp, *arguments)
-
-    last_row = [button(custom_id(view.id, "board"), t("My board"))]
+    step = view.id, view.step_number
+    last_row = [button(buttons.SHOW_BOARD(view.id), t("My board"))]
     if any(other.away and not other.left for other in game.seats):
-        last_row.append(button(custom_id(view.id, "back"), t("I'm back"), style=Style.GO))
+        last_row.append(button(buttons.COME_BACK(view.id), t("I'm back"), style=Style.GO))
     if deciding:
-        last_row.append(button(action("exchange"), t("Exchange"), style=Style.MAIN))
+        last_row.append(button(buttons.EXCHANGE(*step), t("Exchange"), style=Style.MAIN))
     if playing and game.step is Step.DECLARE and not aiming:
-        return [*_colour_rows(view, action("declare"), words.side_of(seat.board), t), last_row]
+        return [*_colour_rows(view, words.side_of(seat.board), t), last_row]
 
-    fields = custom_id(view.id, "multi") if aiming else action("place")
+    fields = partial(buttons.PLACE_MULTI, view.id) if aiming else partial(buttons.PLACE, *step)
     usable = playing and (aiming or game.hand is not None)
     rows = field_rows(seat.board, fields, view.options.coordinates, disabled=not usable)
     if seat.kept:
@@ -67,41 +68,41 @@ def _rows(view: TableView, game: View, t: Voice) -> list[list[Part]]:
         under_the_finger = game.step is Step.GUESS and len(rows) == 2  # a colour's button has just been here
         rows[0].append(
             button(
-                custom_id(view.id, "multi"),
+                buttons.AIM_MULTI(view.id),
                 f"{count}🌈" + t("Multi") * (not count),
                 disabled=aiming or under_the_finger or not playing or None not in seat.board,
             )
         )
     if playing and game.step is Step.SECOND_PICK:
-        rows[0].append(button(action("pass"), t("Skip")))
+        rows[0].append(button(buttons.PASS(*step), t("Skip")))
     elif aiming and (game.hand or game.step is Step.DECLARE):
-        rows[0].append(button(custom_id(view.id, "cancel"), t("Cancel")))
+        rows[0].append(button(buttons.CANCEL_MULTI(view.id), t("Cancel")))
     may_keep, may_leave = deciding and game.hand is Token.MULTI, deciding and game.dice.luck is Luck.PSTRO
     # A second match follows at once on one that is left, and must not be left by the same double tap.
     just_left = bool(view.events) and view.events[-1] == Event(Happening.DECLINED, game.active)
     leave_in = len(rows) - (2 if just_left else 1)
     if may_keep or (may_leave and len(rows) == 2):  # on the easy card the two share a row
-        rows[1].append(button(action("keep"), t("Keep"), style=Style.MAIN, disabled=not may_keep))
+        rows[1].append(button(buttons.KEEP(*step), t("Keep"), style=Style.MAIN, disabled=not may_keep))
     if may_leave and not (just_left and may_keep):  # keeping a Multi is never worse, and there is no room
-        rows[leave_in].append(button(action("pass"), t("Leave it")))
+        rows[leave_in].append(button(buttons.PASS(*step), t("Leave it")))
     return [*rows, last_row]
 
 
-def _colour_rows(view: TableView, action: str, rows: int, t: Voice) -> list[list[Part]]:
+def _colour_rows(view: TableView, rows: int, t: Voice) -> list[list[Part]]:
     across, spoken = len(COLOURS) // rows, view.options.coordinates
-    buttons = [
+    colours = [
         button(
-            f"{action}:{colour}",
+            buttons.DECLARE(view.id, view.step_number, colour),
             t(words.COLOUR_NAMES[colour]) if spoken else "",
             "" if spoken and across > 2 else words.EMOJI[colour],  # three of both would not fit
         )
         for colour in COLOURS
     ]
-    return [buttons[start : start + across] for start in range(0, len(buttons), across)]
+    return [colours[start : start + across] for start in range(0, len(colours), across)]
 
 
 def _other_boards(view: TableView, game: View, t: Voice) -> list[Part]:
-    """Side by side under their owners' names, in the order in which they play next."""
+    """Draw the other boards side by side under their owners' names, in the order of play."""
     others = [(game.active + step) % len(game.seats) for step in range(1, len(game.seats))]
     if not others:
         return []
@@ -114,7 +115,7 @@ def _other_boards(view: TableView, game: View, t: Voice) -> list[Part]:
 
 
 def _marks(seat: PublicSeat) -> tuple[str, str, str]:
-    """One beside each row of a board, where they cannot make the line of names wrap."""
+    """Give a mark for each row of a board. They stand there, where they cannot make the names wrap."""
     state = "🚪" if seat.left else "💤" if seat.away else "📣" if None not in seat.board else _NO_MARK
     kept = "" if seat.left or not seat.kept else f"+{seat.kept}🌈"
     return f"\u2009{state}", f"\u2009{kept or _NO_MARK}", f"\u2009{_NO_MARK}"

@@ -21,6 +21,8 @@ class Picture:
 
 @dataclass(frozen=True, slots=True)
 class Screen:
+    """What one message shows."""
+
     parts: Sequence[Part] = ()
     picture: Picture | None = None
     plain: str | None = None  # instead of parts: only a plain message has a push preview
@@ -34,18 +36,14 @@ class Style(IntEnum):
     DANGER = 4
 
 
-def custom_id(game_id: int, verb: str, *arguments: object) -> str:
-    return ":".join(map(str, ("pstro", game_id, verb, *arguments)))
-
-
 def text(*lines: str) -> Part:
     return {"type": 10, "content": "\n".join(line for line in lines if line)}
 
 
 def button(
-    action: str, label: str = "", emoji: str = "", style: Style = Style.QUIET, *, disabled: bool = False
+    custom_id: str, label: str = "", emoji: str = "", style: Style = Style.QUIET, *, disabled: bool = False
 ) -> Part:
-    part: Part = {"type": 2, "style": int(style), "custom_id": action}
+    part: Part = {"type": 2, "style": int(style), "custom_id": custom_id}
     if label:
         part["label"] = label
     if emoji:
@@ -73,10 +71,12 @@ def gallery(picture: Picture) -> Part:
 
 
 def notice(sentence: str) -> Screen:
+    """Make a screen of one plain sentence."""
     return Screen(plain=sentence)
 
 
 def without_picture(screen: Screen) -> Screen:
+    """Put the picture's text in its place."""
     assert screen.picture
     instead = text(screen.picture.instead or f"-# {screen.picture.alt}")
     return Screen([instead if part["type"] == 12 else part for part in screen.parts])

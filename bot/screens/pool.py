@@ -4,8 +4,8 @@ from bot.game.pieces import Token
 from bot.game.state import Face
 from bot.game.view import View
 from bot.locales import Voice
-from bot.screens import words
-from bot.screens.parts import Part, Screen, Style, button, custom_id, grid, text
+from bot.screens import buttons, words
+from bot.screens.parts import Part, Screen, Style, button, grid, text
 
 COLUMNS = 5
 # A message holds 40 components, rows included. These splits keep every row but the last one whole.
@@ -23,6 +23,7 @@ Lying = tuple[Token | Face, ...]
 
 
 def pool_parts(size: int) -> list[range]:
+    """Give the slots of each message of a pool of this size."""
     return _SLOTS[size]
 
 
@@ -31,33 +32,32 @@ def slot_name(slot: int) -> str:
 
 
 def pool(game_id: int, slots: range, lying: Lying, picked: list[int], over: bool) -> Screen:
-    flip, buttons = custom_id(game_id, "flip"), []
+    tokens = []
     for slot, there in zip(slots, lying, strict=True):
+        flip = buttons.FLIP(game_id, slot)
         if there is Face.DOWN:
-            buttons.append(button(f"{flip}:{slot}", "", words.FACE_DOWN))
+            tokens.append(button(flip, "", words.FACE_DOWN))
         elif isinstance(there, Token):
             style = _LIGHT.get(there, Style.MAIN) if slot in picked else Style.QUIET
-            buttons.append(button(f"{flip}:{slot}", "", words.EMOJI[there], style, disabled=over))
+            tokens.append(button(flip, "", words.EMOJI[there], style, disabled=over))
         else:
-            buttons.append(button(f"{flip}:{slot}", "", words.GAP, disabled=True))
-    return Screen(grid(buttons, COLUMNS))
+            tokens.append(button(flip, "", words.GAP, disabled=True))
+    return Screen(grid(tokens, COLUMNS))
 
 
 def labelled_pool(game_id: int, slots: range, lying: Lying, picked: list[int], above: str) -> Screen:
-    """With `coordinates`: every button keeps its name in every state."""
-    buttons: list[Part] = []
+    """Draw a part of the pool for `coordinates`, where every button keeps its name in every state."""
+    tokens: list[Part] = []
     for start in range(0, len(slots), COLUMNS):
         in_row = slots[start : start + COLUMNS], lying[start : start + COLUMNS]
         for slot, there, label in zip(*in_row, _labels(*in_row), strict=True):
             style = _LIGHT.get(Token(there), Style.MAIN) if slot in picked else Style.QUIET
-            buttons.append(
-                button(custom_id(game_id, "flip", slot), label, "", style, disabled=there is Face.GONE)
-            )
-    return Screen([*([text(above)] if above else []), *grid(buttons, COLUMNS)])
+            tokens.append(button(buttons.FLIP(game_id, slot), label, "", style, disabled=there is Face.GONE))
+    return Screen([*([text(above)] if above else []), *grid(tokens, COLUMNS)])
 
 
 def left_face_up(game: View, t: Voice) -> str:
-    """It stands above the pool, the only place where a line can grow without moving the pool."""
+    """List the tokens left face up. It stands above the pool, where growing does not move the pool."""
     up = [
         f"{slot_name(slot)} {words.colour(token, t)}"
         for slot, token in enumerate(game.pool)
@@ -67,7 +67,7 @@ def left_face_up(game: View, t: Voice) -> str:
 
 
 def _labels(slots: range, lying: Lying) -> list[str]:
-    """A name with an emoji is too wide for five to a row, so the nearest of the others give way to it."""
+    """Pad a row's labels to fit. A name with an emoji is too wide, so its neighbours give up room."""
     letter = _LETTER_WIDTHS[slot_name(slots[0])[0]]
     widths = [max(_ROOM, letter + _EMOJI) if isinstance(there, Token) else _ROOM for there in lying]
     for column, width in enumerate(list(widths)):

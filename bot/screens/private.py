@@ -1,13 +1,14 @@
 """What one player alone is shown: their card, and their board."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
 from bot.game.pieces import Board, Card
 from bot.locales import Voice
 from bot.pictures.game import draw_card
-from bot.screens import words
-from bot.screens.parts import Part, Picture, Screen, Style, button, custom_id, gallery, link, row, text
+from bot.screens import buttons, words
+from bot.screens.parts import Part, Picture, Screen, Style, button, gallery, link, row, text
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,12 +21,12 @@ class Frame:
 
 
 def envelope(t: Voice) -> Screen:
-    """Sent ahead of the card, so that the message's id is on record before the secret is in it."""
+    """Draw the message sent ahead of a card, so that its id is saved before the card goes in."""
     return Screen(plain=t("🌈 Your Pstro! card is here."))
 
 
 def card(frame: Frame, secret: Card, clock: str, ready: bool, helped: bool, t: Voice) -> Screen:
-    """Once Ready is pressed it is drawn in emoji, since an upload in a click's response may be refused."""
+    """Draw a secret card. After Ready it is in emoji, as an upload in a click's response may be refused."""
     picture = _card_picture(secret, t)
     advice = (
         t("✅ You are ready. Waiting for the others.") if ready else t("Remember which colour goes where.")
@@ -33,7 +34,7 @@ def card(frame: Frame, secret: Card, clock: str, ready: bool, helped: bool, t: V
     if helped:
         advice += " 🧸 " + t("During the game, **My board** shows it too.")
     button_row = row(
-        button(custom_id(frame.game_id, "ready"), t("Ready"), style=Style.GO, disabled=ready),
+        button(buttons.READY(frame.game_id), t("Ready"), style=Style.GO, disabled=ready),
         *_way_back(frame, t),
     )
     return Screen(
@@ -47,19 +48,19 @@ def card(frame: Frame, secret: Card, clock: str, ready: bool, helped: bool, t: V
 
 
 def board(frame: Frame, tokens: Board, kept: int, aiming: bool, own_card: Card | None, t: Voice) -> Screen:
-    """`own_card` is for a helped player."""
+    """Draw a player's own board, under their card if they are helped."""
     if aiming:
-        advice, fields = t("**Tap a field** for your 🌈 Multi."), custom_id(frame.game_id, "multi")
+        advice, field = t("**Tap a field** for your 🌈 Multi."), buttons.PLACE_MULTI
     else:
-        advice, fields = (
+        advice, field = (
             "-# " + t("When you hold a token, tap an empty field to put it there."),
-            custom_id(frame.game_id, "field"),
+            buttons.FILL_FIELD,
         )
-    rows = field_rows(tokens, fields, frame.coordinates)
+    rows = field_rows(tokens, partial(field, frame.game_id), frame.coordinates)
     if kept and None in tokens:
-        rows[0].append(button(custom_id(frame.game_id, "multi"), t("Place a Multi"), "🌈", disabled=aiming))
+        rows[0].append(button(buttons.AIM_MULTI(frame.game_id), t("Place a Multi"), "🌈", disabled=aiming))
     if aiming:
-        rows[1].append(button(custom_id(frame.game_id, "cancel"), t("Cancel")))
+        rows[1].append(button(buttons.CANCEL_MULTI(frame.game_id), t("Cancel")))
     holding = t.plural("You have {n} kept Multi.", "You have {n} kept Multis.", kept) if kept else ""
     parts = [
         text(t("**Your board**"), _in_words(frame, tokens, t), holding, advice),
@@ -75,23 +76,27 @@ def board(frame: Frame, tokens: Board, kept: int, aiming: bool, own_card: Card |
 
 
 def last_board(frame: Frame, tokens: Board, why: str, t: Voice) -> Screen:
+    """Draw the board of someone who has left, or whose game is over."""
     rows = [
-        *field_rows(tokens, custom_id(frame.game_id, "field"), frame.coordinates, disabled=True),
+        *field_rows(tokens, partial(buttons.FILL_FIELD, frame.game_id), frame.coordinates, disabled=True),
         _way_back(frame, t),
     ]
     return Screen([text(t("**Your board**"), why), *(row(*each) for each in rows if each)])
 
 
-def field_rows(tokens: Board, action: str, coordinates: bool, *, disabled: bool = False) -> list[list[Part]]:
-    side, buttons = words.side_of(tokens), []
+def field_rows(
+    tokens: Board, custom_id: Callable[[int], str], coordinates: bool, *, disabled: bool = False
+) -> list[list[Part]]:
+    """Draw a board as rows of buttons. `custom_id` gives each field's."""
+    side, fields = words.side_of(tokens), []
     for field, token in enumerate(tokens):
         if token:
-            buttons.append(button(f"{action}:{field}", "", words.EMOJI[token], disabled=True))
+            fields.append(button(custom_id(field), "", words.EMOJI[token], disabled=True))
         elif coordinates:
-            buttons.append(button(f"{action}:{field}", words.coordinate(field, side), disabled=disabled))
+            fields.append(button(custom_id(field), words.coordinate(field, side), disabled=disabled))
         else:
-            buttons.append(button(f"{action}:{field}", "", words.EMPTY_FIELD, disabled=disabled))
-    return [buttons[start : start + side] for start in range(0, len(buttons), side)]
+            fields.append(button(custom_id(field), "", words.EMPTY_FIELD, disabled=disabled))
+    return [fields[start : start + side] for start in range(0, len(fields), side)]
 
 
 def _card_picture(secret: Card, t: Voice) -> Picture:

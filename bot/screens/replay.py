@@ -1,6 +1,5 @@
 """One step of a replay. Its buttons never change places, so it can be tapped through."""
 
-from enum import StrEnum
 from functools import partial
 
 from bot.game import moves
@@ -9,22 +8,13 @@ from bot.game.state import Face, Game, Step
 from bot.locales import Voice
 from bot.pictures.game import SEAT_MARKS
 from bot.pictures.replay import draw_step
-from bot.screens import words
-from bot.screens.parts import Part, Picture, Screen, Style, button, custom_id, gallery, row, text
+from bot.screens import buttons, words
+from bot.screens.buttons import Way
+from bot.screens.parts import Part, Picture, Screen, Style, button, gallery, row, text
 from bot.screens.pool import COLUMNS, pool_parts, slot_name
 from bot.screens.result import FIELD_NAMES
 from bot.table.moments import Moment, next_mistake
 from bot.table.view import TableView
-
-
-class Way(StrEnum):
-    """It only keeps apart the custom_ids of buttons that lead to the same step."""
-
-    FIRST = "first"
-    BACK = "back"
-    NEXT = "next"
-    LAST = "last"
-    MISTAKE = "mistake"
 
 
 def step(view: TableView, moments: list[Moment], number: int, own_seat: int | None, t: Voice) -> Screen:
@@ -32,7 +22,7 @@ def step(view: TableView, moments: list[Moment], number: int, own_seat: int | No
     game = moment.after
 
     def to(target: int | None, way: Way, label: str, emoji: str, style: Style = Style.QUIET) -> Part:
-        action = custom_id(view.id, "replay", number if target is None else target, way)
+        action = buttons.REPLAY_STEP(view.id, number if target is None else target, way)
         return button(action, label, emoji, style, disabled=target in (None, number))
 
     draw = partial(draw_step, game, pool_parts(len(game.pool)), COLUMNS, _lit(moment))
@@ -125,6 +115,7 @@ def _mistake(moment: Moment, t: Voice) -> str:
 
 
 def _lit(moment: Moment) -> list[int]:
+    """List the slots to be framed in the picture."""
     if isinstance(moment.move, moves.Flip):
         return [moment.move.slot, *([] if moment.walked_past is None else [moment.walked_past])]
     handled = isinstance(moment.move, moves.Place | moves.Exchange | moves.Keep | moves.Pass)
@@ -144,7 +135,7 @@ def _describe(game: Game, t: Voice) -> str:
 
 
 def _in_emoji(game: Game) -> str:
-    """In case Discord refuses a picture in a click's response."""
+    """Draw the step as text, for when Discord refuses a picture in a click's response."""
     lying = [
         words.GAP if face is Face.GONE else words.EMOJI[token]
         for token, face in zip(game.pool, game.faces, strict=True)

@@ -7,10 +7,10 @@ from bot.game.scoring import Standing, standings, tie_break_decided
 from bot.game.state import Ending, Game
 from bot.locales import N_, Voice
 from bot.pictures.game import SEAT_MARKS, draw_pool, draw_result
-from bot.screens import words
-from bot.screens.parts import Part, Picture, Screen, Style, button, custom_id, gallery, link, row, text
+from bot.screens import buttons, words
+from bot.screens.parts import Part, Picture, Screen, Style, button, gallery, row, text
 from bot.screens.pool import COLUMNS, pool_parts
-from bot.table.runs import run_after, run_keys
+from bot.table.series import series_after, win_keys
 from bot.table.view import TableView
 
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉", 4: "4️⃣"}
@@ -24,13 +24,15 @@ FIELD_NAMES = {
 }
 
 
-def result(view: TableView, game: Game, t: Voice) -> Screen:
+def result(view: TableView, game: Game, t: Voice, way_on: Part | None = None) -> Screen:
+    """Draw the result of a game for several. `way_on` is a button to take the place of Rematch."""
     ranked = standings(game)
     winners = [words.name(view, standing.seat, t) for standing in ranked if standing.place == 1]
     if len(winners) == 1:
         headline = t("{player} wins!", player=winners[0])
     else:
         headline = t("{players} share the win!", players=", ".join(winners))
+    way_on = way_on or button(buttons.REMATCH(view.id), t("Rematch"), style=Style.GO)
     picture = Picture("result.png", describe(game, ranked, t), partial(draw_result, game))
     return Screen(
         [
@@ -38,23 +40,19 @@ def result(view: TableView, game: Game, t: Voice) -> Screen:
             gallery(picture),
             text(*(f"-# {note}" for note in _notes(view, game, ranked, t))),
             *_running_score(view, game, t),
-            row(
-                link(view.night.standings_url, t("Standings"))
-                if view.night
-                else button(custom_id(view.id, "rematch"), t("Rematch"), style=Style.GO),
-                *looking_back(view.id, t),
-            ),
+            row(way_on, *looking_back(view.id, t)),
         ],
         picture,
     )
 
 
 def looking_back(game_id: int, t: Voice) -> list[Part]:
-    return [button(custom_id(game_id, "review"), t("My review")), _replay_button(game_id, t)]
+    """Draw the buttons for the review and Replay."""
+    return [button(buttons.REVIEW(game_id), t("My review")), _replay_button(game_id, t)]
 
 
 def _replay_button(game_id: int, t: Voice) -> Part:
-    return button(custom_id(game_id, "replay"), t("Replay"))
+    return button(buttons.REPLAY(game_id), t("Replay"))
 
 
 def _ranking_line(view: TableView, game: Game, standing: Standing, t: Voice) -> str:
@@ -73,17 +71,20 @@ def _ranking_line(view: TableView, game: Game, standing: Standing, t: Voice) -> 
 
 
 def _running_score(view: TableView, game: Game, t: Voice) -> list[Part]:
-    if view.run is None:
+    """Give the wins over this game and those before it, if it is a rematch."""
+    if view.kind.series is None:
         return []
-    run = run_after(view.run, view.players, game)
-    names = {key: words.name(view, seat, t) for seat, key in run_keys(view.players).items()}
-    names |= {key: words.mention(key) for key in run.wins if key > 0}  # also those who sat this one out
+    series = series_after(view.kind.series, view.players, game)
+    names = {key: words.name(view, seat, t) for seat, key in win_keys(view.players).items()}
+    names |= {key: words.mention(key) for key in series.wins if key > 0}  # also those who sat this one out
     scores = (
-        f"{names[key]} **{run.wins.get(key, 0)}**"
-        for key in sorted(names, key=lambda key: -run.wins.get(key, 0))
+        f"{names[key]} **{series.wins.get(key, 0)}**"
+        for key in sorted(names, key=lambda key: -series.wins.get(key, 0))
     )
     return [
-        text(t.plural("Wins after {n} game:", "Wins after {n} games:", run.games) + " " + " · ".join(scores))
+        text(
+            t.plural("Wins after {n} game:", "Wins after {n} games:", series.games) + " " + " · ".join(scores)
+        )
     ]
 
 
@@ -114,6 +115,7 @@ def _notes(view: TableView, game: Game, ranked: list[Standing], t: Voice) -> lis
 
 
 def describe(game: Game, ranked: list[Standing], t: Voice) -> str:
+    """Give the alt text of the result's picture."""
     return " ".join(
         t(
             "Place {place}, {mark}. Card: {card}. Board: {board}.",
@@ -127,7 +129,7 @@ def describe(game: Game, ranked: list[Standing], t: Voice) -> str:
 
 
 def review(game_id: int, game: Game, seat: int, account: Review, t: Voice) -> Screen:
-    """It offers Replay too, since the results that older releases posted do not."""
+    """Draw a player's review. It offers Replay too, since the results of older releases do not."""
     lines = [_card_line(account, t)]
     if account.mistakes:
         names = FIELD_NAMES[len(game.seats[seat].card)]

@@ -2,7 +2,8 @@
 
 from bot.locales import N_, Voice
 from bot.pictures import lessons
-from bot.screens.parts import Picture, Screen, Style, button, custom_id, gallery, link, row, text
+from bot.screens import buttons
+from bot.screens.parts import Picture, Screen, Style, button, gallery, link, row, text
 
 _PAGES = (
     (
@@ -61,13 +62,13 @@ def page(number: int, t: Voice) -> Screen:
     title, body, alt, draw = _PAGES[number]
     picture = Picture("rules.png", t(alt), draw)
     # Both are always there, so that Back never lands under a finger that was on Next.
-    buttons = (
-        button(custom_id(0, "rules", max(number - 1, 0)), t("Back"), disabled=number == 0),
-        button(custom_id(0, "rules", number + 1), t("Next"), style=Style.MAIN, disabled=number + 1 == PAGES),
-        button(custom_id(0, "privacy"), t("What is stored")),
+    turning = (
+        button(buttons.RULES(max(number - 1, 0)), t("Back"), disabled=number == 0),
+        button(buttons.RULES(number + 1), t("Next"), style=Style.MAIN, disabled=number + 1 == PAGES),
+        button(buttons.PRIVACY(), t("What is stored")),
     )
     heading = f"### {t(title)} ({number + 1}/{PAGES})"
-    return Screen([text(heading, t(body)), gallery(picture), row(*buttons)], picture)
+    return Screen([text(heading, t(body)), gallery(picture), row(*turning)], picture)
 
 
 def privacy(policy_url: str | None, t: Voice) -> Screen:

@@ -6,9 +6,9 @@ from bot.computer.memory import Level
 from bot.game.pieces import Variant
 from bot.locales import Voice
 from bot.pictures.trend import CARD_MARK, POOL_MARK, draw_trend
-from bot.screens import daily, words
-from bot.screens.parts import Picture, Screen, button, custom_id, gallery, notice, row, text
-from bot.tallies import DailyStats, Leaderboard, Rank, Stats, Tally, category
+from bot.screens import buttons, daily, words
+from bot.screens.parts import Picture, Screen, button, gallery, notice, row, text
+from bot.tallies import DailyStats, Leaderboard, RatingRank, Stats, Tally, category
 
 
 def stats(user_id: int, found: Stats, t: Voice) -> Screen:
@@ -86,18 +86,18 @@ def leaderboard(board: Leaderboard, t: Voice) -> Screen:
     parts = [text(heading, *(_rank_line(rank, t) for rank in board.ranks)), text(own, rated)]
     if board.pages > 1:
         first, last = board.page == 0, board.page + 1 == board.pages
-        back = button(custom_id(0, "leaderboard", max(board.page - 1, 0)), t("Back"), disabled=first)
-        parts.append(row(back, button(custom_id(0, "leaderboard", board.page + 1), t("Next"), disabled=last)))
+        back = button(buttons.LEADERBOARD(max(board.page - 1, 0)), t("Back"), disabled=first)
+        parts.append(row(back, button(buttons.LEADERBOARD(board.page + 1), t("Next"), disabled=last)))
     return Screen(parts)
 
 
-def _rank_line(rank: Rank, t: Voice) -> str:
+def _rank_line(rank: RatingRank, t: Voice) -> str:
     # The backslash stops Discord from renumbering shared places as a list.
     rating = t("rating **{points}**", points=rank.points)
     return f"{rank.place}\\. {words.mention(rank.user_id)} · {rating}\n-# {_record(rank, t)}"
 
 
-def _record(tally: Tally | Rank, t: Voice) -> str:
+def _record(tally: Tally | RatingRank, t: Voice) -> str:
     return t.plural("{n} game", "{n} games", tally.games) + ", " + t.plural("{n} win", "{n} wins", tally.wins)
 
 

@@ -96,7 +96,7 @@ def news(view: TableView, game: View, t: Voice) -> str:
 
 
 def early_news(view: TableView, t: Voice) -> list[str]:
-    """For the hourglass, which has no panel."""
+    """Give the news as small print for the hourglass, which has no panel."""
     return [f"-# {_tell(view, event, t)}" for event in view.events]
 
 

@@ -3,8 +3,8 @@
 from bot.computer.memory import Level
 from bot.game.pieces import Board, Luck, Token, Variant
 from bot.locales import N_, Voice
+from bot.table.options import Language
 from bot.table.players import Computer, Person
-from bot.table.setup import Language, Venue
 from bot.table.view import TableView
 
 EMOJI = {
@@ -42,7 +42,7 @@ def mention(user_id: int) -> str:
 
 
 def name(view: TableView, seat: int, t: Voice) -> str:
-    """People are only ever mentioned, so no nickname reaches a message as text."""
+    """Name a seat. People are only ever mentioned, so no nickname reaches a message as text."""
     player = view.players[seat]
     if isinstance(player, Computer):
         return f"🤖 {_COMPUTER_NAMES[sum(isinstance(other, Computer) for other in view.players[:seat])]}"
@@ -65,6 +65,7 @@ def seconds(count: int, t: Voice) -> str:
 
 
 def coordinate(index: int, columns: int) -> str:
+    """Name a slot or a field, such as D4."""
     return f"{chr(ord('A') + index // columns)}{index % columns + 1}"
 
 
@@ -78,7 +79,7 @@ def emoji_rows(board: Board) -> list[str]:
 
 
 def field_by_field(board: Board, t: Voice) -> str:
-    """For those who read no picture and no emoji."""
+    """Name each field and its colour, for those who read no picture and no emoji."""
     return ", ".join(
         f"{coordinate(field, side_of(board))} {t(COLOUR_NAMES[token]) if token else t('empty')}"
         for field, token in enumerate(board)
@@ -86,11 +87,7 @@ def field_by_field(board: Board, t: Voice) -> str:
 
 
 def spell_out(board: Board, t: Voice) -> str:
-    """A card or board row by row, for alt text."""
+    """Spell out a card or a board row by row, for alt text."""
     names = [t(COLOUR_NAMES[token]) if token else t("empty") for token in board]
     side = side_of(board)
     return "; ".join(", ".join(names[start : start + side]) for start in range(0, len(names), side))
-
-
-def channel_url(venue: Venue) -> str:
-    return f"https://discord.com/channels/{venue.guild_id or '@me'}/{venue.channel_id}"

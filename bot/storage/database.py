@@ -10,11 +10,11 @@ from typing import Any, TypeVar
 
 import aiosqlite
 
+from bot.engine.store import StoreFailed
 from bot.storage.copies import expire_copies
 from bot.storage.files import Damaged, UnusableDatabase, check_every_page, create_if_empty, locked, migrate
 from bot.storage.guard import Guard, check_header
 from bot.storage.permissions import beside
-from bot.table.store import StoreFailed
 
 BUSY_SECONDS = 0.8  # a click must be answered within 3 s, even if it queues behind one blocked commit
 CHECKPOINT_MILLISECONDS = 50  # enough for our own reads to end; every move waits meanwhile

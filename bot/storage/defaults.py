@@ -5,7 +5,7 @@ from typing import Any
 
 from bot.game.pieces import Variant
 from bot.storage.database import Database
-from bot.table.setup import Choices, Language
+from bot.table.options import Choices, Language
 
 _COLUMNS: dict[str, Callable[[Any], Any]] = {
     "variant": Variant,
@@ -29,7 +29,7 @@ class DefaultsStore:
         return Choices(**{name: kind(value) for (name, kind), value in chosen if value is not None})
 
     async def change(self, guild_id: int, chosen: Choices, *, reset: bool) -> None:
-        """What is not chosen stays as it was, unless it is reset."""
+        """Save these choices. The other defaults stay as they were, unless they are reset."""
         values = (f"excluded.{name}" if reset else f"coalesce(excluded.{name}, {name})" for name in _COLUMNS)
         sql = (
             f"INSERT INTO guild_defaults (guild_id, {', '.join(_COLUMNS)}) VALUES (?{', ?' * len(_COLUMNS)})"

@@ -2,12 +2,12 @@
 
 from contextlib import suppress
 
+from bot.engine.store import StoreFailed
 from bot.storage.database import Database
-from bot.table.store import StoreFailed
 
 
 class DmChannelStore:
-    """It only saves requests, so a failure of the database is no reason to hold up a card."""
+    """Remembers DM channels. That only saves requests, so a failure of the database is ignored."""
 
     def __init__(self, database: Database, bot_id: int) -> None:
         self._database, self._bot_id = database, bot_id

@@ -13,7 +13,7 @@ from bot.game.rulings import RULINGS
 from bot.table.phases import Phase
 from bot.table.state import TableState
 
-SNAPSHOT_VERSION = 2
+SNAPSHOT_VERSION = 3
 
 _SNAPSHOT = TypeAdapter(TableState)
 _MOVES: dict[str, type[Move]] = {
@@ -41,7 +41,7 @@ def write_snapshot(state: TableState) -> str:
 
 
 def read_snapshot(version: int, text: str | bytes) -> TableState:
-    """Raises `ValueError`, whose text may quote the game's secrets and so must not be logged."""
+    """Read a snapshot of any version. Raises `ValueError`, whose text may quote secrets: never log it."""
     while version != SNAPSHOT_VERSION:
         try:
             version, text = version + 1, orjson.dumps(_UPGRADES[version](orjson.loads(text)))
@@ -69,7 +69,7 @@ def _upgrade_from_1(old: dict[str, Any]) -> dict[str, Any]:
         return "computer" if player["level"] else "erased" if player["user_id"] is None else "person"
 
     venue = {"guild_id": old["guild_id"], "channel_id": old["channel_id"]}
-    return old | {  # the fields that are left over are ignored
+    return old | {
         "setup": {"venue": venue, "options": old["options"]},
         "players": [player | {"kind": kind(player)} for player in old["players"]],
         "memories": [player["memory"] for player in old["players"]] if old["game"] else [],
@@ -78,12 +78,22 @@ def _upgrade_from_1(old: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-# Each gives the next version.
-_UPGRADES: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {1: _upgrade_from_1}
+def _upgrade_from_2(old: dict[str, Any]) -> dict[str, Any]:
+    setup = old["setup"]
+    night, daily = setup.get("night"), setup.get("daily")
+    kind = setup | setup.get("options", {}) | setup.get("luck", {}) | (night or daily or {})
+    kind |= {"name": "night" if night else setup.get("stakes", "server"), "series": setup.get("run")}
+    if daily and not daily["origin"]["guild_id"]:
+        kind["origin"] = None
+    return old | {"kind": kind, "step_number": old.get("stamp", 0)}
+
+
+# Each gives the next version. Fields that are left over are ignored.
+_UPGRADES: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {1: _upgrade_from_1, 2: _upgrade_from_2}
 
 
 def write_move(move: Move) -> str:
-    """For example `flip 1 24` or `roll blue grey`."""
+    """Write a move as a line of the log, such as `flip 1 24` or `roll blue grey`."""
     values = move.dice if isinstance(move, moves.Roll) else move
     return " ".join([_VERBS[type(move)], *(str(getattr(values, name)) for name in values.__match_args__)])
 

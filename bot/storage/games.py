@@ -1,21 +1,24 @@
-"""Snapshots, move logs and ledgers."""
+"""Stores games: their snapshots, move logs and ledgers."""
 
 import logging
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import date
 from typing import Any
 
-from bot.game.moves import Move, Refused
+from bot.engine.venue import Dm, ServerChannel
+from bot.game.moves import Refused
 from bot.game.review import Review, review_game
 from bot.game.state import Game
 from bot.storage.daily import try_statements
 from bot.storage.database import Database, Statement
 from bot.storage.formats import SNAPSHOT_VERSION, read_move, read_snapshot, write_move, write_snapshot
 from bot.storage.results import record_result
+from bot.table.draft import TableDraft
+from bot.table.kinds import PrivateGame, ServerGame
 from bot.table.moments import Moment, moments_of
+from bot.table.options import Options
 from bot.table.phases import Closing, Phase
-from bot.table.setup import Setup, Venue
 from bot.table.state import TableState
 
 log = logging.getLogger(__name__)
@@ -46,7 +49,9 @@ class GameStore:
             await connection.execute("DELETE FROM departures WHERE guild_id = ?", (state.venue.guild_id,))
         return state
 
-    async def save(self, before: TableState, after: TableState, played: Sequence[Move]) -> None:
+    async def save(self, before: TableState, draft: TableDraft) -> None:
+        """Save a change. The one that finishes a game also records its result, in the same transaction."""
+        after, played = draft.state, draft.moves
         statements = [
             snapshot_statement(after),
             *((_LOG_MOVE, (after.id, n, write_move(move))) for n, move in enumerate(played, before.moves)),
@@ -77,8 +82,8 @@ class GameStore:
         sql = f"INSERT INTO usage (day, {name}) VALUES (?, 1) ON CONFLICT DO UPDATE SET {name} = {name} + 1"
         return [(sql, (self._today().isoformat(),))]
 
-    async def load_unsettled(self) -> list[tuple[TableState, bytes | None]]:
-        """Every game that is open or still has something to show, with its ledger."""
+    async def load(self) -> list[tuple[TableState, bytes | None]]:
+        """Load every game that is open or still has something to show, with its ledger."""
         loaded = []
         for game_id, guild_id, channel_id, version, snapshot, ledger in await self._database.read(
             "SELECT id, guild_id, channel_id, snapshot_version, CAST(snapshot AS BLOB), CAST(ledger AS BLOB)"
@@ -91,10 +96,7 @@ class GameStore:
                 await self._database.write(
                     ("UPDATE games SET status = 'unreadable' WHERE id = ?", (game_id,))
                 )
-                setup = Setup(Venue(guild_id, channel_id))
-                state = TableState(
-                    game_id, setup, (), 0, Phase.CLOSED, revision=-1, closing=Closing.UNREADABLE
-                )
+                state = _stand_in(game_id, guild_id, channel_id)
             loaded.append((state, ledger))
         return loaded
 
@@ -113,7 +115,7 @@ class GameStore:
         return _review(state.id, state.game, await self._database.read(_READ_LOG, state.id))
 
     async def moments(self, state: TableState) -> list[Moment] | None:
-        """None if the log is damaged."""
+        """Split a finished game into the moments of its replay, or give None if its log is damaged."""
         assert state.game
         rows = await self._database.read(_READ_LOG, state.id)
         try:
@@ -126,11 +128,18 @@ class GameStore:
         await self._database.write(("UPDATE ledgers SET ledger = ? WHERE game_id = ?", (ledger, game_id)))
 
     async def settle(self, game_id: int) -> None:
-        """The game's last message is final. One that ended without a result leaves no trace."""
+        """Delete a game's ledger, and the game too if it ended with no result."""
         await self._database.write(
             ("DELETE FROM ledgers WHERE game_id = ?", (game_id,)),
             ("DELETE FROM games WHERE id = ? AND status = 'closed'", (game_id,)),
         )
+
+
+def _stand_in(game_id: int, guild_id: int, channel_id: int) -> TableState:
+    """Make a closed game to stand for one that cannot be read, so that its messages are tidied."""
+    on_server = ServerGame(ServerChannel(guild_id, channel_id), Options())
+    kind = on_server if guild_id else PrivateGame(Dm(channel_id), Options())
+    return TableState(game_id, kind, (), 0, Phase.CLOSED, revision=-1, closing=Closing.UNREADABLE)
 
 
 def _review(game_id: int, game: Game, log_rows: Iterable[Any]) -> list[Review]:

@@ -1,4 +1,4 @@
-"""Nights and their ledgers."""
+"""Stores nights and their ledgers."""
 
 import logging
 from dataclasses import replace
@@ -6,7 +6,7 @@ from dataclasses import replace
 from pydantic import TypeAdapter
 
 from bot.night.people import without
-from bot.night.state import NightState
+from bot.night.state import NightDraft, NightState
 from bot.storage.database import Database
 
 log = logging.getLogger(__name__)
@@ -33,11 +33,11 @@ class NightStore:
             await connection.execute("DELETE FROM departures WHERE guild_id = ?", (guild_id,))
         return state
 
-    async def save(self, state: NightState) -> None:
-        await self._database.write((SAVE_NIGHT, (_write(state), state.id)))
+    async def save(self, before: NightState, draft: NightDraft) -> None:
+        await self._database.write((SAVE_NIGHT, (_write(draft.state), before.id)))
 
     async def load(self) -> list[tuple[NightState, bytes | None]]:
-        """Each with its ledger."""
+        """Load every night with its ledger, and drop any that cannot be read."""
         loaded = []
         for night_id, snapshot, ledger in await self._database.read(
             "SELECT id, CAST(snapshot AS BLOB), CAST(ledger AS BLOB) FROM nights"
@@ -46,17 +46,18 @@ class NightStore:
                 loaded.append((_SNAPSHOT.validate_json(snapshot), ledger))
             except ValueError:
                 log.error("night %d: it cannot be read, and is dropped; its games go on", night_id)
-                await self.delete(night_id)
+                await self.settle(night_id)
         return loaded
 
     async def save_ledger(self, night_id: int, ledger: str) -> None:
         await self._database.write(("UPDATE nights SET ledger = ? WHERE id = ?", (ledger, night_id)))
 
-    async def delete(self, night_id: int) -> None:
+    async def settle(self, night_id: int) -> None:
         await self._database.write(("DELETE FROM nights WHERE id = ?", (night_id,)))
 
 
 def snapshot_without(snapshot: bytes, user_id: int) -> str:
+    """Erase a person from a stored night."""
     try:
         return _write(without(_SNAPSHOT.validate_json(snapshot), user_id))
     except ValueError:

@@ -14,8 +14,8 @@ from bot.tallies import (
     TREND_GAMES,
     Accuracy,
     Leaderboard,
-    Rank,
     Rating,
+    RatingRank,
     Stats,
     Tally,
     places,
@@ -37,8 +37,8 @@ _SET_RATING = """
 
 
 async def record_result(connection: aiosqlite.Connection, state: TableState, reviews: list[Review]) -> None:
-    """Inside the caller's transaction. Private games go under the guild id 0."""
-    if state.setup.stakes.for_one:
+    """Record a finished game's results, tallies and ratings. Private games go under the guild id 0."""
+    if not state.kind.counts:
         return
     results, tallies = [], []
     for seat, (player, review) in enumerate(zip(state.players, reviews, strict=True)):
@@ -105,12 +105,12 @@ class ResultStore:
         )
         ranks = [await self._rank(guild_id, row) for row in rows[:1]]
         for position, row in enumerate(rows[1:], start=skipped + 2):
-            ranks.append(Rank(ranks[-1].place if row[1] == ranks[-1].points else position, *row))
+            ranks.append(RatingRank(ranks[-1].place if row[1] == ranks[-1].points else position, *row))
         own = await self._read(f"{select} AND user_id = ?", guild_id, user_id)
         return Leaderboard(page, pages, ranks, await self._rank(guild_id, own[0]) if own else None)
 
-    async def _rank(self, guild_id: int, row: Any) -> Rank:
+    async def _rank(self, guild_id: int, row: Any) -> RatingRank:
         ((ahead,),) = await self._read(
             "SELECT count(*) FROM ratings WHERE guild_id = ? AND points > ?", guild_id, row[1]
         )
-        return Rank(ahead + 1, *row)
+        return RatingRank(ahead + 1, *row)

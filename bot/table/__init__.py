@@ -1,1 +1,1 @@
-"""Running games: lobby, seats, one lock each, deadlines and commits. Nothing here knows Discord."""
+"""A game from its lobby to its end: its kind, seats, edits and deadlines. Nothing here knows Discord."""

@@ -1,39 +1,32 @@
-"""The daily deal (H16): its score, the computer's attempt at it, and streaks."""
+"""The computer's score on a daily deal, and streaks (H16)."""
 
 from collections.abc import Collection
 from datetime import date, timedelta
 from random import Random
 
 from bot.computer.memory import Level
-from bot.game import moves
-from bot.game.scoring import standings
-from bot.game.state import Game, Step
+from bot.engine.venue import Dm
+from bot.game.state import Step
 from bot.table import lobby, play
-from bot.table.change import Change
+from bot.table.draft import TableDraft
+from bot.table.kinds import DailyDeal
+from bot.table.options import Language
 from bot.table.players import Computer
-from bot.table.setup import Score, Setup
-from bot.table.state import TableState
+from bot.table.solo_score import SoloScore
 
 
-def score_of(finished: Game) -> Score:
-    (standing,) = standings(finished)
-    return Score(standing.score, standing.multis, finished.turn)
-
-
-def computers_score(setup: Setup) -> Score:
-    """It plays a draft that is never saved. Its whims come from the day's luck too, so all see one score."""
-    change = Change(TableState(0, setup, (Computer(Level.HARD),), 0), 0, Random())
-    lobby.deal_cards(change)
-    play.make_move(change, moves.EndHourglass())
-    while not change.state.over:
-        if change.game.step is Step.REVEAL:
-            play.make_move(change, moves.Cover())
-        else:
-            play.play_computer(change)
-    return score_of(change.game)
+def computers_score(seed: str) -> SoloScore:
+    """Let the hard computer play this deal in a draft. Its choices are seeded too, so all see one score."""
+    deal = DailyDeal(Dm(0), Language.EN, False, seed, date.min, 0, SoloScore(0, 0, 0), None)
+    draft = TableDraft(lobby.new_game(deal, [Computer(Level.HARD)], 0, Random()), 0, Random())
+    play.end_hourglass(draft)
+    while not draft.state.over:
+        (play.cover_misses if draft.game.step is Step.REVEAL else play.play_computer)(draft)
+    return SoloScore.of(draft.game)
 
 
 def streak_up_to(last: date, played: Collection[date]) -> int:
+    """Count the days in a row that were played, ending with `last`."""
     days = 0
     while last - timedelta(days) in played:
         days += 1

@@ -11,7 +11,7 @@ from bot.game.view import View
 
 
 class Happening(StrEnum):
-    """Stored, so not to be renamed."""
+    """The type of an event. Its values are stored, so they must not be renamed."""
 
     PLACED = "placed"
     KEPT = "kept"
@@ -35,11 +35,11 @@ class Event:
     what: Happening
     seat: int
     token: Token | None = None  # one that now lies on or beside a board
-    slot: int | None = None  # whose token is to be told only for as long as it lies face up
+    slot: int | None = None  # its token may be named only while it lies face up
 
 
 def events_of(before: View, move: Move, after: View) -> list[Event]:
-    """It is given views alone, so it cannot tell a secret."""
+    """List what a move did. It is given only public views, so no event can tell a secret."""
     events = [event] if (event := _event_of(before, move, after)) else []
     if after.caller is not None and before.caller is None:
         events.append(Event(Happening.CALLED, after.caller))

@@ -1,4 +1,4 @@
-"""The luck of the guided first game. The rules are the ordinary ones: only the dice and the pool are rigged.
+"""The script of the guided first game. The rules are the usual ones: only the dice and the pool are rigged.
 
 Turn by turn the pupil meets a miss, a find, a token to exchange, the MULTI face with a Multi, and the
 PSTRO! face. The first turn places nothing and the next three place one token at most, so the board
@@ -27,6 +27,7 @@ def deal(rng: Random) -> Game:
 
 
 def needed(board: Board) -> list[Token]:
+    """List the colours that belong on the board's empty fields."""
     return [CARD[field] for field in empty_fields(board)]
 
 
@@ -37,7 +38,10 @@ def dice(game: Game) -> Dice:
 
 
 def before_flip(game: Game, slot: int, shown: Collection[int]) -> Game:
-    """Only tokens that were never shown change places, so memory holds and the last pool replays."""
+    """Swap the token that the script wants into this slot.
+
+    Only tokens that were never shown change places, so the pupil's memory holds and Replay works.
+    """
     unseen = [each for each in range(len(game.pool)) if each not in shown]
     if slot not in unseen or game.dice is None:
         return game

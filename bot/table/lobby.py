@@ -1,126 +1,138 @@
-"""Taking seats, and the deal."""
+"""A new table, the edits of its lobby, and the deal."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from random import Random
 
 from bot.computer.memory import Level, study
-from bot.game.chance import deal, deal_for_one, give_help
+from bot.game.chance import give_help
 from bot.game.moves import Refused
 from bot.game.pieces import MAX_PLAYERS, MIN_PLAYERS
 from bot.game.rulings import LATEST_RULINGS
-from bot.table import lesson, play
-from bot.table.change import Change
-from bot.table.deadlines import LOBBY_IDLE_SECONDS, LOBBY_LONGEST_SECONDS
-from bot.table.luck import ScriptedLuck
+from bot.table import play
+from bot.table.draft import TableDraft
+from bot.table.kinds import GameKind
 from bot.table.phases import Closing, Phase
 from bot.table.players import Computer, Person, Player
 from bot.table.refusals import TableRefusal
+from bot.table.state import TableState
+from bot.table.time_limits import HOST_IDLE_SECONDS, LOBBY_IDLE_SECONDS, LOBBY_LONGEST_SECONDS
 
-HOST_IDLE_SECONDS = 120
+
+def new_lobby(kind: GameKind, players: Sequence[Player], now: float) -> TableState:
+    return TableState(0, kind, tuple(players), now + LOBBY_IDLE_SECONDS, opened_at=now, host_acted_at=now)
 
 
-def join(change: Change, person: Person) -> None:
-    _require_lobby(change)
-    if change.state.seat_of(person.user_id) is not None:
+def new_game(kind: GameKind, players: Sequence[Player], now: float, rng: Random) -> TableState:
+    """Make a table that skips the lobby, with its cards already dealt."""
+    draft = TableDraft(new_lobby(kind, players, now), now, rng)
+    _deal_cards(draft)
+    return draft.state
+
+
+def join(draft: TableDraft, person: Person) -> None:
+    _require_lobby(draft)
+    if draft.state.seat_of(person.user_id) is not None:
         raise Refused(TableRefusal.ALREADY_SEATED)
-    if person.user_id in change.state.removed:
+    if person.user_id in draft.state.removed:
         raise Refused(TableRefusal.REMOVED)
-    _add(change, person)
+    _add(draft, person)
 
 
-def set_help(change: Change, user_id: int, helped: bool) -> None:
-    """H14."""
-    _require_lobby(change)
-    seat = change.seat(user_id)
-    change.set_player(seat, helped=helped)
-    if seat == change.state.host:
-        change.set(host_acted_at=change.now)
+def set_help(draft: TableDraft, user_id: int, helped: bool) -> None:
+    """Choose whether this person plays with their card open (H14)."""
+    _require_lobby(draft)
+    seat = draft.seat(user_id)
+    draft.put_person(seat, replace(draft.state.people[seat], helped=helped))
+    if seat == draft.state.host:
+        _restart_hosts_time(draft)
 
 
-def removable(change: Change, user_id: int) -> list[int]:
-    """The user ids that this person may remove."""
-    _act_as_host(change, user_id)
-    others = [person.user_id for person in change.state.people.values() if person.user_id != user_id]
+def removable(draft: TableDraft, user_id: int) -> list[int]:
+    """List the user ids that this person may remove from the lobby."""
+    _act_as_host(draft, user_id)
+    others = [person.user_id for person in draft.state.people.values() if person.user_id != user_id]
     if not others:
         raise Refused(TableRefusal.NOBODY_TO_REMOVE)
     return others
 
 
-def remove_person(change: Change, user_id: int, removed: int) -> None:
-    if removed not in removable(change, user_id):
+def remove_person(draft: TableDraft, user_id: int, removed: int) -> None:
+    if removed not in removable(draft, user_id):
         raise Refused(TableRefusal.STALE)
-    vacate(change, change.seat(removed))
-    change.set(removed=(*change.state.removed, removed))
+    vacate(draft, draft.seat(removed))
+    draft.state = replace(draft.state, removed=(*draft.state.removed, removed))
 
 
-def add_computer(change: Change, user_id: int, level: Level) -> None:
-    _act_as_host(change, user_id)
-    _add(change, Computer(level))
+def add_computer(draft: TableDraft, user_id: int, level: Level) -> None:
+    _act_as_host(draft, user_id)
+    _add(draft, Computer(level))
 
 
-def remove_computer(change: Change, user_id: int) -> None:
-    _act_as_host(change, user_id)
-    computers = [seat for seat, player in enumerate(change.state.players) if isinstance(player, Computer)]
+def remove_computer(draft: TableDraft, user_id: int) -> None:
+    _act_as_host(draft, user_id)
+    computers = [seat for seat, player in enumerate(draft.state.players) if isinstance(player, Computer)]
     if not computers:
         raise Refused(TableRefusal.STALE)
-    vacate(change, computers[-1])
+    vacate(draft, computers[-1])
 
 
-def vacate(change: Change, seat: int) -> None:
-    players = change.state.players
-    if seat == change.state.host:
-        change.set(host_acted_at=change.now)  # the new host gets their own two minutes
-    _seat(change, players[:seat] + players[seat + 1 :])
-    if not change.state.people:
-        change.close(Closing.DESERTED)
+def vacate(draft: TableDraft, seat: int) -> None:
+    """Remove a seat from the lobby, and close the lobby if no person is left."""
+    players = draft.state.players
+    if seat == draft.state.host:
+        _restart_hosts_time(draft)  # the new host gets their own two minutes
+    _set_players(draft, players[:seat] + players[seat + 1 :])
+    if not draft.state.people:
+        draft.close(Closing.DESERTED)
 
 
-def begin(change: Change, user_id: int) -> None:
-    _require_lobby(change)
-    host_is_idle = change.now >= change.state.host_acted_at + HOST_IDLE_SECONDS
-    if change.seat(user_id) != change.state.host and not host_is_idle:
+def begin(draft: TableDraft, user_id: int) -> None:
+    _require_lobby(draft)
+    host_is_idle = draft.now >= draft.state.host_acted_at + HOST_IDLE_SECONDS
+    if draft.seat(user_id) != draft.state.host and not host_is_idle:
         raise Refused(TableRefusal.HOST_BEGINS)
-    if len(change.state.players) < MIN_PLAYERS:
+    if len(draft.state.players) < MIN_PLAYERS:
         raise Refused(TableRefusal.TOO_FEW)
-    deal_cards(change)
+    _deal_cards(draft)
 
 
-def deal_cards(change: Change) -> None:
-    players, rng = change.state.players, change.rng("deal")
-    variant = change.state.options.variant
-    if isinstance(change.state.setup.luck, ScriptedLuck):
-        game = lesson.deal(rng)
-    else:
-        game = deal(len(players), variant, rng) if len(players) > 1 else deal_for_one(variant, rng)
-    game = replace(game, rulings=LATEST_RULINGS)
-    game = give_help(game, [seat for seat, person in change.state.people.items() if person.helped])
+def _deal_cards(draft: TableDraft) -> None:
+    state, rng = draft.state, draft.rng_for("deal")
+    game = replace(state.kind.deal(len(state.players), state.options.variant, rng), rulings=LATEST_RULINGS)
+    game = give_help(game, [seat for seat, person in state.people.items() if person.helped])
     memories = tuple(
         study(seat.card, player.level, rng) if isinstance(player, Computer) else None
-        for seat, player in zip(game.seats, players, strict=True)
+        for seat, player in zip(game.seats, state.players, strict=True)
     )
-    change.set(game=game, memories=memories, removed=(), dealt_at=change.now)
-    play.hold_hourglass(change)
+    draft.state = replace(state, game=game, memories=memories, removed=(), dealt_at=draft.now)
+    play.hold_hourglass(draft)
 
 
-def _add(change: Change, player: Player) -> None:
-    if len(change.state.players) >= MAX_PLAYERS:
+def _add(draft: TableDraft, player: Player) -> None:
+    if len(draft.state.players) >= MAX_PLAYERS:
         raise Refused(TableRefusal.TABLE_FULL)
-    _seat(change, (*change.state.players, player))
+    _set_players(draft, (*draft.state.players, player))
 
 
-def _seat(change: Change, players: tuple[Player, ...]) -> None:
-    opened_at = change.state.opened_at or change.now
-    deadline = min(change.now + LOBBY_IDLE_SECONDS, opened_at + LOBBY_LONGEST_SECONDS)
-    change.set(players=players, opened_at=opened_at, deadline=deadline)
+def _set_players(draft: TableDraft, players: tuple[Player, ...]) -> None:
+    opened_at = draft.state.opened_at or draft.now
+    deadline = min(draft.now + LOBBY_IDLE_SECONDS, opened_at + LOBBY_LONGEST_SECONDS)
+    draft.state = replace(draft.state, players=players, opened_at=opened_at, deadline=deadline)
 
 
-def _require_lobby(change: Change) -> None:
-    change.require_open()
-    if change.state.phase is not Phase.LOBBY:
+def _require_lobby(draft: TableDraft) -> None:
+    draft.require_open()
+    if draft.state.phase is not Phase.LOBBY:
         raise Refused(TableRefusal.ALREADY_BEGUN)
 
 
-def _act_as_host(change: Change, user_id: int) -> None:
-    _require_lobby(change)
-    if change.state.seat_of(user_id) != change.state.host:
+def _act_as_host(draft: TableDraft, user_id: int) -> None:
+    _require_lobby(draft)
+    if draft.state.seat_of(user_id) != draft.state.host:
         raise Refused(TableRefusal.HOST_ONLY)
-    change.set(host_acted_at=change.now)
+    _restart_hosts_time(draft)
+
+
+def _restart_hosts_time(draft: TableDraft) -> None:
+    draft.state = replace(draft.state, host_acted_at=draft.now)

@@ -1,4 +1,4 @@
-"""A finished game as the moments that a replay steps through."""
+"""Splits a finished game into the moments that Replay steps through."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -9,7 +9,7 @@ from bot.game.replay import replay
 from bot.game.review import known_matches
 from bot.game.state import Game
 
-# These show in the moments around them.
+# These moves get no moment of their own, since the moments around them show their effect.
 _UNSEEN = (moves.EndHourglass, moves.Roll, moves.Cover, moves.Declare, moves.CutShort)
 
 
@@ -24,7 +24,7 @@ class Moment:
 
 
 def moments_of(finished: Game, log: Iterable[Move]) -> list[Moment]:
-    """Raises `Refused` or `ValueError` for a log that does not lead to this position."""
+    """List a game's moments. Raises `Refused` or `ValueError` if the log does not lead to its end."""
     played = list(replay(finished, log))
     if not played or played[-1][2].faces != finished.faces:
         raise ValueError("the log is not whole")
@@ -49,6 +49,6 @@ def moments_of(finished: Game, log: Iterable[Move]) -> list[Moment]:
 
 
 def next_mistake(moments: list[Moment], seat: int | None, after: int) -> int | None:
-    """After the last one it starts again from the first."""
+    """Find the number of a seat's next mistake, starting again from the first after the last."""
     own = [number for number, moment in enumerate(moments) if moment.mistake and moment.seat == seat]
     return min((each for each in own if each != after), key=lambda each: (each < after, each), default=None)

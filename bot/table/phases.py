@@ -17,6 +17,8 @@ class Phase(StrEnum):
 
 
 class Closing(StrEnum):
+    """Why a game ended with no result."""
+
     IDLE = "idle"
     STOPPED = "stopped"
     DESERTED = "deserted"
@@ -29,7 +31,7 @@ class Closing(StrEnum):
 
 
 class Reminder(StrEnum):
-    """The one reminder of a turn."""
+    """Whether the turn's one reminder is yet to come, on show, or over."""
 
     PENDING = "pending"
     SHOWN = "shown"

@@ -1,4 +1,4 @@
-"""The hourglass and the turns."""
+"""The edits of the hourglass and the turns."""
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
@@ -6,85 +6,90 @@ from dataclasses import replace
 from bot.computer.memory import watch
 from bot.computer.strategy import choose
 from bot.game import moves, rules
-from bot.game.chance import roll
 from bot.game.moves import Move, Refusal, Refused
 from bot.game.state import Ending, Game, Step
 from bot.game.view import View, public_view
-from bot.table import lesson
-from bot.table.change import Change
-from bot.table.deadlines import LEAST_DEALING_SECONDS, longest_wait
+from bot.table.draft import TableDraft
 from bot.table.events import Event, Happening, events_of
-from bot.table.luck import ScriptedLuck
 from bot.table.phases import Closing, Phase, Reminder
 from bot.table.players import Computer
 from bot.table.refusals import TableRefusal
 from bot.table.state import TableState
+from bot.table.time_limits import LEAST_DEALING_SECONDS, longest_wait
 
 CLOCK_SLACK_SECONDS = 3  # the cards' clock may be this early, rather than cost every card a second upload
 
 
-def turn_hourglass(change: Change, no_dm: Collection[int]) -> None:
-    deadline, shown = change.now + change.state.options.hourglass, change.state.cards_vanish
-    close_enough = shown is not None and 0 <= deadline - shown <= CLOCK_SLACK_SECONDS
-    change.set(phase=Phase.HOURGLASS, deadline=deadline, cards_vanish=shown if close_enough else deadline)
-    for seat in change.state.people.keys() & no_dm:
-        change.set_player(seat, no_dm=True)
+def turn_hourglass(draft: TableDraft, no_dm: Collection[int]) -> None:
+    """Start the hourglass, and note the seats whose card could not be sent by DM."""
+    deadline, shown = draft.now + draft.state.options.hourglass, draft.state.cards_vanish
+    vanish = shown if shown is not None and 0 <= deadline - shown <= CLOCK_SLACK_SECONDS else deadline
+    draft.state = replace(draft.state, phase=Phase.HOURGLASS, deadline=deadline, cards_vanish=vanish)
+    for seat, person in draft.state.people.items():
+        if seat in no_dm:
+            draft.put_person(seat, replace(person, no_dm=True))
 
 
-def hold_hourglass(change: Change) -> None:
-    """The cards stay while some are on their way, but only for as long as this can be saved again."""
-    hourglass = change.state.options.hourglass
-    deadline = change.now + max(hourglass, LEAST_DEALING_SECONDS)
-    change.set(phase=Phase.DEALING, deadline=deadline, cards_vanish=change.now + hourglass)
+def hold_hourglass(draft: TableDraft) -> None:
+    """Keep the cards in view while some are on their way. They vanish unless this is saved again in time."""
+    hourglass = draft.state.options.hourglass
+    deadline, vanish = draft.now + max(hourglass, LEAST_DEALING_SECONDS), draft.now + hourglass
+    draft.state = replace(draft.state, phase=Phase.DEALING, deadline=deadline, cards_vanish=vanish)
 
 
-def studying_seat(change: Change, user_id: int) -> int:
-    seat = change.seat(user_id)
-    if not change.state.cards_visible(change.now):
+def end_hourglass(draft: TableDraft) -> None:
+    make_move(draft, moves.EndHourglass())
+
+
+def studying_seat(draft: TableDraft, user_id: int) -> int:
+    """Find this person's seat. Raises `Refused` unless they may still look at their card."""
+    seat = draft.seat(user_id)
+    if not draft.state.cards_visible(draft.now):
         raise Refused(TableRefusal.HOURGLASS_OVER)
     return seat
 
 
-def ready(change: Change, user_id: int, *, on_card: bool = False) -> None:
-    seat = studying_seat(change, user_id)
-    person = change.state.people[seat]
+def ready(draft: TableDraft, user_id: int, *, on_card: bool = False) -> None:
+    seat = studying_seat(draft, user_id)
+    person = draft.state.people[seat]
     if person.ready_on_card if on_card else person.ready:
         raise Refused(TableRefusal.ALREADY_READY)
-    change.set_player(seat, ready=True, ready_on_card=on_card)
-    start_if_all_ready(change)
+    draft.put_person(seat, replace(person, ready=True, ready_on_card=on_card))
+    start_if_all_ready(draft)
 
 
-def start_if_all_ready(change: Change) -> None:
-    studying = change.state.phase in (Phase.DEALING, Phase.HOURGLASS)
-    if studying and all(person.ready for person in change.state.people.values()):
-        make_move(change, moves.EndHourglass())
+def start_if_all_ready(draft: TableDraft) -> None:
+    studying = draft.state.phase in (Phase.DEALING, Phase.HOURGLASS)
+    if studying and all(person.ready for person in draft.state.people.values()):
+        end_hourglass(draft)
 
 
-def take_turn(change: Change, user_id: int, move: Callable[[int], Move], stamp: int | None = None) -> None:
-    seat = change.seat(user_id)
-    if stamp is not None and stamp != change.state.stamp:
+def take_turn(draft: TableDraft, user_id: int, move: Callable[[int], Move], step_number: int | None) -> None:
+    """Make a person's move. If its button was drawn for a step, that must be the present one."""
+    seat = draft.seat(user_id)
+    if step_number is not None and step_number != draft.state.step_number:
         raise Refused(TableRefusal.STALE)
-    make_move(change, move(seat))
+    make_move(draft, move(seat))
 
 
-def place_from_hand(change: Change, user_id: int, field: int) -> None:
-    seat = change.seat(user_id)
-    if change.game.active != seat or change.game.hand is None:
+def place_from_hand(draft: TableDraft, user_id: int, field: int) -> None:
+    seat = draft.seat(user_id)
+    if draft.game.active != seat or draft.game.hand is None:
         raise Refused(TableRefusal.NO_TOKEN_IN_HAND)
-    make_move(change, moves.Place(seat, field))
+    make_move(draft, moves.Place(seat, field))
 
 
-def aim_multi(change: Change, user_id: int, aiming: bool) -> None:
-    seat = change.seat(user_id)
-    if aiming and (not change.game.seats[seat].kept or change.game.seats[seat].full):
+def aim_multi(draft: TableDraft, user_id: int, aiming: bool) -> None:
+    """Start or stop asking this person for the field of a kept Multi."""
+    seat = draft.seat(user_id)
+    if aiming and (not draft.game.seats[seat].kept or draft.game.seats[seat].full):
         raise Refused(Refusal.NOTHING_TO_PLACE)
-    if change.state.people[seat].aiming_multi != aiming:
-        change.set_player(seat, aiming_multi=aiming)
+    draft.put_person(seat, replace(draft.state.people[seat], aiming_multi=aiming))
 
 
-def place_multi(change: Change, user_id: int, field: int) -> None:
-    aim_multi(change, user_id, False)
-    make_move(change, moves.PlaceKept(change.seat(user_id), field))
+def place_multi(draft: TableDraft, user_id: int, field: int) -> None:
+    aim_multi(draft, user_id, False)
+    make_move(draft, moves.PlaceKept(draft.seat(user_id), field))
 
 
 def is_away(state: TableState, user_id: int) -> bool:
@@ -92,85 +97,91 @@ def is_away(state: TableState, user_id: int) -> bool:
     return seat is not None and state.game is not None and state.game.seats[seat].away
 
 
-def come_back(change: Change, user_id: int) -> None:
-    seat = change.seat(user_id)
-    if not is_away(change.state, user_id):
+def come_back(draft: TableDraft, user_id: int) -> None:
+    seat = draft.seat(user_id)
+    if not is_away(draft.state, user_id):
         raise Refused(TableRefusal.NOT_AWAY)
-    make_move(change, moves.ComeBack(seat))
+    make_move(draft, moves.ComeBack(seat))
 
 
-def play_computer(change: Change) -> None:
-    """As far as the next thing that is worth looking at."""
-    seat = change.game.active
-    computer = change.state.players[seat]
+def play_computer(draft: TableDraft) -> None:
+    """Make a computer's moves, up to the next step that is worth looking at."""
+    seat = draft.game.active
+    computer = draft.state.players[seat]
     while True:
-        memory, rng = change.state.memories[seat], change.rng(f"choice {change.state.stamp}")
+        memory, rng = draft.state.memories[seat], draft.rng_for(f"choice {draft.state.step_number}")
         assert isinstance(computer, Computer) and memory
-        make_move(change, choose(public_view(change.game), memory, computer.level, rng))
-        if change.game.step not in (Step.SECOND_PICK, Step.DECLARE, Step.GUESS):
+        make_move(draft, choose(public_view(draft.game), memory, computer.level, rng))
+        if draft.game.step not in (Step.SECOND_PICK, Step.DECLARE, Step.GUESS):
             return
 
 
-def set_paused(change: Change, paused: bool) -> None:
-    change.set(paused=paused)
-    if change.state.phase is Phase.PLAYING:
-        _restart_timer(change)
+def cover_misses(draft: TableDraft) -> None:
+    make_move(draft, moves.Cover())
 
 
-def make_move(change: Change, move: Move) -> None:
-    if isinstance(move, moves.Flip):
-        _follow_script(change, move.slot)
-    state, before = change.state, change.game
-    game = rules.play(before, move)
-    change.moves.append(move)
-    if game.step is Step.ROLL:  # H4
-        opening = _open_turn(change, game)
-        change.moves.append(opening)
-        game = rules.play(game, opening)
+def remind(draft: TableDraft) -> None:
+    draft.state = replace(draft.state, reminder=Reminder.SHOWN)
+
+
+def time_out(draft: TableDraft) -> None:
+    make_move(draft, moves.TimeOut())
+
+
+def pause(draft: TableDraft, paused: bool = True) -> None:
+    draft.state = replace(draft.state, paused=paused)
+    if draft.state.phase is Phase.PLAYING:
+        _restart_timer(draft)
+
+
+def resume(draft: TableDraft) -> None:
+    pause(draft, False)
+
+
+def make_move(draft: TableDraft, move: Move) -> None:
+    """Play a move by the rules, and bring the timer, the news and the computers' memories up to date."""
+    if isinstance(move, moves.Flip) and (arranged := draft.state.kind.before_flip(draft.game, move.slot)):
+        draft.state = replace(draft.state, kind=arranged[0], game=arranged[1])
+    state, before = draft.state, draft.game
+    game, played = rules.play(before, move), [move]
+    if game.step is Step.ROLL:
+        played.append(state.kind.open_turn(game, draft.rng_for(f"turn {game.turn}")))
+        game = rules.play(game, played[-1])
+    draft.moves += played
     seen_before, seen_after = public_view(before), public_view(game)
     # A Multi placed or a seat left out of turn is no step: the panel's buttons stay good.
     stepped = (game.turn, game.step, game.matches) != (before.turn, before.step, before.matches)
-    change.set(
+    draft.state = replace(
+        state,
         game=game,
+        moves=state.moves + len(played),
         phase={Step.STUDY: state.phase, Step.OVER: Phase.FINISHED}.get(game.step, Phase.PLAYING),
-        stamp=state.stamp + stepped,
+        step_number=state.step_number + stepped,
         reminder=Reminder.DONE if stepped and state.reminder is Reminder.SHOWN else state.reminder,
         first_round_over=state.first_round_over or _starts_another_round(before, game),
     )
     seats_changed = isinstance(move, moves.TimeOut | moves.ComeBack | moves.Leave)
-    if game.turn != before.turn or (seats_changed and bool(change.state.present) != bool(state.present)):
-        _restart_timer(change)
-    for seat, person in change.state.people.items():
+    if game.turn != before.turn or (seats_changed and bool(draft.state.present) != bool(state.present)):
+        _restart_timer(draft)
+    for seat, person in draft.state.people.items():
         if stepped and person.aiming_multi and seat in (before.active, game.active):
-            change.set_player(seat, aiming_multi=False)  # or their next tap on a field might surprise them
+            # Otherwise their next tap on a field would place the Multi when they meant the token in hand.
+            draft.put_person(seat, replace(person, aiming_multi=False))
     for event in events_of(seen_before, move, seen_after):
-        change.announce(event)
+        draft.announce(event)
     if any(state.memories):
-        _let_computers_watch(change, seen_before, seen_after)
-    if seats_changed and change.state.host != state.host:
-        _after_the_host_left(change)
+        _let_computers_watch(draft, seen_before, seen_after)
+    if seats_changed and draft.state.host != state.host:
+        _after_the_host_left(draft)
 
 
-def _open_turn(change: Change, game: Game) -> Move:
-    if not isinstance(change.state.setup.luck, ScriptedLuck):
-        return moves.Roll(roll(change.rng(f"turn {game.turn}")))
-    return moves.Roll(lesson.dice(game)) if game.turn <= lesson.LAST_TURN else moves.CutShort()
-
-
-def _follow_script(change: Change, slot: int) -> None:
-    setup = change.state.setup
-    if isinstance(setup.luck, ScriptedLuck):
-        game = lesson.before_flip(change.game, slot, setup.luck.shown)
-        change.set(game=game, setup=replace(setup, luck=ScriptedLuck((*setup.luck.shown, slot))))
-
-
-def _after_the_host_left(change: Change) -> None:
-    if change.state.host is not None:
-        change.announce(Event(Happening.NEW_HOST, change.state.host))
-    elif not change.state.counts:  # H15
-        change.set(phase=Phase.CLOSED, closing=Closing.DESERTED)
-    elif not change.state.over:
-        make_move(change, moves.CutShort())
+def _after_the_host_left(draft: TableDraft) -> None:
+    if draft.state.host is not None:
+        draft.announce(Event(Happening.NEW_HOST, draft.state.host))
+    elif not draft.state.counts:  # H15
+        draft.state = replace(draft.state, phase=Phase.CLOSED, closing=Closing.DESERTED)
+    elif not draft.state.over:
+        make_move(draft, moves.CutShort())
 
 
 def _starts_another_round(before: Game, after: Game) -> bool:
@@ -180,15 +191,16 @@ def _starts_another_round(before: Game, after: Game) -> bool:
     return 0 < before.turn < after.turn and now <= then
 
 
-def _restart_timer(change: Change) -> None:
-    change.set(deadline=change.now + longest_wait(change.state), reminder=Reminder.PENDING)
+def _restart_timer(draft: TableDraft) -> None:
+    deadline = draft.now + longest_wait(draft.state)
+    draft.state = replace(draft.state, deadline=deadline, reminder=Reminder.PENDING)
 
 
-def _let_computers_watch(change: Change, before: View, after: View) -> None:
-    state = change.state
-    rng = change.rng(f"watching {state.stamp}")
+def _let_computers_watch(draft: TableDraft, before: View, after: View) -> None:
+    state = draft.state
+    rng = draft.rng_for(f"watching {state.step_number}")
     memories = (
         watch(memory, before, after, player.level, rng) if memory and isinstance(player, Computer) else None
         for player, memory in zip(state.players, state.memories, strict=True)
     )
-    change.set(memories=tuple(memories))
+    draft.state = replace(state, memories=tuple(memories))

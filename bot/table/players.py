@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Discriminator
 
 from bot.computer.memory import Level
-from bot.table.setup import Language
+from bot.table.options import Language
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,4 @@
-"""Why a table says no, beyond the rules' own reasons."""
+"""The reasons for which a table refuses something, besides those of the rules."""
 
 from enum import Enum, auto
 
@@ -22,4 +22,3 @@ class TableRefusal(Enum):
     NOT_AWAY = auto()
     NO_TOKEN_IN_HAND = auto()
     STALE = auto()
-    NOT_SAVED = auto()

@@ -7,26 +7,27 @@ bot/storage/formats.py.
 from dataclasses import dataclass
 
 from bot.computer.memory import Memory
+from bot.engine.state import State
+from bot.engine.venue import Venue
 from bot.game.state import Game
 from bot.table.events import Event
+from bot.table.kinds import GameKind
+from bot.table.options import Options
 from bot.table.phases import Closing, Phase, Reminder
 from bot.table.players import Computer, Person, Player
-from bot.table.setup import Options, Setup, Stakes, Venue
 
 
 @dataclass(frozen=True, slots=True)
-class TableState:
-    id: int
-    setup: Setup
+class TableState(State):
+    kind: GameKind
     players: tuple[Player, ...]
     deadline: float  # of the lobby, the cards, the turn, or the wait
     phase: Phase = Phase.LOBBY
     game: Game | None = None
     memories: tuple[Memory | None, ...] = ()  # by seat, for the computers
     events: tuple[Event, ...] = ()  # of the last change that had any
-    revision: int = 0  # counts commits
     moves: int = 0  # the length of the move log
-    stamp: int = 0  # counts steps of play; panel buttons carry it
+    step_number: int = 0  # counts steps of play; panel buttons carry it
     reminder: Reminder = Reminder.PENDING
     paused: bool = False
     closing: Closing | None = None
@@ -42,19 +43,29 @@ class TableState:
 
     @property
     def options(self) -> Options:
-        return self.setup.options
+        return self.kind.options
 
     @property
     def venue(self) -> Venue:
-        return self.setup.venue
+        return self.kind.venue
 
     @property
     def over(self) -> bool:
         return self.phase.over
 
     @property
+    def status(self) -> str:
+        if self.closing:
+            return f"closed ({self.closing})"
+        return self.phase + f", {len(self.players)} players" * bool(self.game) + ", paused" * self.paused
+
+    @property
+    def taking_part(self) -> set[int]:
+        return {person.user_id for person in self.people.values()}
+
+    @property
     def people(self) -> dict[int, Person]:
-        """Those who are still at the table, by seat."""
+        """The people who are still at the table, by seat."""
         return {
             seat: player
             for seat, player in enumerate(self.players)
@@ -68,32 +79,34 @@ class TableState:
 
     @property
     def counts(self) -> bool:
-        """H15. Older snapshots have only their number of turns to go by."""
-        if self.setup.stakes.for_one:
-            return False  # a game for one that is left has no result, and so shows none of its secrets
-        return self.first_round_over or (self.game is not None and self.game.turn > len(self.players))
+        """Whether everyone has had a turn, after which the game counts (H15)."""
+        # Older snapshots have only their number of turns to go by.
+        all_have_moved = self.first_round_over or (
+            self.game is not None and self.game.turn > len(self.players)
+        )
+        return self.kind.counts and all_have_moved
 
     @property
     def leaving_costs(self) -> bool:
-        return self.counts or self.setup.daily is not None
+        return self.counts or self.kind.one_try
 
     @property
     def rated(self) -> bool:
-        """H15."""
+        """Whether its result moves ratings (H15)."""
         helped = self.game is not None and any(seat.helped for seat in self.game.seats)
         with_computers = any(isinstance(player, Computer) for player in self.players)
-        return self.setup.stakes is Stakes.SERVER and not helped and not with_computers
+        return self.kind.rated and not helped and not with_computers
 
     @property
     def host(self) -> int | None:
-        """The seat of the person who has sat longest."""
+        """The host's seat: that of the person who has sat longest."""
         return next(iter(self.people), None)
 
     @property
     def user_ids(self) -> set[int]:
-        """Everyone whom the snapshot names."""
+        """The user ids of everyone whom the state names."""
         seated = (player.user_id for player in self.players if isinstance(player, Person))
-        winners = self.setup.run.wins if self.setup.run else ()
+        winners = self.kind.series.wins if self.kind.series else ()
         return {each for each in (*seated, *winners, *self.removed, self.stopped_by) if each and each > 0}
 
     def seat_of(self, user_id: int) -> int | None:

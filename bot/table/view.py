@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 
+from bot.engine.venue import Venue
 from bot.game.pieces import Card
 from bot.game.state import Game
 from bot.game.view import View
 from bot.table.events import Event
+from bot.table.kinds import GameKind
+from bot.table.options import Options
 from bot.table.phases import Closing, Phase
 from bot.table.players import Player
-from bot.table.setup import DailyTry, NightTable, Options, Run, Stakes, Venue
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,24 +18,27 @@ class TableView:
     """What anyone in the channel may know."""
 
     id: int
-    venue: Venue
-    options: Options
+    kind: GameKind  # without its secrets
     players: tuple[Player, ...]
     host: int | None  # a seat
     phase: Phase
     game: View | None
     events: tuple[Event, ...]
-    stamp: int
-    cards_vanish: float | None
+    step_number: int
+    cards_vanish: float | None  # as a time of day
     reminding: bool
     waiting: bool  # for someone to come back
     closing: Closing | None
     stopped_by: int | None
-    run: Run | None
-    night: NightTable | None
     revealed: Game | None  # the whole game, once it is finished
-    stakes: Stakes = Stakes.SERVER
-    daily: DailyTry | None = None
+
+    @property
+    def venue(self) -> Venue:
+        return self.kind.venue
+
+    @property
+    def options(self) -> Options:
+        return self.kind.options
 
 
 # By seat: the card that its own player may see at this moment.

@@ -7,30 +7,26 @@ from bot.table.view import OwnCards, TableView
 
 
 def table_view(state: TableState, clock_skew: float = 0) -> TableView:
-    """`clock_skew` turns the bot's steady time into the time of day."""
+    """Build the public view. `clock_skew` turns the bot's steady time into the time of day."""
     return TableView(
         state.id,
-        state.venue,
-        state.options,
+        state.kind.without_secrets(),
         state.players,
         state.host,
         state.phase,
         public_view(state.game) if state.game else None,
         state.events,
-        state.stamp,
+        state.step_number,
         None if state.cards_vanish is None else state.cards_vanish + clock_skew,
         state.reminder is Reminder.SHOWN,
         not state.present,
         state.closing,
         state.stopped_by,
-        state.setup.run,
-        state.setup.night,
         state.game if state.phase is Phase.FINISHED else None,
-        state.setup.stakes,
-        state.setup.daily,
     )
 
 
 def own_cards(state: TableState, now: float) -> OwnCards:
+    """Give each seat's card if its player may see it now, and otherwise None."""
     game = state.game if state.phase is Phase.PLAYING or state.cards_visible(now) else None
     return tuple([own_card(game, seat) if game else None for seat in range(len(state.players))])

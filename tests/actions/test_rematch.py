@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.storage.usage import read_usage
 from harness.loopback_scene import public
 
 
@@ -38,3 +39,20 @@ async def test_it_joins_a_lobby_that_a_rival_opened_by_command(scene):
     await scene.slash(bartek, "start")
     await scene.press(ala, "rematch", on=result)
     assert scene.state.user_ids == {ala.id, bartek.id}
+
+
+async def test_usage_does_not_count_an_earlier_winner_who_sits_it_out(scene):
+    ala, bartek, _celina = scene.members[:3]
+    await scene.begin(3)
+    await scene.until_it_counts()
+    for loser in (ala, bartek):
+        await scene.leave(loser)
+    await scene.wait(24 * 3600)
+    await scene.press(ala, "rematch")
+    await scene.press(bartek, "join")
+    await scene.press(ala, "begin")
+    await scene.get_ready(2)
+    await scene.until_it_counts()
+    await scene.leave(ala)
+    days, total = read_usage(scene.settings.database, "2000-01-01")
+    assert ([day.people for day in days.values()], total.people) == ([3, 2], 3)

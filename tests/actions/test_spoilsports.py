@@ -5,7 +5,7 @@ from math import inf
 
 import pytest
 
-from bot.table.deadlines import LOBBY_LONGEST_SECONDS
+from bot.table.time_limits import LOBBY_LONGEST_SECONDS
 from harness.loopback.world import NEEDED
 from harness.loopback_scene import assert_tidy_result, until
 from harness.reading import Player

@@ -6,14 +6,16 @@ import pytest
 from benchmarks.computers import PAIRINGS, play_out, win_rate
 from bot.computer.memory import Level, Memory, Trace, recall, study, watch
 from bot.computer.strategy import choose
+from bot.engine.venue import ServerChannel
 from bot.game import moves
 from bot.game.pieces import Variant
 from bot.game.state import Step
 from bot.game.view import public_view
 from bot.table import lobby, play
-from bot.table.change import Change
+from bot.table.draft import TableDraft
+from bot.table.kinds import ServerGame
+from bot.table.options import Options
 from bot.table.players import Computer, Person
-from bot.table.setup import Options, Setup, Venue
 from bot.table.state import TableState
 from harness.position import A, after, position, tokens
 
@@ -30,20 +32,22 @@ def decision(game, memory, level=Level.HARD):
 def table_game(seed, level, tamper=lambda game: game):
     """The moves of a game at a real table, between a person with no memory and two computers."""
     players = (Person(1), Computer(level), Computer(level))
-    change = Change(TableState(1, Setup(Venue(1, 1), Options(Variant.EASY)), players, 0), 0, Random(seed))
-    lobby.begin(change, 1)
-    change.state = replace(change.state, game=tamper(change.game))
-    play.ready(change, 1)
-    while not change.state.over:
-        if change.game.step is Step.REVEAL:
-            play.make_move(change, moves.Cover())
-        elif change.game.active:
-            play.play_computer(change)
+    draft = TableDraft(
+        TableState(1, ServerGame(ServerChannel(1, 1), Options(Variant.EASY)), players, 0), 0, Random(seed)
+    )
+    lobby.begin(draft, 1)
+    draft.state = replace(draft.state, game=tamper(draft.game))
+    play.ready(draft, 1)
+    while not draft.state.over:
+        if draft.game.step is Step.REVEAL:
+            play.make_move(draft, moves.Cover())
+        elif draft.game.active:
+            play.play_computer(draft)
         else:
             play.make_move(
-                change, choose(public_view(change.game), Memory(), Level.EASY, Random(change.game.turn))
+                draft, choose(public_view(draft.game), Memory(), Level.EASY, Random(draft.game.turn))
             )
-    return change.moves
+    return draft.moves
 
 
 @pytest.mark.parametrize("level", Level)

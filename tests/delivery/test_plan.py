@@ -4,12 +4,12 @@ from functools import partial
 
 from bot.delivery.ledger import Ledger, TrackedMessage
 from bot.delivery.plan import Plan
-from bot.screens.messages import LOBBY, PANEL, RESULT, Kind, Layout, MessageKey
+from bot.screens.messages import LOBBY, PANEL, RESULT, Layout, MessageKey, MessageKind
 from bot.screens.parts import notice
 from bot.table.players import Person
 
 CHANNEL = 7
-POOL, DM, BOARD = MessageKey(Kind.POOL), MessageKey(Kind.DM), MessageKey(Kind.BOARD)
+POOL, DM, BOARD = MessageKey(MessageKind.POOL), MessageKey(MessageKind.DM), MessageKey(MessageKind.BOARD)
 
 
 def plan_for(texts, ledger, channel_gone=False, **more):
@@ -28,7 +28,7 @@ def test_only_what_differs_is_stale():
     ledger = showing({POOL: "a", PANEL: "b", LOBBY: "c"})
     assert plan_for({POOL: "a", PANEL: "b", LOBBY: "c"}, ledger).stale() == []
     assert plan_for({POOL: "a", PANEL: "new", DM: "d"}, ledger).stale() == [PANEL, DM, LOBBY]
-    ledger.doubt({Kind.POOL})
+    ledger.mark_stale({MessageKind.POOL})
     assert plan_for({POOL: "a", PANEL: "b", LOBBY: "c"}, ledger).stale() == [POOL]
 
 

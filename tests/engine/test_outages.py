@@ -98,7 +98,9 @@ async def test_timers_wait_for_a_server_that_is_unavailable(scene, answer):
     await scene.discord.set_guild_available(GUILD_ID, False)
     await until(lambda: scene.bot.app.presence.guild_is_down(GUILD_ID))
     scene.discord.fail(ORDINARY, *answer, times=inf)
-    scene.bot.app.messages(scene.bot.app.tables.get(1)).redraw()  # as if a write had been on its way
+    scene.bot.app.display.of(scene.bot.app.tables.get(1)).retry(
+        rewrite=True
+    )  # as if a write had been on its way
     await scene.wait(300)
     scene.discord.faults.clear()
     await scene.discord.set_guild_available(GUILD_ID, True)

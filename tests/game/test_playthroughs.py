@@ -17,8 +17,8 @@ from bot.game.view import own_card, public_view
 from bot.storage.formats import SNAPSHOT_VERSION, read_move, read_snapshot, write_move, write_snapshot
 from bot.table.phases import Phase
 from bot.table.players import Person
-from bot.table.setup import Setup, Venue
 from bot.table.state import TableState
+from harness.playthrough import ON_A_SERVER
 from harness.position import imaginable_moves, is_legal
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=40)
@@ -75,7 +75,7 @@ def test_tokens_are_conserved_and_never_move(steps):
 
 def snapshot(game):
     seats = len(game.seats)
-    return TableState(1, Setup(Venue(2, 3)), (Person(4),) * seats, 0.5, Phase.PLAYING, game, (None,) * seats)
+    return TableState(1, ON_A_SERVER, (Person(4),) * seats, 0.5, Phase.PLAYING, game, (None,) * seats)
 
 
 @seeded

@@ -8,8 +8,8 @@ from bot.locales import voice
 from bot.night.refusals import NightRefusal
 from bot.registration import define_commands
 from bot.screens.answers import REASONS, RequestRefusal
+from bot.table.options import Language
 from bot.table.refusals import TableRefusal
-from bot.table.setup import Language
 from scripts.catalogue import read_catalogue, texts_in_code
 
 

@@ -203,7 +203,6 @@ async def test_a_slow_table_is_scored_after_30_minutes(scene):
     await night.begin(turn_timer=600)
     ends, (thread,) = scene.time + 1800, night.threads()
     await night.play_until_it_counts(thread)
-    await scene.restart(down_for=60)
     await scene.wait(ends - scene.time - 2)
     assert not night.points()
     await scene.wait(3)

@@ -14,11 +14,10 @@ from bot.locales import voice
 from bot.screens.panel import panel
 from bot.screens.parts import Screen, text
 from bot.table.events import Event, Happening
-from bot.table.luck import SeededLuck
 from bot.table.players import Computer, Person
 from bot.table.visibility import table_view
 from harness.browser import find_chromium
-from harness.playthrough import steps_of
+from harness.playthrough import seeded_game, steps_of
 from harness.reading import LoadedDice, Player
 from harness.studio import open_studio
 
@@ -123,12 +122,12 @@ def every_line(language, people, bot_id):
     """Of many games, and with each piece of news in each kind of turn."""
     lines, players = set(), (*map(Person, people), Computer(Level.EASY), Computer(Level.EASY))[-4:]
     for seed, coordinates in product(range(8), (False, True)):
-        for change in steps_of(SeededLuck(str(seed)), players=players, coordinates=coordinates):
-            view = table_view(change.state)
+        for draft in steps_of(seeded_game(str(seed), coordinates=coordinates), players=players):
+            view = table_view(draft.state)
             if not view.game.turn:
                 continue
             views = [view]
-            if seed == 0 and change.state.stamp < 6:
+            if seed == 0 and draft.state.step_number < 6:
                 told = [(Event(what, seat, Token.ORANGE),) for what in Happening for seat in (0, 3)]
                 told.append((Event(Happening.LEFT, 0), Event(Happening.NEW_HOST, 1)))
                 for events, caller, waiting in product(told, (None, 0), (False, True)):

@@ -14,6 +14,7 @@ from pathlib import Path
 
 import pytest
 
+from bot.engine.store import StoreFailed
 from bot.storage import guard
 from bot.storage.copies import expire_copies, own_copies
 from bot.storage.database import open_database
@@ -28,7 +29,6 @@ from bot.storage.files import (
     reading,
 )
 from bot.storage.permissions import beside
-from bot.table.store import StoreFailed
 from harness.process import Party
 
 DAY = 24 * 3600

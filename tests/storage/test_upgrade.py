@@ -8,32 +8,35 @@ from pathlib import Path
 
 import pytest
 
-from harness.loopback.world import Message, Room
+from harness.loopback.world import Message, Person, Room
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "every-phase-2"
 THEN = json.loads(FIXTURE.with_suffix(".json").read_bytes())
 
 
-@pytest.fixture
-async def upgraded(scene):
+async def start_on_fixture(scene, fixture, then, rooms):
     """The loopback hands out the same ids on every run, so the scene's members are the fixture's people."""
     await scene.switch_off()
     scene.settings.database.unlink()
     with closing(sqlite3.connect(scene.settings.database)) as connection:
-        connection.executescript(FIXTURE.with_suffix(".sql").read_text("utf-8"))
-    world, scene.time = scene.world, THEN["time"]
-    world.rooms |= {room: Room(room) for room in THEN["rooms"].values()}
-    for user_id, room in THEN["dms"].items():
+        connection.executescript(fixture.with_suffix(".sql").read_text("utf-8"))
+    world, scene.time = scene.world, then["time"]
+    world.rooms |= {room.id: room for room in rooms}
+    for user_id, room in then["dms"].items():
         world.rooms[room] = world.dms[int(user_id)] = Room(room, type=1)
-    for fields in THEN["messages"]:
+    for fields in then["messages"]:
         world.rooms[fields[1]].messages[fields[0]] = Message(*fields)
-    people = {member.id: member for member in scene.members}
-    for number, user_id, room, created, message, kind in THEN["tokens"]:
-        world._ids = iter([number])
-        made = world.new_interaction(people[user_id], world.rooms[room], world.rooms[room].messages[message])
+    for number, user_id, room, created, message, kind in then["tokens"]:
+        world._ids, clicked = iter([number]), world.rooms[room].messages[message]
+        made = world.new_interaction(Person(user_id, "Someone"), world.rooms[room], clicked)
         made.created, made.kind = created, kind
     world._ids = itertools.count(max(world.rooms) + 10_000)
     await scene.switch_on()
+
+
+@pytest.fixture
+async def upgraded(scene):
+    await start_on_fixture(scene, FIXTURE, THEN, map(Room, THEN["rooms"].values()))
     return scene
 
 

@@ -7,8 +7,6 @@ import pytest
 
 from bot.game.pieces import COLOURS
 from bot.table.daily import computers_score
-from bot.table.luck import SeededLuck
-from bot.table.setup import Setup, Venue
 from harness.reading import EMOJI, Player
 from harness.solo import DAY, Solo
 
@@ -53,7 +51,7 @@ async def test_the_deal_follows_from_a_secret_that_is_made_once(scene):
 
 
 def test_the_hard_computer_does_not_throw_a_field_away_to_finish():
-    scores = [computers_score(Setup(Venue(0, 1), luck=SeededLuck(str(seed)))) for seed in range(40)]
+    scores = [computers_score(str(seed)) for seed in range(40)]
     assert sum(score.right == 9 for score in scores) >= 34
 
 

@@ -7,9 +7,10 @@ from random import Random
 
 import pytest
 
+from bot.engine.venue import Dm
 from bot.game import moves
 from bot.game.moves import Refused
-from bot.game.pieces import COLOURS, Luck, Token, Variant, full_pool
+from bot.game.pieces import COLOURS, Luck, Token, full_pool
 from bot.game.replay import replay
 from bot.game.rules import play as play_by_the_rules
 from bot.game.state import Face, Step
@@ -17,11 +18,10 @@ from bot.locales import voice
 from bot.screens.lesson import hint
 from bot.settings import Settings
 from bot.table import lesson, lobby, play
-from bot.table.change import Change
-from bot.table.luck import ScriptedLuck
+from bot.table.draft import TableDraft
+from bot.table.kinds import Lesson
+from bot.table.options import Language
 from bot.table.players import Person
-from bot.table.setup import Options, Setup, Stakes, Venue
-from bot.table.state import TableState
 from bot.table.visibility import table_view
 from harness.reading import Player
 from harness.solo import Pupil
@@ -92,13 +92,11 @@ def legal_moves(game):
 
 
 def test_whatever_is_tapped_it_ends_keeps_shown_tokens_in_place_and_replays():
-    setup = Setup(Venue(0, 1), Options(Variant.EASY), Stakes.LESSON, ScriptedLuck())
     for seed in range(100):
         rng, seen, faces = Random(seed), {}, set()
-        change = Change(TableState(1, setup, (Person(1),), 0), 0, rng)
-        lobby.deal_cards(change)
-        while not change.state.over:
-            game, view = change.game, table_view(change.state)
+        draft = TableDraft(lobby.new_game(Lesson(Dm(1), Language.EN, False), [Person(1)], 0, rng), 0, rng)
+        while not draft.state.over:
+            game, view = draft.game, table_view(draft.state)
             for slot, face in enumerate(game.faces):
                 if face is Face.UP or slot in seen:
                     assert seen.setdefault(slot, game.pool[slot]) is game.pool[slot]
@@ -107,9 +105,9 @@ def test_whatever_is_tapped_it_ends_keeps_shown_tokens_in_place_and_replays():
                 assert all(hint(view, view.game, voice(each)).count("\n") == 1 for each in ("en", "pl"))
             legal = list(legal_moves(game))
             kind = rng.choice(list(dict.fromkeys(map(type, legal))))
-            play.make_move(change, rng.choice([move for move in legal if type(move) is kind]))
-        game = change.game
+            play.make_move(draft, rng.choice([move for move in legal if type(move) is kind]))
+        game = draft.game
         assert game.turn <= lesson.LAST_TURN + 1 and faces == set(Luck), seed
         assert Token.MULTI in seen.values() or game.turn <= lesson.PSTRO_TURN, seed
         assert Counter(game.pool) == Counter(full_pool(2))
-        assert list(replay(game, change.moves))[-1][2] == game
+        assert list(replay(game, draft.moves))[-1][2] == game

@@ -1,28 +1,25 @@
-"""A draft of a table's next state, thrown away if a step is refused.
+"""A draft of a table's next state. The edits that work on it are in lobby.py, play.py and ending.py."""
 
-What can be done to it is in lobby.py, play.py and ending.py.
-"""
-
-from collections.abc import Callable
 from dataclasses import replace
 from random import Random
-from typing import Any
 
+from bot.engine.state import Draft
 from bot.game.moves import Move, Refusal, Refused
 from bot.game.state import Game
 from bot.table.events import Event
 from bot.table.phases import Closing, Phase
+from bot.table.players import Person
 from bot.table.refusals import TableRefusal
 from bot.table.state import TableState
 
 
-class Change:
-    def __init__(self, state: TableState, now: float, system_rng: Random) -> None:
-        self.state = state
-        self.now = now
+class TableDraft(Draft[TableState]):
+    """Holds the state in the making, and the moves that are to be logged with it."""
+
+    def __init__(self, state: TableState, now: float, rng: Random) -> None:
+        super().__init__(state, now, rng)
         self.moves: list[Move] = []
         self._events: list[Event] = []
-        self._system_rng = system_rng
 
     @property
     def game(self) -> Game:
@@ -30,31 +27,29 @@ class Change:
             raise Refused(Refusal.NOT_NOW)
         return self.state.game
 
-    def rng(self, occasion: str) -> Random:
-        return self.state.setup.luck.generator(self._system_rng, occasion)
+    def rng_for(self, occasion: str) -> Random:
+        return self.state.kind.rng_for(occasion, self.rng)
 
-    def set(self, **changes: Any) -> None:
-        self.state = replace(self.state, **changes)
-
-    def set_player(self, seat: int, **changes: Any) -> None:
-        players = list(self.state.players)
-        players[seat] = replace(players[seat], **changes)
-        self.set(players=tuple(players))
+    def put_person(self, seat: int, person: Person) -> None:
+        players = self.state.players
+        self.state = replace(self.state, players=(*players[:seat], person, *players[seat + 1 :]))
 
     def announce(self, event: Event) -> None:
+        """Add to the news of this change, which replaces that of the last."""
         self._events.append(event)
-        self.set(events=tuple(self._events))
+        self.state = replace(self.state, events=tuple(self._events))
 
     def close(self, closing: Closing) -> None:
+        """End the game with no result, unless it is already over."""
         if not self.state.over:
-            self.set(phase=Phase.CLOSED, closing=closing)
+            self.state = replace(self.state, phase=Phase.CLOSED, closing=closing)
 
     def require_open(self) -> None:
         if self.state.over:
             raise Refused(Refusal.GAME_OVER)
 
     def seat(self, user_id: int) -> int:
-        """The seat of someone who is still at this table."""
+        """Find this person's seat. Raises `Refused` unless they are still in a game that goes on."""
         self.require_open()
         seat = self.state.seat_of(user_id)
         if seat is None:
@@ -62,6 +57,3 @@ class Change:
         if self.state.game and self.state.game.seats[seat].left:
             raise Refused(Refusal.HAS_LEFT)
         return seat
-
-
-Edit = Callable[[Change], object]

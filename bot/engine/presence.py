@@ -1,4 +1,4 @@
-"""From where, and since when, a click can reach the bot and be answered."""
+"""Tracks which servers' clicks can reach the bot and be answered, and since when."""
 
 from collections.abc import Callable
 
@@ -14,7 +14,8 @@ class Presence:
         self._api: float | None = 0
 
     def since(self, guild_id: int) -> float | None:
-        """None while they cannot. A DM's guild id is 0, which gives shard 0, as on Discord."""
+        """Give the time since which this server's clicks get through, or None while they do not."""
+        # A DM's guild id is 0, which gives shard 0, as on Discord.
         shard, guild = self._shards.get((guild_id >> 22) % self.shard_count), self._guilds.get(guild_id, 0)
         return None if shard is None or guild is None or self._api is None else max(shard, guild, self._api)
 

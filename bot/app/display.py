@@ -1,0 +1,65 @@
+"""Gives each table and night its Discord messages."""
+
+import logging
+from functools import partial
+
+from bot.delivery.direct import open_thread
+from bot.delivery.failures import Cause, Failure
+from bot.delivery.ledger import load_ledger
+from bot.delivery.reconciler import Reconciler
+from bot.delivery.services import DeliveryServices
+from bot.delivery.tracker import Tracker
+from bot.engine.running import AnyRunning
+from bot.night.night import Night, NoThread
+from bot.night.state import Obstacle
+from bot.screens.layout import table_layout
+from bot.screens.messages import Layout, Readers
+from bot.screens.night import night_layout, thread_name
+from bot.table.table import Table
+from bot.table.visibility import own_cards, table_view
+
+log = logging.getLogger(__name__)
+
+
+class Display:
+    def __init__(self, delivery: DeliveryServices, bot_id: int) -> None:
+        self._delivery, self._bot_id = delivery, bot_id
+        self.reconcilers: dict[AnyRunning, Reconciler] = {}
+
+    def add(self, running: AnyRunning, ledger: bytes | None) -> None:
+        """Keep its messages current from now on, and keep it in memory until they are final."""
+        running.keepers.add(self)
+        self.reconcilers[running] = Reconciler(self._tracker(running, ledger), partial(self._remove, running))
+
+    def of(self, running: AnyRunning) -> Reconciler:
+        """Give its reconciler. Once its messages are final, that is one which writes nothing more."""
+        return self.reconcilers.get(running) or Reconciler(self._tracker(running, None), on_done=None)
+
+    async def open_thread(self, night: Night, table: int, maybe_made: bool) -> int:
+        """Start the thread for a table of a night's present round. Raises `NoThread`."""
+        venue, name = night.state.venue, thread_name(night.state, table)
+        try:
+            return (await open_thread(self._delivery, venue, name, maybe_made=maybe_made)).channel_id
+        except Failure as failure:
+            log.warning("%s: no thread for table %d: %s", night.name, table, failure)
+            if failure.cause is Cause.OUTAGE or self._delivery.presence.guild_is_down(venue.guild_id):
+                raise NoThread(None) from None
+            if failure.cause is Cause.CHANNEL_GONE:
+                self.of(night).lose_channel()
+            too_many = failure.cause is Cause.TOO_MANY_THREADS
+            raise NoThread(Obstacle.TOO_MANY_THREADS if too_many else Obstacle.FORBIDDEN) from None
+
+    def _tracker(self, running: AnyRunning, stored: bytes | None) -> Tracker:
+        ledger = load_ledger(running.name, stored, running.state.revision, self._bot_id)
+        return Tracker(running, partial(self._layout, running), ledger, self._delivery)
+
+    def _layout(self, running: AnyRunning, readers: Readers) -> Layout:
+        state, clock = running.state, self._delivery.clock
+        if isinstance(running, Table):
+            view = table_view(state, clock.skew())
+            return table_layout(view, own_cards(state, clock.now()), self._bot_id, readers)
+        return night_layout(state, clock.skew())
+
+    def _remove(self, running: AnyRunning) -> None:
+        del self.reconcilers[running]
+        running.release(self)

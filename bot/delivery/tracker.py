@@ -1,0 +1,74 @@
+"""What a reconciler and its writers know about one game's or night's messages."""
+
+from collections.abc import Callable, Hashable
+
+from bot.delivery.backoff import Backoff
+from bot.delivery.ledger import Ledger, TrackedMessage
+from bot.delivery.plan import Digests, Plan
+from bot.delivery.reporter import Reporter
+from bot.delivery.services import DeliveryServices
+from bot.engine.running import AnyRunning
+from bot.screens.messages import Layout, MessageKey, MessageKind, Readers
+
+
+class Tracker:
+    """Holds the ledger, the plan that compares it with the present layout, and the record of failures."""
+
+    def __init__(
+        self,
+        subject: AnyRunning,
+        layout: Callable[[Readers], Layout],
+        ledger: Ledger,
+        services: DeliveryServices,
+    ) -> None:
+        self.subject, self.ledger, self.services = subject, ledger, services
+        self.backoff = Backoff()
+        self.reporter = Reporter(ledger, self.backoff)
+        self._layout = layout
+        self._plan: Plan | None = None
+        self._planned_for: Hashable = None
+        self._digests: Digests = {}
+        self._channel_gone = False
+        self._saved = hash(ledger.dump())
+
+    def plan(self) -> Plan:
+        """Give the plan for the subject as it is now."""
+        appearance = self.subject.appearance
+        if self._plan is None or appearance != self._planned_for:
+            opened = {
+                key: message.language
+                for key, message in self.ledger.messages.items()
+                if message.language and key.kind is not MessageKind.OLD
+            }
+            layout, self._planned_for = self._layout(Readers(opened, self.ledger.closed_dms)), appearance
+            for seat in layout.forgotten:
+                self.ledger.stop_saving_dm(seat)
+            self._plan = Plan(layout, self.ledger, self._digests, channel_gone=self._channel_gone)
+        return self._plan
+
+    def drop_plan(self) -> None:
+        self._plan = None
+
+    def track(self, key: MessageKey, message: TrackedMessage) -> None:
+        """Put a message under this key. One that was there is left to be deleted."""
+        self.ledger.retire(key)
+        self.ledger.messages[key] = message
+        self.drop_plan()
+
+    def lose_channel(self) -> None:
+        """Forget the messages in the subject's channel, which is gone, and post no more there."""
+        channel_id = self.plan().layout.channel_id
+        for message in list(self.ledger.messages.values()):
+            if message.channel_id == channel_id:
+                self.ledger.drop(message)
+        self._channel_gone = True
+        self.drop_plan()
+
+    async def save(self) -> None:
+        """Save the ledger if it has changed. Raises `StoreFailed`."""
+        self.ledger.revision = self.subject.state.revision
+        text = self.ledger.dump()
+        if hash(text) != self._saved:
+            self._saved = 0
+            await self.subject.save_ledger(text)
+            self._saved = hash(text)

@@ -1,0 +1,97 @@
+"""The tables, or the nights, that are in memory."""
+
+import logging
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from enum import Enum
+from functools import partial
+from typing import Any, Generic, TypeVar
+
+from bot.clock import Tasks
+from bot.engine.running import AnyRunning
+from bot.engine.state import S
+from bot.engine.store import Store, StoreFailed
+from bot.game.moves import Refused
+
+log = logging.getLogger(__name__)
+
+MOST_A_PERSON = 5  # each costs requests that all servers share
+
+R = TypeVar("R", bound=AnyRunning)
+
+
+class Registry(Generic[S, R]):
+    """Finds them by id or by channel, allows one to a channel, and counts how many each person is in."""
+
+    def __init__(
+        self, store: Store[S, Any], tasks: Tasks, run: Callable[[S, bytes | None], R], channel_busy: Enum
+    ) -> None:
+        """`run` makes the running thing from its state and the stored ledger of its messages."""
+        self._store, self._tasks, self._run, self._channel_busy = store, tasks, run, channel_busy
+        self._by_id: dict[int, R] = {}
+        self._by_channel: dict[int, R] = {}
+        self._opening: set[int] = set()  # channels
+        self._people: dict[int, set[int]] = {}  # by id: the user ids that are counted
+        self._a_person: Counter[int] = Counter()
+
+    def __iter__(self) -> Iterator[R]:
+        return iter(list(self._by_id.values()))
+
+    def get(self, state_id: int) -> R | None:
+        return self._by_id.get(state_id)
+
+    def in_channel(self, channel_id: int) -> R | None:
+        """Find the one in this channel that is not over."""
+        running = self._by_channel.get(channel_id)
+        return running if running and not running.state.over else None
+
+    def is_busy(self, channel_id: int) -> bool:
+        return channel_id in self._opening or self.in_channel(channel_id) is not None
+
+    def has_room_for(self, user_id: int) -> bool:
+        return self._a_person[user_id] < MOST_A_PERSON
+
+    async def open(self, state: S) -> R:
+        """Save a new state and run it. The caller then has its messages posted."""
+        channel_id = state.venue.channel_id
+        if self.is_busy(channel_id):
+            raise Refused(self._channel_busy)
+        self._opening.add(channel_id)
+        try:
+            state = await self._store.create(state)
+        finally:
+            self._opening.discard(channel_id)
+        running = self.admit(state, None)
+        log.info("%s: lobby opened in channel %d", running.name, channel_id)
+        return running
+
+    def admit(self, state: S, ledger: bytes | None) -> R:
+        """Run a state that is already saved."""
+        running = self._by_id[state.id] = self._run(state, ledger)
+        if not state.over:
+            self._by_channel[state.venue.channel_id] = running
+        running.watchers.append(partial(self._follow, running))
+        self._follow(running)
+        running.set_alarm()
+        return running
+
+    def _follow(self, running: R) -> None:
+        """Count its people again, and let it go once it is over and nobody keeps it."""
+        state = running.state
+        before, now = self._people.pop(state.id, set()), set() if state.over else state.taking_part
+        if now:
+            self._people[state.id] = now
+        self._a_person.update(now - before)
+        for user_id in before - now:
+            self._a_person[user_id] -= 1
+            if not self._a_person[user_id]:
+                del self._a_person[user_id]
+        if state.over and not running.keepers and self._by_id.pop(state.id, None):
+            if self._by_channel.get(state.venue.channel_id) is running:
+                del self._by_channel[state.venue.channel_id]
+            self._tasks.spawn(self._settle(state.id))
+
+    async def _settle(self, state_id: int) -> None:
+        with suppress(StoreFailed):  # the next start then finds it over, and settles it
+            await self._store.settle(state_id)

@@ -1,0 +1,27 @@
+"""How long each stage of a night may last."""
+
+from dataclasses import replace
+
+from bot.night.state import LEAST_PEOPLE, Attendance, NightState, Stage
+
+LOBBY_IDLE_SECONDS = 900
+LOBBY_LONGEST_SECONDS = 3600
+ROUND_SECONDS = 1800
+BREAK_SECONDS = 60
+WAITING_SECONDS = 300  # after a break, for those who sit out, if there is no round without them
+
+
+def break_ends(state: NightState) -> float:
+    may_play = sum(member.attendance is not Attendance.LEFT for member in state.members)
+    return state.deadline + WAITING_SECONDS * (len(state.playing) < LEAST_PEOPLE <= may_play)
+
+
+def clamp_deadline(state: NightState, now: float) -> NightState:
+    """Pull in stored times that are too far off because the host's clock was set back."""
+    longest = {Stage.LOBBY: LOBBY_IDLE_SECONDS, Stage.ROUND: ROUND_SECONDS}.get(state.stage, BREAK_SECONDS)
+    return replace(
+        state,
+        deadline=min(state.deadline, now + longest),
+        host_acted_at=min(state.host_acted_at, now),
+        round_began_at=min(state.round_began_at, now),
+    )

@@ -1,0 +1,107 @@
+"""Every button's custom_id. Screens draw them from here and cogs bind them to actions, and mypy checks both.
+
+Messages outlive releases, so a shape that was ever posted must stay.
+"""
+
+from collections.abc import Callable, Sequence
+from enum import StrEnum
+from typing import Any, Generic, TypeVar, TypeVarTuple, cast, overload
+
+from bot.computer.memory import Level
+from bot.game.pieces import Token
+
+Ts = TypeVarTuple("Ts")
+A = TypeVar("A")
+B = TypeVar("B")
+C = TypeVar("C")
+Reader = Callable[[str], A]
+
+
+class ButtonId(Generic[*Ts]):
+    """The shape of a custom_id, `pstro:<game>:<verb>[:…]`, with a `{}` and a type for each argument."""
+
+    @overload
+    def __init__(self: "ButtonId[()]", shape: str, /) -> None: ...
+    @overload
+    def __init__(self: "ButtonId[A]", shape: str, a: Reader[A], /) -> None: ...
+    @overload
+    def __init__(self: "ButtonId[A, B]", shape: str, a: Reader[A], b: Reader[B], /) -> None: ...
+    @overload
+    def __init__(
+        self: "ButtonId[A, B, C]", shape: str, a: Reader[A], b: Reader[B], c: Reader[C], /
+    ) -> None: ...
+    def __init__(self, shape: str, /, *readers: Reader[Any]) -> None:
+        self._shape, self._words, self._readers = f"pstro:{shape}", shape.split(":"), readers
+        self.verb = self._words[1]
+
+    def __call__(self, *arguments: *Ts) -> str:
+        return self._shape.format(*arguments)
+
+    def read(self, words: Sequence[str]) -> tuple[*Ts]:
+        """Read the arguments from the words after `pstro`. Raises `ValueError` if they have another shape."""
+        pairs = list(zip(self._words, words, strict=True))
+        if any(ours not in ("{}", theirs) for ours, theirs in pairs[1:]):  # game 0 stands for any game
+            raise ValueError
+        given = (theirs for ours, theirs in pairs if ours == "{}")
+        return cast("tuple[*Ts]", tuple(read(word) for read, word in zip(self._readers, given, strict=True)))
+
+
+class Way(StrEnum):
+    """A button of Replay. It keeps apart the custom_ids of buttons that lead to the same step."""
+
+    FIRST = "first"
+    BACK = "back"
+    NEXT = "next"
+    LAST = "last"
+    MISTAKE = "mistake"
+
+
+# The first argument is the game's id, unless the shape has 0 there.
+JOIN = ButtonId("{}:join", int)
+LEAVE = ButtonId("{}:leave", int)
+BEGIN = ButtonId("{}:begin", int)
+ADD_COMPUTER = ButtonId("{}:computer:{}", int, Level)
+REMOVE_COMPUTER = ButtonId("{}:dismiss", int)
+HELP = ButtonId("{}:helper", int)
+NO_HELP = ButtonId("{}:nohelp", int)
+ASK_WHOM_TO_REMOVE = ButtonId("{}:kick", int)
+REMOVE_PERSON = ButtonId("{}:kick:{}", int, int)  # a user id
+
+SHOW_CARD = ButtonId("{}:card", int)
+READY = ButtonId("{}:ready", int)
+FLIP = ButtonId("{}:flip:{}", int, int)  # a slot
+SHOW_BOARD = ButtonId("{}:board", int)
+FILL_FIELD = ButtonId("{}:field:{}", int, int)
+AIM_MULTI = ButtonId("{}:multi", int)
+PLACE_MULTI = ButtonId("{}:multi:{}", int, int)  # a field
+CANCEL_MULTI = ButtonId("{}:cancel", int)
+COME_BACK = ButtonId("{}:back", int)
+
+# The second argument of these is the number of the step that they were drawn for.
+PLACE = ButtonId("{}:place:{}:{}", int, int, int)  # a field
+DECLARE = ButtonId("{}:declare:{}:{}", int, int, Token)
+EXCHANGE = ButtonId("{}:exchange:{}", int, int)
+KEEP = ButtonId("{}:keep:{}", int, int)
+PASS = ButtonId("{}:pass:{}", int, int)
+
+QUIT = ButtonId("{}:quit:{}", int, int)  # 1 if the person was told that it costs them something
+STOP = ButtonId("{}:stop", int)
+REMATCH = ButtonId("{}:rematch", int)
+REVIEW = ButtonId("{}:review", int)
+REPLAY = ButtonId("{}:replay", int)
+REPLAY_STEP = ButtonId("{}:replay:{}:{}", int, int, Way)
+SHARE = ButtonId("{}:share", int)
+
+DAILY = ButtonId("0:daily")
+FORGET = ButtonId("0:forget")
+PRIVACY = ButtonId("0:privacy")
+RULES = ButtonId("0:rules:{}", int)  # a page
+LEADERBOARD = ButtonId("0:leaderboard:{}", int)  # a page
+
+# The first argument of these is the night's id.
+NIGHT_JOIN = ButtonId("0:night:{}:join", int)
+NIGHT_LEAVE = ButtonId("0:night:{}:leave", int)
+NIGHT_BEGIN = ButtonId("0:night:{}:begin", int)
+NIGHT_NEXT = ButtonId("0:night:{}:next", int)
+NIGHT_SCORE = ButtonId("0:night:{}:score:{}", int, int)  # a round
+NIGHT_STOP = ButtonId("0:night:{}:stop", int)

@@ -1,0 +1,129 @@
+"""What sets each kind of game apart on screen. `screens_of` has one entry for each kind."""
+
+from dataclasses import dataclass
+
+from bot.game.state import Game
+from bot.game.view import View
+from bot.locales import N_, Voice
+from bot.screens import daily, lesson, lobby, result
+from bot.screens.parts import Screen, link, row, text
+from bot.table.kinds import DailyDeal, GameKind, Lesson, NightGame, PrivateGame, ServerGame
+from bot.table.phases import Closing
+from bot.table.view import TableView
+
+_CLOSINGS_IN_A_DM = {
+    Closing.DESERTED: N_("You have left this game."),
+    Closing.TOO_FEW: N_("You have left this game."),
+    Closing.ABANDONED: N_("This game waited a day for you, and is now closed."),
+}
+
+
+class KindScreens:
+    """The screens of an ordinary game on a server. Other kinds override what differs."""
+
+    leave_question: str | None = None  # in place of the one that goes by what leaving costs
+    stop_question = N_("Stop this game for everyone? There will be no result.")
+    # These two are for a game in a DM.
+    welcome = N_("🌈 A private game, with no turn timer. It waits a day for you.")
+    busy = N_("We already have a game in our DM. Finish it, or end it there with `/pstro stop`.")
+
+    def asked_again(self, t: Voice) -> str:
+        """Answer someone who asks for this kind while they are playing it."""
+        return t(self.busy)
+
+    def above_card(self, t: Voice) -> str:
+        return ""
+
+    def above_pool(self, view: TableView, game: View, t: Voice) -> str:
+        """Give the text over the pool, the one place where text can grow without moving the pool."""
+        return ""
+
+    def ending(self, view: TableView, game: Game, t: Voice) -> Screen:
+        return result.result(view, game, t)
+
+    def closed(self, view: TableView, t: Voice) -> Screen:
+        """Say why the game ended with no result, and what to do next."""
+        return Screen([text(self._why_closed(view, t), f"-# {self._after_closing(t)}")])
+
+    def _why_closed(self, view: TableView, t: Voice) -> str:
+        return lobby.why_closed(view, t)
+
+    def _after_closing(self, t: Voice) -> str:
+        return t("`/pstro start` opens a new one.")
+
+
+@dataclass
+class NightGameScreens(KindScreens):
+    kind: NightGame
+
+    def ending(self, view: TableView, game: Game, t: Voice) -> Screen:
+        return result.result(view, game, t, link(self.kind.standings_url, t("Standings")))
+
+    def closed(self, view: TableView, t: Voice) -> Screen:
+        return Screen([text(self._why_closed(view, t)), row(link(self.kind.standings_url, t("Standings")))])
+
+
+class DmScreens(KindScreens):
+    def _why_closed(self, view: TableView, t: Voice) -> str:
+        if view.closing in _CLOSINGS_IN_A_DM:
+            return t(_CLOSINGS_IN_A_DM[view.closing])
+        return super()._why_closed(view, t)
+
+
+@dataclass
+class DailyDealScreens(DmScreens):
+    kind: DailyDeal
+
+    leave_question = N_("Leave the daily deal? That uses up your try.")
+    stop_question = N_("Stop the daily deal? That uses up your try.")
+    welcome = N_(
+        "📅 One deal for everyone today, and one try. Get every field right, in as few turns as you can."
+    )
+
+    def asked_again(self, t: Voice) -> str:
+        return t("Your try at the deal of {day} goes on.", day=self.kind.day)
+
+    def above_card(self, t: Voice) -> str:
+        return f"### {daily.title(self.kind.day, t)}"
+
+    def above_pool(self, view: TableView, game: View, t: Voice) -> str:
+        return f"-# {daily.title(self.kind.day, t)} · " + t("turn {number}", number=game.turn)
+
+    def ending(self, view: TableView, game: Game, t: Voice) -> Screen:
+        return daily.ending(view, self.kind, game, t)
+
+    def _after_closing(self, t: Voice) -> str:
+        return t("That was your try at the deal of {day}.", day=self.kind.day)
+
+
+class LessonScreens(DmScreens):
+    welcome = N_("🎓 A short game with hints. It counts for nothing, so tap away.")
+
+    def asked_again(self, t: Voice) -> str:
+        return t("Your lesson is waiting for you.")
+
+    def above_card(self, t: Voice) -> str:
+        return "🎓 " + t("This card will vanish, and you will rebuild it. Learn it, then press **Ready**.")
+
+    def above_pool(self, view: TableView, game: View, t: Voice) -> str:
+        return lesson.hint(view, game, t)
+
+    def ending(self, view: TableView, game: Game, t: Voice) -> Screen:
+        return lesson.ending(view, game, t)
+
+    def _after_closing(self, t: Voice) -> str:
+        return t("`/pstro learn` starts the lesson again.")
+
+
+def screens_of(kind: GameKind) -> KindScreens:
+    match kind:
+        case ServerGame():
+            return KindScreens()
+        case NightGame():
+            return NightGameScreens(kind)
+        case PrivateGame():
+            return DmScreens()
+        case DailyDeal():
+            return DailyDealScreens(kind)
+        case Lesson():
+            return LessonScreens()

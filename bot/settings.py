@@ -1,6 +1,5 @@
 """Settings, from the environment or else from `.env`, however an editor saved it."""
 
-import codecs
 import difflib
 import logging
 import os
@@ -8,15 +7,18 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from io import StringIO
+from math import inf
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from charset_normalizer import CharsetMatch, from_bytes
 from dotenv import dotenv_values
 
 ENV_FILE = Path(".env")
 DISCORD_API = "https://discord.com/api/v10"
 
 _LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1250"]
 _BACKSLASH = "\ue000"  # stands in while parsing, so that "C:\new" keeps its backslash
 _TYPOGRAPHY = str.maketrans(
     {"\\": _BACKSLASH, "\u00a0": " "}
@@ -121,36 +123,55 @@ def load_settings(environment: Mapping[str, str] = os.environ, env_file: Path = 
 
 
 def read_env_file(path: Path) -> str:
+    """Return the file's text with Unix line ends, or "" if there is no such file."""
     try:
         raw = path.read_bytes()
     except FileNotFoundError:
         return ""
     except OSError as error:
         raise BadSettings(f"Cannot read {path}: {error.strerror}. Run Pstro as the file's owner.") from None
-    try:
-        text = raw.decode(_encoding_of(raw))
-    except UnicodeDecodeError:
-        text = raw.decode("cp1250", "replace")  # what older Windows editors call ANSI, in Poland
-    return re.sub(r"\r+\n|\r", "\n", text)
+    # The library's limit on "chaos" and its hints from the words suit prose, not short paths and tokens.
+    for reading in from_bytes(
+        raw, cp_isolation=_ENCODINGS, threshold=inf, language_threshold=inf, preemptive_behaviour=False
+    ):
+        if not _garbles_a_line(reading):
+            return re.sub(r"\r+\n|\r", "\n", str(reading).replace("\0", ""))
+    raise BadSettings(
+        f"{path} mixes two encodings, as after adding a line with >>, or is not in UTF-8, UTF-16 or "
+        "Windows-1250. Open it in an editor, retype any garbled line, and save it as UTF-8."
+    )
 
 
-def _encoding_of(raw: bytes) -> str:
-    if raw.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # PowerShell's `>` and Notepad's "Unicode"
-        return "utf-16"
-    if 0 in raw[:2]:
-        return "utf-16-le" if raw[0] else "utf-16-be"
-    return "utf-8-sig"
+def _garbles_a_line(reading: CharsetMatch) -> bool:
+    """Tell whether part of the file is in another encoding, so that a setting could be lost or misread."""
+    text, names = str(reading), "(?i)" + "|".join(_SETTINGS)
+    lines = text.rstrip("\0").replace("\n\0", "\n").split("\n")
+    # PowerShell's `>>` adds UTF-16, which shows as a NUL after each letter. Only ASCII survives that.
+    if any("\0" in line and not re.fullmatch(r"([\t-~]\0)*[\t-~]?", line) for line in lines):
+        return True
+    if reading.encoding in ("utf_8", "cp1250"):
+        used = [re.sub(r"(^|\s)#.*", "", line).encode(reading.encoding) for line in lines]
+        return any(_is_utf8(line) != (reading.encoding == "utf_8") for line in used if not line.isascii())
+    # Read as UTF-16, a line in another encoding turns into Chinese, which hides its name and its line end.
+    return (
+        len(re.findall(names, text)) < len(re.findall(names.encode(), reading.raw.replace(b"\0", b"")))
+        or b"\n" in "".join(re.findall(r"(?m)^[^\0-~]+", text)).encode("utf-16")
+        or (reading.raw.endswith(b"\n") and not text.endswith("\n"))
+    )
+
+
+def _is_utf8(line: bytes) -> bool:
+    """Tell UTF-8 from Windows-1250, in which a word such as PÓŁKA is valid UTF-8 by chance."""
+    odd_sign = re.search(r"(?i)[^\0-~ąćęłńóśźżáčéěíšťúýž]", line.decode("cp1250", "replace"))
+    return bool(odd_sign) and line.decode(errors="ignore").encode() == line
 
 
 def _parse(text: str, path: Path) -> tuple[dict[str, str], list[str]]:
-    # PowerShell's `>>` adds UTF-16 to a file in UTF-8, which leaves NULs between the letters.
-    text = text.replace("\0", "").translate(_TYPOGRAPHY)
+    """Return the file's values by name, and a warning for each line that is ignored."""
     values, warnings = {}, []
     logging.getLogger("dotenv").setLevel(logging.ERROR)  # it would call every bad line "line 1"
     # A line at a time, so that one unclosed quote cannot swallow the settings after it.
-    for number, line in enumerate(text.split("\n"), start=1):
+    for number, line in enumerate(text.translate(_TYPOGRAPHY).split("\n"), start=1):
         line = re.sub(r"^\s*(set\s+|\$env:)", "", line, flags=re.IGNORECASE)
         line = re.sub(r"^(\s*\w+)\s*:\s", r"\1=", line)
         line = re.sub(r"=\s+#.*", "=", line) if re.match(r"[^=]*=\s+#", line) else line

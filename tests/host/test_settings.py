@@ -1,6 +1,7 @@
 """However a person saves .env or pastes a token, the result is the same."""
 
 import re
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ import pytest
 from bot.settings import _SETTINGS, BadSettings, Settings, clean_token, load_settings
 
 PLAIN = "# Zażółć\nDISCORD_TOKEN=abc.DEF-1_2.ghi\nPSTRO_DB=D:\\new\\gry żółte.db\nPSTRO_REVEAL_SECONDS=1.5\n"
+EXAMPLE = (Path(__file__).parents[2] / ".env.example").read_text(encoding="utf-8")
 EXPECTED = Settings("abc.DEF-1_2.ghi", Path("D:\\new\\gry żółte.db"), reveal_seconds=1.5)
 
 
@@ -47,6 +49,77 @@ def load(tmp_path):
 )
 def test_every_way_of_saving_the_file(load, content):
     assert load(content) == EXPECTED
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("mark", "encoding"),
+    [("", "cp1250"), *product(("", "\ufeff"), ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"))],
+)
+def test_short_and_odd_files_are_read_in_every_encoding(load, mark, encoding, line_end):
+    for text, expected in {
+        "": Settings(),
+        "# ó\n": Settings(),
+        "DISCORD_TOKEN=a": Settings("a"),
+        "DISCORD_TOKEN=\u00a0DbR\n": Settings("DbR"),
+        "DISCORD_TOKEN=\u00a0rCh.u6R.s_4\n": Settings("rCh.u6R.s_4"),
+        "DISCORD_TOKEN=„a” # ciężą\n": Settings("a"),
+        "DISCORD_TOKEN=a # ciężą\n": Settings("a"),
+        "# coding: cp1250\nPSTRO_DB=\u00a0ó\n": Settings(database=Path("ó")),
+        "PSTRO_DB=“D:\\©_café”\n": Settings(database=Path("D:\\©_café")),
+        "# żółć\nPSTRO_DB=PÓŁKA.db\n": Settings(database=Path("PÓŁKA.db")),
+        f"{EXAMPLE}PSTRO_DB=Łódź.db\n": Settings(database=Path("Łódź.db")),
+    }.items():
+        assert load((mark + text.replace("\n", line_end)).encode(encoding)) == expected, text
+
+
+@pytest.mark.parametrize(
+    ("first", "added", "line"),
+    [
+        ("utf-8", "utf-16-le", "PSTRO_DB=gry żółte.db"),  # PowerShell's >>
+        ("utf-8", "utf-16-le", "PSTRO_DB=łąka.db"),
+        ("utf-8", "utf-16", "PSTRO_DB=games.db"),
+        ("utf-16", "utf-8", "PSTRO_DB=games.db"),  # echo >>, with an odd and an even number of bytes
+        ("utf-16", "utf-8", "PSTRO_DB=game.db"),
+        ("utf-16", "utf-8", "PSTRO_BD=game.db"),
+        ("utf-16-be", "cp1250", "PSTRO_DB=żółw.db"),
+        ("utf-16", "utf-16-be", "PSTRO_DB=games.db"),
+        ("utf-8", "cp1250", "PSTRO_DB=żółw.db"),
+        ("utf-8", "cp1250", "PSTRO_DB=PÓŁKA.db"),
+        ("utf-8-sig", "cp1250", "PSTRO_DB=żółw.db"),
+        ("cp1250", "utf-8", "PSTRO_DB=żółw.db"),
+    ],
+)
+def test_a_file_in_two_encodings_is_refused_with_the_cause_and_the_remedy(load, first, added, line):
+    with pytest.raises(BadSettings, match=r"mixes two encodings.* save it as UTF-8") as bad:
+        load("DISCORD_TOKEN=„secret”\r\n".encode(first) + f"{line}\r\n".encode(added))
+    assert "secret" not in str(bad.value)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"DISCORD_TOKEN=a\n# no line end" + "PSTRO_DB=a.db\r\n".encode("utf-16-le"),
+        "PSTRO_DB=a.db".encode("utf-16") + b"# a note\r\n",
+        "DISCORD_TOKEN=a\n".encode("utf-16") + b"PSTRO_DB=ab.db",
+        "DISCORD_TOKEN=a\n".encode("utf-16") + b"# a note\r\n" + "PSTRO_DB=a.db\n".encode("utf-16-le"),
+    ],
+)
+def test_a_line_that_another_encoding_would_swallow_is_not_lost_in_silence(load, content):
+    with pytest.raises(BadSettings, match="mixes two encodings"):
+        load(content)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "# żółć\nDISCORD_TOKEN=a\n".encode() + "PSTRO_DB=żółw.db\n".encode("cp1250"),
+        "PSTRO_DB=żółw.db\n".encode("cp1250") + "DISCORD_TOKEN=a\r\n".encode("utf-16-le"),
+        b"# a note\n" + "DISCORD_TOKEN=a\r\n".encode("utf-16-le") + "PSTRO_DB=żółw.db\n".encode(),
+    ],
+)
+def test_a_file_in_two_encodings_is_read_if_no_setting_suffers(load, content):
+    assert load(content) == Settings("a", Path("żółw.db"))
 
 
 @pytest.mark.parametrize(
@@ -102,7 +175,6 @@ def test_misspellings_and_stray_lines_are_warned_of_without_their_values(load):
 
 
 def test_the_example_explains_every_setting_and_changes_none(load):
-    example = (Path(__file__).parents[2] / ".env.example").read_text(encoding="utf-8")
-    assert set(re.findall(r"(?m)^#? ?([A-Z_]+)=", example)) == set(_SETTINGS)
-    assert load(example) == Settings()
+    assert set(re.findall(r"(?m)^#? ?([A-Z_]+)=", EXAMPLE)) == set(_SETTINGS)
+    assert load(EXAMPLE) == Settings()
     assert "secret" not in repr(Settings(token="secret"))

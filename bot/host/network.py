@@ -4,6 +4,7 @@ import os
 import re
 import ssl
 import sys
+import urllib.request
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -37,7 +38,8 @@ def _system_trust() -> ssl.SSLContext:
 
 def _proxy_options(settings: Settings) -> dict[str, Any]:
     api = urlsplit(settings.api_base)
-    if not settings.proxy or api.scheme != "https" or _is_exempt(api.hostname, api.port, settings.no_proxy):
+    host = f"{api.hostname}:{api.port or 443}"
+    if not settings.proxy or api.scheme != "https" or _is_exempt(host, settings.no_proxy):
         return {}
     try:
         proxy = urlsplit(settings.proxy if "://" in settings.proxy else f"http://{settings.proxy}")
@@ -55,10 +57,7 @@ def _proxy_options(settings: Settings) -> dict[str, Any]:
     return options
 
 
-def _is_exempt(host: str | None, port: int | None, no_proxy: str) -> bool:
-    names = (f".{host}", f".{host}:{port or 443}")
-    return any(
-        entry == "*" or name.endswith(f".{entry.lstrip('*.')}")
-        for entry in re.findall(r"[^,\s]+", no_proxy.lower())
-        for name in names
-    )
+def _is_exempt(host: str, no_proxy: str) -> bool:
+    # The library knows no spaces as separators, no `*.` before a name, and `*` only on its own.
+    hosts = "*" if "*" in re.split(r"[,\s]", no_proxy) else re.sub(r"(^|[,\s])[*.]*", ",", no_proxy)
+    return bool(urllib.request.proxy_bypass_environment(host, {"no": hosts}))  # type: ignore[attr-defined]

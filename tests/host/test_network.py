@@ -112,7 +112,11 @@ async def test_a_fault_in_the_proxy_is_named(secure, proxy, address, status, wor
 
 @pytest.mark.parametrize(
     ("no_proxy", "used"),
-    [("", True), ("ample.test,api.example.test:1", True), ("a, .EXAMPLE.test", False), ("*", False)],
+    [
+        *((hosts, True) for hosts in ("", "ample.test,api.example.test:1", "*.", "other.*.test", "api.*")),
+        *((hosts, False) for hosts in ("a, .EXAMPLE.test", "*", "a,*", "a * b", "*.example.test")),
+        *((hosts, False) for hosts in ("a example.test", "a,*example.test", "*.Example.test:443")),
+    ],
 )
 async def test_no_proxy(tmp_path, no_proxy, used):
     given = {"PSTRO_API_BASE": "https://api.example.test", "HTTPS_PROXY": "127.0.0.1:9", "no_proxy": no_proxy}

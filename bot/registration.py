@@ -17,7 +17,7 @@ INVITE_PERMISSIONS = discord.Permissions(
     create_public_threads=True,
 )
 
-_Place = app_commands.TranslationContextLocation
+_Location = app_commands.TranslationContextLocation
 # Marked, because the same word in a sentence may be translated into something that is no valid name.
 _OPTION_NAMES = (
     N_("option: variant"),
@@ -33,7 +33,7 @@ _OPTION_NAMES = (
     N_("option: reset"),
 )
 _CHAT_COMMAND = 1
-_DISCORDS_OWN = ("application_id", "version", "name_localized", "description_localized")
+_SET_BY_DISCORD = ("application_id", "version", "name_localized", "description_localized")
 # What a definition may leave out, so that Discord still having it is a difference.
 _OPTIONAL = (
     *("name_localizations", "description_localizations", "options", "choices", "required", "autocomplete"),
@@ -62,9 +62,9 @@ class Translator(app_commands.Translator):
     ) -> str | None:
         language = language_of(locale)
         # Commands keep their English names, which every text and every other player uses.
-        if language is Language.EN or context.location in (_Place.command_name, _Place.group_name):
+        if language is Language.EN or context.location in (_Location.command_name, _Location.group_name):
             return None
-        if context.location is not _Place.parameter_name:
+        if context.location is not _Location.parameter_name:
             return voice(language)(string.message)
         marked = f"option: {string.message}"
         name = voice(language)(marked) if marked in _OPTION_NAMES else marked
@@ -84,7 +84,7 @@ async def register_commands(client: discord.Client, definitions: Definitions) ->
     """The list is replaced whole, so it carries the commands that are not ours, such as an Activity's."""
     ours = set(map(_key, definitions))
     others = [
-        {name: value for name, value in command.items() if name not in _DISCORDS_OWN}
+        {name: value for name, value in command.items() if name not in _SET_BY_DISCORD}
         for command in await _registered(client)
         if _key(command) not in ours
     ]

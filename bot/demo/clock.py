@@ -10,7 +10,7 @@ from bot.clock import Clock, Timer
 
 
 @dataclass(order=True)
-class _Alarm:
+class _SteppedTimer:
     when: float
     callback: Callable[[], object] | None = field(compare=False)
     context: Context = field(compare=False)
@@ -28,10 +28,10 @@ class SteppedClock(Clock):
 
     def __init__(self, now: Callable[[], float]) -> None:
         super().__init__(now)
-        self._alarms: list[_Alarm] = []
+        self._alarms: list[_SteppedTimer] = []
 
     def call_at(self, when: float, callback: Callable[[], object]) -> Timer:
-        alarm = _Alarm(when, callback, copy_context())
+        alarm = _SteppedTimer(when, callback, copy_context())
         heapq.heappush(self._alarms, alarm)
         return alarm
 

@@ -32,7 +32,7 @@ _ADDITIONS = {
 
 
 @contextmanager
-def without_workbench() -> Iterator[None]:
+def hide_workbench() -> Iterator[None]:
     server: Any = PreviewServer
     serve_file = server._static
 
@@ -62,7 +62,7 @@ def take_clicks_in_turn(preview: Preview, turn: asyncio.Lock) -> None:
     preview._action = act_in_turn  # type: ignore[method-assign]
 
 
-def keep_time(preview: Preview) -> None:
+def keep_page_time(preview: Preview) -> None:
     """SimCord tells a page the time only on a refresh, and closes the page when the clock jumps."""
     publish = preview._publish
 

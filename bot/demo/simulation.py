@@ -103,13 +103,13 @@ async def open_simulation(language: str, rng: Random | None = None) -> AsyncIter
             await stack.enter_async_context(simcord.run(bot, check_errors=False)), clock, language
         )
         stack.push_async_callback(bot.app.shut_down)
-        stack.enter_context(page.without_workbench())
+        stack.enter_context(page.hide_workbench())
         simulation.preview = await stack.enter_async_context(
             simulation.env.preview(
                 simulation.channel, viewers=[simulation.visitor], layout="channel", locale=simulation.locale
             )
         )
-        page.keep_time(simulation.preview)
+        page.keep_page_time(simulation.preview)
         simulation.places = Places(simulation.preview, simulation.visitor, voice(language))
         page.take_clicks_in_turn(simulation.preview, simulation.turn)
         yield simulation

@@ -8,9 +8,9 @@ from discord.ext import commands
 
 from bot.delivery import raw
 from bot.host.network import client_options
-from bot.host.portal import Misstep, review_portal
+from bot.host.portal import PortalFault, find_portal_faults
 from bot.host.probe import TIMEOUT_SECONDS, Probe
-from bot.host.problems import explained
+from bot.host.problems import explain_failures
 from bot.registration import commands_are_current, define_commands, invite_link
 from bot.settings import Settings
 from cogs import EXTENSIONS
@@ -21,7 +21,7 @@ class Account:
     name: str
     invite_link: str
     commands_current: bool
-    missteps: list[Misstep]
+    portal_faults: list[PortalFault]
 
 
 async def look_up_account(settings: Settings) -> Account:
@@ -30,7 +30,7 @@ async def look_up_account(settings: Settings) -> Account:
     raw.use_api_at(settings.api_base)
     options = client_options(settings)
     probe = Probe(settings, options)
-    with explained(settings):
+    with explain_failures(settings):
         async with (
             options["connector"],
             commands.Bot(commands.when_mentioned, intents=discord.Intents(guilds=True), **options) as client,
@@ -44,5 +44,5 @@ async def look_up_account(settings: Settings) -> Account:
                 await client.load_extension(extension)
             current = await commands_are_current(client, await define_commands(client.tree))
             assert client.application
-            missteps = review_portal(client.application)
-            return Account(str(client.user), invite_link(client.application_id), current, missteps)
+            faults = list(find_portal_faults(client.application))
+            return Account(str(client.user), invite_link(client.application_id), current, faults)

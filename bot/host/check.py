@@ -4,7 +4,7 @@ import asyncio
 from pathlib import Path
 
 from bot.host.account import look_up_account
-from bot.host.portal import Harm
+from bot.host.portal import Severity
 from bot.host.problems import Problem, TokenRejected, file_trouble
 from bot.settings import BadSettings, Settings, load_settings
 from bot.storage.files import MIGRATIONS, UnusableDatabase, check_every_page
@@ -54,7 +54,7 @@ def _ask_discord(settings: Settings) -> tuple[dict[str, Finding], list[Finding]]
         "Discord": (OK, "reached"),
         "commands": (OK, "/pstro is registered and current") if account.commands_current else unregistered,
         "invite link": (OK, account.invite_link),
-    }, [(NOTE if each.harm is Harm.AWKWARD else FAIL, each.advice) for each in account.missteps]
+    }, [(NOTE if each.severity is Severity.MINOR else FAIL, each.advice) for each in account.portal_faults]
 
 
 def _database(path: Path) -> Finding:

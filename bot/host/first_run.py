@@ -45,8 +45,8 @@ def set_up(settings: Settings) -> Settings:
     assert settings.token
     save_token(settings.token, ENV_FILE)
     print(f"\nThe token works, for {account.name}. It is saved in {ENV_FILE}, which only you can read.")
-    for misstep in account.missteps:
-        print(misstep.advice)
+    for fault in account.portal_faults:
+        print(fault.advice)
     print(f"Open this link to invite the bot to your server:\n\n  {account.invite_link}\n")
     print("Then type /pstro start there. Keep this window open; Ctrl+C stops the bot.\n", flush=True)
     return settings

@@ -1,8 +1,8 @@
 """Settings in Discord's developer portal that keep the bot from hearing, or from being invited."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import Enum, auto
+from typing import NamedTuple
 from urllib.parse import parse_qs, urlsplit
 
 import discord
@@ -10,57 +10,53 @@ import discord
 from bot.registration import INVITE_PERMISSIONS
 
 
-class Harm(Enum):
-    DEAF = auto()  # there is no point in running
-    UNINVITABLE = auto()  # the servers that have the bot can still play
-    AWKWARD = auto()
+class Severity(Enum):
+    FATAL = auto()  # no command or click reaches the bot, so it does not start
+    BLOCKS_INVITES = auto()  # the servers that already have the bot can still play
+    MINOR = auto()
 
 
-@dataclass(frozen=True)
-class Misstep:
-    harm: Harm
+class PortalFault(NamedTuple):
+    severity: Severity
     advice: str
 
 
-def review_portal(application: discord.AppInfo) -> list[Misstep]:
-    return [Misstep(harm, advice) for harm, advice in _review(application)]
-
-
-def _review(application: discord.AppInfo) -> Iterator[tuple[Harm, str]]:
+def find_portal_faults(application: discord.AppInfo) -> Iterator[PortalFault]:
     guild, user = application.guild_integration_config, application.user_integration_config
     if application.interactions_endpoint_url:
-        yield (
-            Harm.DEAF,
+        yield PortalFault(
+            Severity.FATAL,
             "Discord sends every command and click to another address: clear Interactions Endpoint URL "
             "on the developer portal's General Information page.",
         )
     if application.bot_require_code_grant:
-        yield (
-            Harm.UNINVITABLE,
+        yield PortalFault(
+            Severity.BLOCKS_INVITES,
             "No invite link works: turn off Requires OAuth2 Code Grant on the developer portal's Bot page.",
         )
     if user and not guild:
-        yield (
-            Harm.UNINVITABLE,
+        yield PortalFault(
+            Severity.BLOCKS_INVITES,
             "No server can add the bot: tick Guild Install on the developer portal's Installation page.",
         )
     if user:
-        yield (
-            Harm.AWKWARD,
+        yield PortalFault(
+            Severity.MINOR,
             "People can add the app to their own account, which puts no bot in a server: untick User Install "
             "on the developer portal's Installation page.",
         )
     if not application.bot_public:
-        yield (
-            Harm.AWKWARD,
+        yield PortalFault(
+            Severity.MINOR,
             "Only the application's owner can invite the bot: to let others, turn on Public Bot on the "
             "developer portal's Bot page.",
         )
-    if advice := _review_add_app(application):
-        yield Harm.AWKWARD, f"Discord's Add App button {advice} on the developer portal's Installation page."
+    if advice := _add_app_advice(application):
+        where = "on the developer portal's Installation page"
+        yield PortalFault(Severity.MINOR, f"Discord's Add App button {advice} {where}.")
 
 
-def _review_add_app(application: discord.AppInfo) -> str | None:
+def _add_app_advice(application: discord.AppInfo) -> str | None:
     if application.custom_install_url:
         scopes = parse_qs(urlsplit(application.custom_install_url).query).get("scope")
         botless = scopes and "bot" not in scopes[0].split()

@@ -6,7 +6,7 @@ from typing import Any
 import aiohttp
 import discord
 
-from bot.host.problems import TokenRejected, refusal, unreachable
+from bot.host.problems import TokenRejected, http_trouble, unreachable
 from bot.settings import Settings
 
 TIMEOUT_SECONDS = 30
@@ -16,7 +16,7 @@ _AGENT = (
 
 
 class Probe:
-    """Its methods raise what `explained` explains."""
+    """Its methods raise what `explain_failures` explains."""
 
     def __init__(self, settings: Settings, options: dict[str, Any]) -> None:
         self._settings, self._connector = settings, options["connector"]
@@ -33,7 +33,7 @@ class Probe:
         if answer.status >= 500 or (answer.status == 429 and "Via" in answer.headers):
             return  # it may pass, and the library tries again
         if not answer.ok:
-            raise refusal(self._settings, answer.status, answer.headers)
+            raise http_trouble(self._settings, answer.status, answer.headers)
         try:
             self._gateway = json.loads(body)["url"]
         except (ValueError, LookupError, TypeError):

@@ -45,7 +45,7 @@ class TokenRejected(Problem):
 
 
 @contextmanager
-def explained(settings: Settings) -> Iterator[None]:
+def explain_failures(settings: Settings) -> Iterator[None]:
     """Turns the ways in which logging in fails into a `Problem`."""
     try:
         yield
@@ -56,7 +56,7 @@ def explained(settings: Settings) -> Iterator[None]:
     except discord.ConnectionClosed as closed:
         raise (TokenRejected() if closed.code == 4004 else _gateway_closed(closed.code)) from None
     except discord.HTTPException as error:
-        raise refusal(settings, error.status, error.response.headers) from None
+        raise http_trouble(settings, error.status, error.response.headers) from None
     except NETWORK_ERRORS as error:
         raise network_trouble(settings, error) from None
 
@@ -79,7 +79,7 @@ def network_trouble(settings: Settings, error: BaseException) -> Problem:
     return unreachable(settings, why, error.host if isinstance(error, aiohttp.ClientConnectorError) else None)
 
 
-def refusal(settings: Settings, status: int, headers: Mapping[str, str]) -> Problem:
+def http_trouble(settings: Settings, status: int, headers: Mapping[str, str]) -> Problem:
     if status == 401:
         return TokenRejected()
     if status == 429:

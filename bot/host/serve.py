@@ -9,9 +9,9 @@ from contextlib import suppress
 
 from bot.client import PstroBot
 from bot.host.network import client_options
-from bot.host.portal import Harm, review_portal
+from bot.host.portal import Severity, find_portal_faults
 from bot.host.probe import Probe
-from bot.host.problems import Problem, explained
+from bot.host.problems import Problem, explain_failures
 from bot.settings import Settings
 from bot.storage.database import open_database
 
@@ -52,7 +52,7 @@ async def _serve(settings: Settings) -> None:
         await asyncio.wait([running, stopping, damaged], return_when=asyncio.FIRST_COMPLETED)
         stopping.cancel()
         if running.done():
-            with explained(settings):
+            with explain_failures(settings):
                 running.result()
         log.info("stopping")
         running.cancel()
@@ -65,9 +65,9 @@ async def _run(bot: PstroBot, settings: Settings, probe: Probe) -> None:
     await probe.try_api()
     await bot.login(settings.token)  # it also removes overdue cards, which no fault below should prevent
     assert bot.application
-    for misstep in review_portal(bot.application):
-        if misstep.harm is Harm.DEAF:
-            raise Problem(misstep.advice)
-        log.log(logging.ERROR if misstep.harm is Harm.UNINVITABLE else logging.WARNING, misstep.advice)
+    for severity, advice in find_portal_faults(bot.application):
+        if severity is Severity.FATAL:
+            raise Problem(advice)
+        log.log(logging.ERROR if severity is Severity.BLOCKS_INVITES else logging.WARNING, advice)
     await probe.try_gateway()
     await bot.connect()

@@ -14,7 +14,7 @@ _SCALE = 4  # drawn large and scaled down: Pillow does not anti-alias
 _DARK, _WHITE = "#26262b", "#ffffff"
 
 
-class _Face:
+class _Sketch:
     """Draws on a square of 100, measured across from its middle. Every stroke is mirrored."""
 
     def __init__(self) -> None:
@@ -32,7 +32,7 @@ class _Face:
             self._pen.polygon([(_SCALE * (50 + side * x), _SCALE * y) for x, y in corners], paint)
 
 
-def _fox(face: _Face) -> None:
+def _fox(face: _Sketch) -> None:
     fur = "#f0852d"
     face.patch(fur, (42, 4), (42, 48), (8, 26))
     face.patch("#6b3413", (37, 15), (36, 36), (20, 27))
@@ -43,7 +43,7 @@ def _fox(face: _Face) -> None:
     face.oval(0, 84, 7.5, 6, _DARK)
 
 
-def _panda(face: _Face) -> None:
+def _panda(face: _Sketch) -> None:
     face.oval(31, 23, 16, 16, "#8a949b")  # a rim, for black ears on dark felt
     face.oval(31, 23, 14, 14, _DARK)
     face.oval(0, 56, 44, 38, _WHITE)
@@ -53,7 +53,7 @@ def _panda(face: _Face) -> None:
     face.oval(0, 82, 6, 2, _DARK)
 
 
-def _frog(face: _Face) -> None:
+def _frog(face: _Sketch) -> None:
     skin = "#9ccc3d"
     face.oval(0, 60, 47, 32, skin)
     face.oval(0, 66, 31, 15, "#7a2c2c")
@@ -64,7 +64,7 @@ def _frog(face: _Face) -> None:
     face.oval(6, 54, 2, 2, _DARK)
 
 
-def _pig(face: _Face) -> None:
+def _pig(face: _Sketch) -> None:
     face.patch("#ee8199", (46, 8), (44, 44), (12, 20))
     face.oval(0, 56, 44, 39, "#ffb9c5")
     face.oval(20, 46, 4.5, 6, _DARK)
@@ -74,7 +74,7 @@ def _pig(face: _Face) -> None:
 
 @lru_cache(maxsize=16)
 def badge(seat: int, size: int) -> Image.Image:
-    face = _Face()
+    face = _Sketch()
     (_fox, _panda, _frog, _pig)[seat](face)
     return face.image.resize((size, size), Image.Resampling.LANCZOS)
 

@@ -10,9 +10,8 @@ from bot.host.problems import TokenRejected, http_trouble, unreachable
 from bot.settings import Settings
 
 TIMEOUT_SECONDS = 30
-_AGENT = (
-    f"DiscordBot (https://github.com/Rapptz/discord.py, {discord.__version__})"  # Discord requires the form
-)
+# Discord requires a user agent of this form.
+_AGENT = f"DiscordBot (https://github.com/Rapptz/discord.py, {discord.__version__})"
 
 
 class Probe:

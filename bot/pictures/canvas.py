@@ -14,7 +14,7 @@ from bot.pictures.shapes import shape, verdict
 FELT, DARK_FELT = "#17404a", "#10303a"
 PAPER, PAPER_FIELD = "#ffffff", "#eef1f5"
 WOOD, WOOD_FIELD = "#c08a52", "#fbefd9"
-BACK, WRONG_FIELD = "#52707c", "#ffc9cd"
+BACK, WRONG_FIELD, DIE_SIDE = "#52707c", "#ffc9cd", "#b9c4cc"
 INK, CHALK, GOLD = "#1c2b33", "#f3f6f7", "#ffd24a"
 
 
@@ -42,6 +42,11 @@ class Canvas:
         if token:
             inset = size // 9
             self.put(shape(token, size - 2 * inset), x + inset, y + inset)
+
+    def die(self, x: int, y: int, size: int, depth: int, token: Token | None, paint: str = PAPER) -> None:
+        for step in range(depth, 0, -1):
+            self.tile(x + step, y - step, size, None, DIE_SIDE)
+        self.tile(x, y, size, token, paint)
 
     def back(self, x: int, y: int, size: int) -> None:
         self.tile(x, y, size, None, BACK)

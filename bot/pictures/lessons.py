@@ -3,10 +3,9 @@
 from functools import cache
 
 from bot.game.pieces import Token
-from bot.pictures.canvas import GOLD, PAPER, Canvas
+from bot.pictures.canvas import GOLD, Canvas
 from bot.pictures.shapes import verdict
 
-_DIE_SIDE = "#b9c4cc"
 _CARD = (Token.RED, Token.BLUE, Token.YELLOW, Token.GREEN)
 
 
@@ -23,9 +22,7 @@ def draw_goal() -> bytes:
 def draw_turn() -> bytes:
     canvas = Canvas(640, 280)
     for top, found in ((30, Token.BLUE), (154, Token.ORANGE)):
-        for depth in range(20, 0, -1):  # the die's far sides
-            canvas.box(24 + depth, top + 16 - depth, 84, 84, _DIE_SIDE, 14)
-        canvas.tile(24, top + 16, 84, Token.BLUE)
+        canvas.die(24, top + 16, 84, 20, Token.BLUE)
         canvas.arrow(190, top + 48)
         for column in (0, 2):
             canvas.back(256 + column * 122, top, 96)
@@ -47,7 +44,7 @@ def draw_choices() -> bytes:
     canvas.tile(536, 156, 88, Token.YELLOW)
     canvas.put(verdict(True, 44), 590, 210)
     canvas.board(340, 270, 112, (Token.RED, None, None, None))
-    canvas.tile(466, 294, 64, Token.MULTI, PAPER)
+    canvas.tile(466, 294, 64, Token.MULTI)
     return canvas.png()
 
 

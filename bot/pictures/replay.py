@@ -13,7 +13,7 @@ _MARGIN = 10
 _LABELS, _SLOT, _TILE, _PART_GAP = 42, 62, 54, 10
 _DICE_HEIGHT, _DIE = 104, 76
 _SEAT_WIDTH, _SEAT_HEIGHT, _GRID = 400, 172, 148
-_COVER, _DIE_SIDE, _GREY_FACE = "#35525e", "#b9c4cc", "#8d979e"
+_COVER, _GREY_FACE = "#35525e", "#8d979e"
 
 
 def draw_step(
@@ -74,12 +74,9 @@ def _put_slot(canvas: Canvas, x: int, y: int, token: Token, face: Face, *, lit: 
 
 def _put_dice(canvas: Canvas, x: int, y: int, dice: Dice) -> None:
     luck = x + _DIE + 24
-    for left in (x, luck):
-        for depth in range(10, 0, -1):  # the far sides
-            canvas.box(left + depth, y - depth, _DIE, _DIE, _DIE_SIDE, 12)
-    canvas.tile(x, y, _DIE, dice.colour)
+    canvas.die(x, y, _DIE, 10, dice.colour)
     face = Token.MULTI if dice.luck is Luck.MULTI else None
-    canvas.tile(luck, y, _DIE, face, _GREY_FACE if dice.luck is Luck.GREY else PAPER)
+    canvas.die(luck, y, _DIE, 10, face, _GREY_FACE if dice.luck is Luck.GREY else PAPER)
     if dice.luck is Luck.PSTRO:
         for index, (letter, colour) in enumerate(zip("PSTRO!", COLOURS, strict=True)):
             row, column = divmod(index, 3)

@@ -1,4 +1,4 @@
-"""A lossy memory of what one seat has seen. It is stored in snapshots, so fields may not be renamed."""
+"""A computer's lossy memory of what it has seen. It is stored in snapshots, so fields may not be renamed."""
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -19,7 +19,7 @@ class Level(StrEnum):
 class Faculty:
     """How well one kind of thing is remembered."""
 
-    notices: float  # the chance that it sticks at all
+    notices: float  # the chance that it is remembered at all
     half_life: float  # in turns
 
 
@@ -29,6 +29,8 @@ CARD_FACULTY = {Level.EASY: Faculty(0.6, 70), Level.NORMAL: Faculty(0.85, 160), 
 
 @dataclass(frozen=True, slots=True)
 class Trace:
+    """One remembered token."""
+
     place: int  # a slot of the pool or a field of the card
     token: Token
     fades: int  # the turn on which it is forgotten

@@ -1,4 +1,4 @@
-"""Choosing a move from a view and a memory."""
+"""A computer's choice of move, made from the public view and its memory."""
 
 from collections.abc import Callable
 from random import Random
@@ -15,11 +15,13 @@ RIVAL_ACCURACY = 0.9  # rivals' cards are secret, so their boards are taken to b
 
 
 def choose(view: View, memory: Memory, level: Level, rng: Random) -> Move:
-    """The move of the computer whose turn it is."""
+    """Choose a move for the computer whose turn it is."""
     return _Turn(view, memory, level, rng).move()
 
 
 class _Turn:
+    """What the computer knows at one moment of its turn, and the move that follows from it."""
+
     def __init__(self, view: View, memory: Memory, level: Level, rng: Random) -> None:
         self.view, self.rng, self.seat = view, rng, view.active
         self.weighs_ending = level is Level.HARD
@@ -50,7 +52,7 @@ class _Turn:
         return self._decide(self.view.hand)
 
     def _wants_to_place_kept(self) -> bool:
-        """Multis wait until they can finish the board, since only then is it clear where they are needed."""
+        """Place kept Multis only once they can fill the board: only then is it clear where they belong."""
         if self.mine.kept < len(self.empty):
             return False
         return not self.weighs_ending or self._ending_wins(len(self.empty), multis=len(self.empty))
@@ -94,7 +96,7 @@ class _Turn:
         if not self.wanted and len(self.forgotten) > self.mine.kept:
             return place  # only a guess is left
         if not self.wanted and self.view.dice and self.view.dice.luck is Luck.PSTRO:
-            return moves.Pass(self.seat)  # with no colour to ask for, why leave it face up for the others?
+            return moves.Pass(self.seat)  # with no colour to ask for, an exchange only helps the others
         return moves.Exchange(self.seat)
 
     def _colour_to_name(self) -> Token:
@@ -106,7 +108,7 @@ class _Turn:
         return self.rng.choice(exact or self.forgotten or self.empty)
 
     def _ending_wins(self, points: float, multis: int) -> bool:
-        """Whether to fill the board now, with tokens worth these points, of which some are Multis."""
+        """Tell whether to fill the board now, with tokens worth `points`, of which `multis` are Multis."""
         if self.view.caller is not None:
             return True  # the game ends anyway, and an empty field scores nothing
         if len(self.view.seats) == 1:
@@ -121,7 +123,7 @@ class _Turn:
         return all(mine >= self._outlook(seat, rival) for seat, rival in rivals if not rival.left)
 
     def _outlook(self, seat: int, rival: PublicSeat) -> tuple[int, int]:
-        """A rival's likely score and tie-break if the game ends with this round."""
+        """Estimate a rival's score and tie-break if the game ends with this round."""
         empty = len(empty_fields(rival.board))
         multis = rival.board.count(Token.MULTI) + min(rival.kept, empty)
         colours = len(rival.board) - empty - rival.board.count(Token.MULTI)

@@ -33,7 +33,7 @@ def deal(players: int, variant: Variant, rng: Random) -> Game:
 
 
 def deal_for_one(variant: Variant, rng: Random) -> Game:
-    """H16: one card, and the pool of a game for two."""
+    """Deal a solo game: one card, and the pool of a game for two (H16)."""
     game = deal(MIN_PLAYERS, variant, rng)
     return lay_out(game.pool, [game.seats[0].card], first=0)
 
@@ -44,7 +44,7 @@ def lay_out(pool: tuple[Token, ...], cards: list[Card], first: int) -> Game:
 
 
 def give_help(game: Game, helped: Collection[int]) -> Game:
-    """H14, for these seats of a game that has just been laid out."""
+    """Mark these seats of a new game as helped, and give each a kept Multi (H14)."""
     seats = (replace(seat, helped=True, kept=1) if i in helped else seat for i, seat in enumerate(game.seats))
     return replace(game, seats=tuple(seats))
 

@@ -1,4 +1,4 @@
-"""Everything that can happen to a position, and every reason why it may not."""
+"""The moves of the game, and the reasons for which a move is refused."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -25,6 +25,8 @@ class Exchange:
 
 @dataclass(frozen=True, slots=True)
 class Declare:
+    """A move that names the colour to look for in an exchange (R10)."""
+
     seat: int
     colour: Token
 
@@ -36,7 +38,7 @@ class Keep:
 
 @dataclass(frozen=True, slots=True)
 class Pass:
-    """On the PSTRO! face: do without the second pick, or leave a match."""
+    """A move on the PSTRO! face that skips the second pick, or leaves a match in the pool (H6)."""
 
     seat: int
 
@@ -59,7 +61,7 @@ class ComeBack:
 
 @dataclass(frozen=True, slots=True)
 class CutShort:
-    """Score the game as it stands."""
+    """A move that ends the game early and scores it as it stands."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,12 +76,12 @@ class Roll:
 
 @dataclass(frozen=True, slots=True)
 class Cover:
-    pass
+    """A move that turns the missed tokens face down again."""
 
 
 @dataclass(frozen=True, slots=True)
 class TimeOut:
-    pass
+    """A move made for the active player when the turn's timer runs out (H13)."""
 
 
 TurnMove = Flip | Place | Exchange | Declare | Keep | Pass
@@ -104,7 +106,7 @@ class Refusal(Enum):
 
 
 class Refused(Exception):
-    """Nothing changed, for this reason: a `Refusal`, or one of the table's own."""
+    """A refused move, which changed nothing. The reason is a `Refusal`, or one of the table's own."""
 
     def __init__(self, reason: Enum) -> None:
         super().__init__(reason.name)

@@ -1,4 +1,4 @@
-"""What comes in the box. R and H numbers refer to docs/rules.md."""
+"""The game's pieces: tokens, dice, cards and boards. R and H numbers refer to docs/rules.md."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -18,6 +18,8 @@ class Token(StrEnum):
 
 
 class Luck(StrEnum):
+    """A face of the luck die."""
+
     GREY = "grey"
     PSTRO = "pstro"
     MULTI = "multi"
@@ -38,7 +40,7 @@ class Dice:
     luck: Luck
 
     def allow(self, token: Token) -> bool:
-        """Whether this roll lets the player take the token (R7–R9)."""
+        """Tell whether this roll lets the player take the token (R7–R9)."""
         return self.luck is Luck.MULTI or token.matches(self.colour)
 
 
@@ -52,7 +54,7 @@ MOST_OF_A_COLOUR_ON_A_CARD = 2  # H3
 
 
 def full_pool(players: int) -> list[Token]:
-    """R2: two of each colour and one Multi for every player."""
+    """List the pool's tokens: two of each colour and one Multi for every player (R2)."""
     return [*COLOURS, *COLOURS, Token.MULTI] * players
 
 

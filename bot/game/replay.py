@@ -1,4 +1,4 @@
-"""Going through a game again, from its last position and its move log."""
+"""Replays a game from its last position and its move log."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -10,7 +10,7 @@ from bot.game.state import Game
 
 
 def replay(last: Game, log: Iterable[Move]) -> Iterator[tuple[Game, Move, Game]]:
-    """Each move, between the positions before and after it."""
+    """Yield (position before, move, position after) for each move of the log."""
     game = replace(lay_out(last.pool, [seat.card for seat in last.seats], last.first), rulings=last.rulings)
     game = give_help(game, [i for i, seat in enumerate(last.seats) if seat.helped])
     for move in log:

@@ -17,11 +17,13 @@ class Mistake:
 
 @dataclass(slots=True)
 class Review:
+    """How well one seat remembered its card and the pool."""
+
     placed: int  # colour tokens on the board; a Multi says nothing about memory
     mistakes: list[Mistake]
-    chances: int = 0  # flips made while a match that had been shown lay face down
-    recalled: int = 0  # those that turned up such a match
-    walked_past: list[int] = field(default_factory=list)  # slots of matches in reach when a flip missed
+    chances: int = 0  # flips made while a matching token, shown earlier, lay face down
+    recalled: int = 0  # how many of those flips turned up such a token
+    walked_past: list[int] = field(default_factory=list)  # for each miss, a shown slot that matched
     exchanges_won: int = 0
     exchanges_lost: int = 0
 
@@ -63,7 +65,7 @@ def _judge_flip(review: Review, game: Game, slot: int, shown: set[int]) -> None:
 
 
 def known_matches(game: Game, shown: set[int]) -> tuple[list[int], list[int]]:
-    """The slots, already shown, that the next flip could take: those face up, and those covered."""
+    """List the slots already shown that the next flip could take: those face up, and those covered."""
     assert game.dice is not None
     exchanging = game.step is Step.GUESS
     wanted = game.named if exchanging else game.dice.colour

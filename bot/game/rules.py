@@ -1,4 +1,4 @@
-"""`play(game, move)` gives the next position or raises `Refused`. R and H numbers refer to docs/rules.md."""
+"""The rules of play, as one function from position to position. R and H numbers refer to docs/rules.md."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -10,7 +10,7 @@ from bot.game.pieces import COLOURS, Luck, Token, empty_fields
 from bot.game.rulings import RULINGS
 from bot.game.state import Ending, Face, Game, Seat, Step
 
-# Offered to programs since the first release. The rules go by each game's own rulings.
+# Public names, kept for other programs. The rules below use each game's own rulings instead.
 QUIET_ROUNDS_TO_END = RULINGS[1].quiet_rounds_to_end
 LOST_TURNS_TO_LEAVE = RULINGS[1].lost_turns_in_a_row
 
@@ -23,6 +23,7 @@ _WAITING_FOR = {
 
 
 def play(game: Game, move: Move) -> Game:
+    """Return the position after the move, or raise `Refused`."""
     _require(game.step is not Step.OVER, Refusal.GAME_OVER)
     match move:
         case moves.EndHourglass():
@@ -88,7 +89,7 @@ def _pick(game: Game, slot: int) -> Game:
 
 def _guess(game: Game, slot: int) -> Game:
     turned = _turn_up(game, slot)
-    # This also rules out the token just put back and a match that waits (H6): both lie face up.
+    # This also rules out the token just put back and a second match in hand (H6): both lie face up.
     _require(game.faces[slot] is Face.DOWN, Refusal.NEEDS_FACE_DOWN)
     if game.pool[slot].matches(game.named):
         return replace(turned, matches=(slot, *game.matches), step=Step.PLACE)  # H7
@@ -126,27 +127,27 @@ def _put_on_board(game: Game, seat: int, field: int, token: Token) -> Game:
 
 
 def _time_out(game: Game) -> Game:
-    """H13."""
+    """End a turn that ran out of time. After two in a row the player is away (H13)."""
     lost_turns, rulings = game.seats[game.active].lost_turns + 1, RULINGS[game.rulings]
     absent = lost_turns >= rulings.lost_turns_in_a_row
     if absent and rulings.absence_is_leaving:
         return _leave(game, game.active)
     if game.step is Step.PLACE:
-        game = _release_hand(game, Face.UP)  # H7: it may not be kept
+        game = _release_hand(game, Face.UP)  # H7: a token won by exchange may not be kept
     while game.matches:
         game = _keep(game) if game.pool[game.matches[0]] is Token.MULTI else _release_hand(game, Face.UP)
     return _cut_turn_short(_with_seat(game, game.active, lost_turns=lost_turns, away=absent))
 
 
 def _come_back(game: Game, seat: int) -> Game:
-    """H13."""
+    """Bring back a player who was away. If the turn was waiting with an away seat, pass it on (H13)."""
     _require(game.seats[seat].away)
     game = _with_seat(game, seat, away=False, lost_turns=0)
     return _end_turn(game) if game.seats[game.active].away else game
 
 
 def _leave(game: Game, seat: int) -> Game:
-    """H13."""
+    """Take a player out of the game, which ends if at most one is left (H13)."""
     game = _with_seat(game, seat, left=True)
     if sum(not other.left for other in game.seats) <= 1:
         return _finish(_cover_misses(game), Ending.LAST_PLAYER)
@@ -173,7 +174,7 @@ def _end_turn(game: Game) -> Game:
 
 
 def _seats_from(game: Game, position: int) -> list[int]:
-    """The seats that still get turns (H9, H13), from this position in the round to its end."""
+    """List the seats that still get turns (H9, H13), from this position in the round to its end."""
     order = ((game.first + offset) % len(game.seats) for offset in range(position, len(game.seats)))
     return [i for i in order if not (game.seats[i].left or game.seats[i].away or game.seats[i].full)]
 
@@ -188,7 +189,7 @@ def _finish(game: Game, ending: Ending) -> Game:
 
 
 def _use_kept_multis(seat: Seat) -> Seat:
-    """R12, H10."""
+    """Put a seat's kept Multis on its first empty fields when the game ends (R12, H10)."""
     fields = empty_fields(seat.board)[: seat.kept]
     board = tuple(Token.MULTI if field in fields else token for field, token in enumerate(seat.board))
     return replace(seat, board=board, kept=seat.kept - len(fields), placed_at_end=len(fields))

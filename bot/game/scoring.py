@@ -1,4 +1,4 @@
-"""R13 and H11: scores, the tie-break and places."""
+"""Scores, the tie-break and places (R13, H11)."""
 
 from dataclasses import dataclass
 
@@ -20,7 +20,7 @@ def right_fields(card: Card, board: Board) -> list[bool]:
 
 
 def standings(game: Game) -> list[Standing]:
-    """Best first. Everyone who left shares the last place (H13)."""
+    """Rank the seats, best first. Everyone who left shares the last place (H13)."""
     scores = [sum(right_fields(seat.card, seat.board)) for seat in game.seats]
     multis = [seat.board.count(Token.MULTI) for seat in game.seats]
     merits = [(-1, 0) if seat.left else (scores[i], -multis[i]) for i, seat in enumerate(game.seats)]

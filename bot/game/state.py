@@ -1,4 +1,4 @@
-"""A position. Field names and enum values are stored in snapshots, so none may be renamed."""
+"""The state of a game. Field names and enum values are stored in snapshots, so none may be renamed."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -38,8 +38,8 @@ class Ending(StrEnum):
 class Seat:
     card: Card
     board: Board
-    kept: int = 0
-    placed_at_end: int = 0  # kept Multis that H10 put on the board
+    kept: int = 0  # Multis kept for later
+    placed_at_end: int = 0  # kept Multis that were put on the board when the game ended (H10)
     lost_turns: int = 0  # in a row
     left: bool = False
     away: bool = False  # H13
@@ -61,9 +61,9 @@ class Game:
     turn: int = 0
     dice: Dice | None = None
     misses: tuple[int, ...] = ()  # slots to be covered
-    matches: tuple[int, ...] = ()  # slots to be dealt with, in order
+    matches: tuple[int, ...] = ()  # slots of matching tokens still to be used, the one in hand first
     named: Token | None = None  # the colour of the exchange under way
-    caller: int | None = None
+    caller: int | None = None  # the first seat to fill its board (R11)
     quiet_rounds: int = 0  # rounds begun since a token was last placed
     ending: Ending | None = None
     rulings: int = 1  # a key of RULINGS

@@ -54,7 +54,7 @@ def public_view(game: Game) -> View:
 
 
 def own_card(game: Game, seat: int) -> Card | None:
-    """The only secret that a seat has, while the hourglass runs (R5) or if it is helped (H14)."""
+    """Return the seat's card if its player may see it: while the hourglass runs (R5), or if helped (H14)."""
     own = game.seats[seat]
     in_view = game.step is Step.STUDY or (own.helped and game.step is not Step.OVER)
     return own.card if in_view and not own.left else None

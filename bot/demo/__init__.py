@@ -18,14 +18,14 @@ def run_demo(language: str, *, open_browser: bool) -> int:
         raise Problem(
             'The demo needs its simulator. Run `make demo`, or `pip install ".[demo]"` in the source folder.'
         )
-    # SimCord makes a client of its own with no intents, which the library would warn the visitor about.
+    # SimCord makes a client of its own with no intents, which discord.py would warn the visitor about.
     logging.getLogger("discord.state").setLevel(logging.ERROR)
     asyncio.run(_run(language, open_browser))
     return 0
 
 
 def install_simulator() -> None:
-    """For someone who picked the demo from the first run's menu. Only a virtual environment is changed."""
+    """Install SimCord with pip if it is missing, but only into a virtual environment."""
     if find_spec("simcord") or sys.prefix == sys.base_prefix:
         return
     print("Installing the simulator. This happens only once.", flush=True)

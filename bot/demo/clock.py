@@ -1,4 +1,4 @@
-"""A clock whose timers ring only when asked to."""
+"""The demo's clock."""
 
 import asyncio
 import heapq
@@ -24,7 +24,10 @@ class _SteppedTimer:
 
 
 class SteppedClock(Clock):
-    """SimCord holds a click back until nearby timers have rung, which would hide every flipped token."""
+    """A clock whose timers ring only when `ring_due` is called.
+
+    SimCord holds a click back until the event loop's nearby timers have rung, which would hide every flip.
+    """
 
     def __init__(self, now: Callable[[], float]) -> None:
         super().__init__(now)

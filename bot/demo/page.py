@@ -14,7 +14,7 @@ from simcord.backend import Backend
 from simcord.preview import Preview
 from simcord.preview._server import PreviewServer
 
-# So that page.js can tell which timestamps are relative.
+# Marks each timestamp with its style, so that page.js can tell which are relative.
 _MARK_TIMESTAMPS = b"""
 {
   const render = renderTimestamp;
@@ -33,6 +33,7 @@ _ADDITIONS = {
 
 @contextmanager
 def hide_workbench() -> Iterator[None]:
+    """Add our CSS and scripts to SimCord's files, which hides its tools for developers."""
     server: Any = PreviewServer
     serve_file = server._static
 
@@ -49,7 +50,7 @@ def hide_workbench() -> Iterator[None]:
 
 
 def take_clicks_in_turn(preview: Preview, turn: asyncio.Lock) -> None:
-    """SimCord does one thing at a time, and drops a click made on a page that is a moment old."""
+    """Queue clicks behind the lock: SimCord does one thing at a time, and drops a click on an old page."""
     act = preview._action
 
     async def act_in_turn(context_id: str | None, body: Mapping[str, Any]) -> dict[str, Any]:
@@ -63,7 +64,7 @@ def take_clicks_in_turn(preview: Preview, turn: asyncio.Lock) -> None:
 
 
 def keep_page_time(preview: Preview) -> None:
-    """SimCord tells a page the time only on a refresh, and closes the page when the clock jumps."""
+    """Send the time with every update, not only on a refresh, and keep a page open when the clock jumps."""
     publish = preview._publish
 
     def publish_with_time(page: Any, **options: Any) -> None:
@@ -76,7 +77,7 @@ def keep_page_time(preview: Preview) -> None:
 
 
 def give_people_locales(backend: Backend, locale_of: Callable[[int], str]) -> None:
-    """SimCord's people all read English."""
+    """Put the user's locale in each interaction, where SimCord always puts English."""
     emit = backend.emit
 
     def emit_with_locale(event: str, payload: Mapping[str, Any]) -> None:

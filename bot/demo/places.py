@@ -17,6 +17,8 @@ _RAW_MENTION = re.compile(r"(<[#@]\d+>)")
 
 
 class Places:
+    """The tabs of the demo's page: one each for the channel, its threads and the visitor's DM."""
+
     def __init__(self, preview: Preview, visitor: MemberActor, t: Voice) -> None:
         self._preview, self._visitor, self._t = preview, visitor, t
         self._home, self._backend = preview.channel, preview.env.backend
@@ -49,7 +51,7 @@ class Places:
                     self._move(page, place)
                     self._publish_with_places(page, reason="navigation")
             return {}
-        # What is typed goes to the preview's channel, whichever one the page shows.
+        # SimCord sends what is typed to the preview's channel, so point that at the place on the page.
         self._preview.channel = places.get(page.channel_id, self._home)
         try:
             return await self._act(context_id, body)
@@ -73,7 +75,7 @@ class Places:
             "id": str(place.id),
             "name": name,
             "nameWithNews": self._t("{place}: something new", place=name),
-            # The page marks a place for as long as it has not shown all of these.
+            # A checksum for each message. The page marks the tab as new until it has shown them all.
             "contents": [
                 crc32(repr((message.id, message.content, message.components)).encode())
                 for message in self._backend.messages.get(place.id, {}).values()
@@ -96,7 +98,7 @@ class Places:
         return node
 
     def _tokens(self, token: Any, places: Mapping[int, ChannelHandle]) -> Iterator[Any]:
-        """A place's mention becomes a link. In a DM, SimCord leaves mentions as raw text."""
+        """Turn a place's mention into a link, and resolve the mentions that SimCord leaves raw in a DM."""
         kind = token.get("type") if isinstance(token, dict) else None
         if kind == "mention" and token.get("kind") == "channel" and int(token["id"]) in places:
             yield from _link(places[int(token["id"])])

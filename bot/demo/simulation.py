@@ -1,4 +1,4 @@
-"""A simulated server with the bot and a visitor in it, and time that runs."""
+"""A simulated server with the bot and a visitor in it, running in real time."""
 
 import asyncio
 import tempfile
@@ -82,7 +82,7 @@ class Simulation:
         notices = [
             (message.channel_id, message.id)
             for message in self._all_messages()
-            # One with a button, such as a link to the DM, waits to be used.
+            # A notice with a button, such as a link to the DM, stays so that it can be used.
             if message.is_ephemeral and message.content and not message.components
         ]
         self._notices = {notice: self._notices.get(notice, now) for notice in notices}

@@ -1,4 +1,4 @@
-"""What tells rows apart: an animal for each seat, and a medal for each place."""
+"""The badges in pictures: an animal for each seat, and a medal for each place."""
 
 from functools import lru_cache
 
@@ -6,7 +6,7 @@ from PIL import Image, ImageDraw
 
 from bot.pictures.canvas import BACK, CHALK, GOLD, INK, Canvas
 
-# Faces, so that none can be taken for a token. The text beside a picture uses these emoji.
+# The same animals as emoji, for the text beside a picture. An animal cannot be mistaken for a token.
 SEAT_MARKS = ("🦊", "🐼", "🐸", "🐷")
 MEDALS = {1: GOLD, 2: "#d5dde2", 3: "#dfa272"}
 
@@ -15,7 +15,7 @@ _DARK, _WHITE = "#26262b", "#ffffff"
 
 
 class _Sketch:
-    """Draws on a square of 100, measured across from its middle. Every stroke is mirrored."""
+    """A symmetrical drawing on a square of 100. Every stroke is mirrored, and x counts from the middle."""
 
     def __init__(self) -> None:
         self.image = Image.new("RGBA", (100 * _SCALE, 100 * _SCALE))

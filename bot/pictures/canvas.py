@@ -1,4 +1,4 @@
-"""A felt table to put cards, boards and tokens on."""
+"""The canvas of every picture: a felt table to draw cards, boards and tokens on."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -34,7 +34,7 @@ class Canvas:
                 self.image.paste(paint, (left, top), _disc(2 * radius))
 
     def text(self, x: float, y: float, text: str, size: int, paint: str = CHALK) -> None:
-        """Centred on the point. Only ASCII: Pillow's own font has no Polish letters."""
+        """Write text centred on the point. Only ASCII: Pillow's own font has no Polish letters."""
         self.pen.text((x, y), text, paint, _font(size), "mm", stroke_width=size // 32)
 
     def tile(self, x: int, y: int, size: int, token: Token | None, paint: str = PAPER) -> None:
@@ -77,7 +77,7 @@ class Canvas:
 
     def png(self) -> bytes:
         file = BytesIO()
-        # With a palette it looks the same, is made sooner and is a third of the size.
+        # With a palette the picture looks the same, encodes faster and is a third of the size.
         self.image.quantize(method=Image.Quantize.FASTOCTREE).save(file, "PNG", compress_level=3)
         return file.getvalue()
 

@@ -1,4 +1,4 @@
-"""The card, the result and the pool turned up."""
+"""The pictures of a game: a card, the result, and the pool turned face up."""
 
 from collections.abc import Collection
 
@@ -23,13 +23,13 @@ def draw_card(card: Card) -> bytes:
 
 
 def draw_result(game: Game) -> bytes:
-    """A row for each player, best first: the seat's badge, the place, the card, the board and the score."""
+    """Draw a row for each player, best first: badge, place, card, board and score."""
     ranked = standings(game)
     canvas = Canvas(760, 12 + 248 * len(ranked))
     for row, standing in enumerate(ranked):
         seat, top = game.seats[standing.seat], 12 + 248 * row
         canvas.box(12, top, 736, 236, DARK_FELT, 22)
-        if len(ranked) == 1:  # a place among one says nothing
+        if len(ranked) == 1:  # a solo game has no places
             canvas.put(badge(standing.seat, 104), 28, top + 66)
         else:
             canvas.put(badge(standing.seat, 104), 28, top + 20)
@@ -37,19 +37,19 @@ def draw_result(game: Game) -> bytes:
         canvas.card(148, top + 12, 212, seat.card)
         canvas.board(376, top + 12, 212, seat.board, judged_by=seat.card)
         canvas.text(668, top + 118, f"{standing.score}/{len(seat.card)}", 68, CHALK)
-        if standing.left:  # or a high score in the last place would puzzle
+        if standing.left:  # faded, to explain why even a high score comes last
             canvas.fade(140, top + 6, 600, 224, DARK_FELT)
     return canvas.png()
 
 
 def draw_pool(game: Game, seat: int, ringed: Collection[int], parts: list[range], columns: int) -> bytes:
-    """Every token in its slot, on grey if it was taken, beside the seat's card and board."""
+    """Draw every token in its slot, on grey if it was taken, beside the seat's card and board."""
     step = 76
     part_width = columns * step + 24
     side = 24 + len(parts) * part_width
     canvas = Canvas(side + 224, 494)
     for slot, token in enumerate(game.pool):
-        part = next(part for part in parts if slot in part)  # side by side, to fit one screen
+        part = next(part for part in parts if slot in part)  # parts go side by side, to fit one screen
         down, across = divmod(slot - part.start, columns)
         left, top = 24 + parts.index(part) * part_width + across * step, 24 + down * step
         paint = BACK if game.faces[slot] is Face.GONE else PAPER

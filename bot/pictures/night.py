@@ -1,4 +1,4 @@
-"""The end of a game night: a podium, and everyone's points by round."""
+"""The picture at the end of a game night: a podium, and everyone's points by round."""
 
 from collections.abc import Sequence
 from random import Random
@@ -23,7 +23,7 @@ _LOW, _HIGH = (34, 78, 90), (38, 140, 128)
 
 
 def draw_night(standings: Sequence[NightStanding]) -> bytes:
-    """Best first. A long list runs on in a second column."""
+    """Draw the standings, which are given best first. A long list runs on in a second column."""
     columns = 1 if len(standings) <= _MOST_IN_ONE_COLUMN else 2
     rows, row_height = -(-len(standings) // columns), 72 if columns == 1 else 56
     width = (_WIDTH - _MARGIN) // columns - _MARGIN
@@ -53,7 +53,7 @@ def _put_confetti(canvas: Canvas) -> None:
 
 
 def _put_podium(canvas: Canvas, standings: Sequence[NightStanding]) -> None:
-    """A step for each medal won. Those who share a place share its step, with a cup each."""
+    """Draw a step for each medal won. Those who share a place share its step, with a cup each."""
     places = [place for place in (2, 1, 3) if any(place == each[0] for each in standings)]
     for index, place in enumerate(places):
         x, height = (_WIDTH - len(places) * _STEP_WIDTH) // 2 + index * _STEP_WIDTH, _STEP_HEIGHTS[place]
@@ -106,7 +106,7 @@ def _figure(points: float) -> str:
 
 
 def _cup(size: int) -> Image.Image:
-    """A mask, drawn large and scaled down."""
+    """Draw a trophy cup as a mask, large and then scaled down to smooth its edges."""
     large = Image.new("L", (400, 400))
     pen = ImageDraw.Draw(large)
     for left in (14, 246):

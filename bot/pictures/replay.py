@@ -1,4 +1,4 @@
-"""One step of a replay: the pool with its secrets on the left, the dice and the seats on the right."""
+"""The picture of one step of a replay: the pool, covered tokens too, beside the dice and the seats."""
 
 from collections.abc import Collection, Sequence
 from string import ascii_uppercase
@@ -23,7 +23,7 @@ def draw_step(
     lit: Collection[int],
     seat_order: Sequence[int] | None = None,
 ) -> bytes:
-    """`parts` are the pool's messages, and `seat_order` lists the seats from top to bottom."""
+    """Draw a position. `parts` are the slots of each pool message; `seat_order` runs top to bottom."""
     seats = range(len(game.seats)) if seat_order is None else seat_order
     rows = -(-len(game.pool) // columns)
     pool_width = _LABELS + columns * _SLOT + 4

@@ -78,7 +78,7 @@ def shape(token: Token, size: int) -> Image.Image:
 
 @lru_cache(maxsize=8)
 def verdict(right: bool, size: int) -> Image.Image:
-    """A tick or a cross, told apart by shape as well as by colour."""
+    """Draw a tick or a cross, told apart by shape as well as by colour."""
     image = Image.new("RGBA", (_LARGE, _LARGE))
     pen = ImageDraw.Draw(image)
     pen.ellipse(_scaled([(-0.98, -0.98), (0.98, 0.98)]), "#1d8a43" if right else "#d21f34", "white", width=36)

@@ -15,7 +15,7 @@ _LEFT, _RIGHT, _TOP, _BOTTOM = 92, 532, 26, 194
 
 
 def draw_trend(card: Sequence[float | None], pool: Sequence[float | None]) -> bytes:
-    """Two shares for each game, oldest on the left. A game with nothing to measure has no mark."""
+    """Chart the share of the card and of the pool remembered in each game, oldest first. None has no mark."""
     canvas = Canvas(_WIDTH, _HEIGHT)
     for share in (0, 0.5, 1):
         canvas.pen.line((_LEFT - 14, _y(share), _RIGHT + 14, _y(share)), BACK)

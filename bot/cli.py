@@ -7,7 +7,7 @@ import sys
 from io import TextIOWrapper
 from pathlib import Path
 
-# The slow imports are inside the functions, so that --help is quick and a stop signal is never early.
+# The slow imports are inside the functions, so that --help is quick and SIGTERM is handled from the start.
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -16,7 +16,7 @@ def main(arguments: list[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     if options.command is None:
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    elif options.command in ("backup", "restore"):  # so that they remove their half-written copy
+    elif options.command in ("backup", "restore"):  # exit cleanly, to remove a half-written copy
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
     from bot.host.problems import MISCONFIGURED, Problem, file_trouble
     from bot.settings import BadSettings

@@ -18,7 +18,7 @@ INVITE_PERMISSIONS = discord.Permissions(
 )
 
 _Location = app_commands.TranslationContextLocation
-# Marked, because the same word in a sentence may be translated into something that is no valid name.
+# The prefix gives an option's name its own translation: that of the plain word may not be a valid name.
 _OPTION_NAMES = (
     N_("option: variant"),
     N_("option: hourglass"),
@@ -34,7 +34,7 @@ _OPTION_NAMES = (
 )
 _CHAT_COMMAND = 1
 _SET_BY_DISCORD = ("application_id", "version", "name_localized", "description_localized")
-# What a definition may leave out, so that Discord still having it is a difference.
+# Fields that our definition may leave out. If Discord still has one, the command is out of date.
 _OPTIONAL = (
     *("name_localizations", "description_localizations", "options", "choices", "required", "autocomplete"),
     *("min_value", "max_value", "min_length", "max_length", "channel_types"),
@@ -81,7 +81,7 @@ async def commands_are_current(client: discord.Client, definitions: Definitions)
 
 
 async def register_commands(client: discord.Client, definitions: Definitions) -> None:
-    """The list is replaced whole, so it carries the commands that are not ours, such as an Activity's."""
+    """Register our commands. Discord replaces the whole list, so resend others, such as an Activity's."""
     ours = set(map(_key, definitions))
     others = [
         {name: value for name, value in command.items() if name not in _SET_BY_DISCORD}
@@ -105,7 +105,7 @@ def _key(command: dict[str, Any]) -> tuple[int, str]:
 
 
 def _agrees(ours: Any, theirs: Any) -> bool:
-    """Discord adds fields of its own, and leaves out those that are empty."""
+    """Compare our definition with Discord's, which adds fields of its own and leaves out empty ones."""
     if _is_unset(ours) or _is_unset(theirs):
         return _is_unset(ours) and _is_unset(theirs)
     if isinstance(ours, dict):
@@ -116,7 +116,7 @@ def _agrees(ours: Any, theirs: Any) -> bool:
 
 
 def _field_agrees(name: str, ours: Any, theirs: Any) -> bool:
-    # The first is deprecated and reported as Discord likes. It fills in the second from the portal.
+    # dm_permission is deprecated and reported unreliably. Discord fills in integration_types from the portal.
     if name == "dm_permission" or (name == "integration_types" and ours is None):
         return True
     if name.endswith("_localizations"):
@@ -127,4 +127,4 @@ def _field_agrees(name: str, ours: Any, theirs: Any) -> bool:
 
 
 def _is_unset(value: Any) -> bool:
-    return value is None or value is False or value in ([], {})  # but not 0, which is a bound
+    return value is None or value is False or value in ([], {})  # 0 is set: it is a valid min_value

@@ -1,4 +1,4 @@
-"""Settings, from the environment or else from `.env`, however an editor saved it."""
+"""The bot's settings, read from the environment or else from `.env`."""
 
 import difflib
 import logging
@@ -19,7 +19,7 @@ DISCORD_API = "https://discord.com/api/v10"
 
 _LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1250"]
-_BACKSLASH = "\ue000"  # stands in while parsing, so that "C:\new" keeps its backslash
+_BACKSLASH = "\ue000"  # replaces a backslash while parsing, so that "C:\new" is not read as an escape
 _TYPOGRAPHY = str.maketrans(
     {"\\": _BACKSLASH, "\u00a0": " "}
     | dict.fromkeys("“”„", '"')
@@ -29,7 +29,7 @@ _TYPOGRAPHY = str.maketrans(
 
 
 class BadSettings(Exception):
-    """A line for each setting that cannot be used. It never quotes a value, which might be the token."""
+    """Unusable settings, a line for each. The message never quotes a value, which might be the token."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,7 @@ class Settings:
 
 
 def clean_token(pasted: str) -> str:
+    """Strip what people paste around a bot token. Raise ValueError if the rest is not one word."""
     token = pasted.translate(_TYPOGRAPHY).strip().strip("\"'`<> ")
     token = re.sub(r"^(DISCORD_TOKEN\s*=\s*[\"']?)?(Bot\s+)?", "", token, flags=re.IGNORECASE)
     if not re.fullmatch(r"[\w.\-]+", token, re.ASCII):
@@ -80,14 +81,14 @@ def _api_base(text: str) -> str:
 def _database(text: str) -> Path:
     os.fsencode(text)  # raises where the system's locale cannot spell it
     path = Path(text).expanduser()
-    # Not Path.is_dir, which raises in a folder that is closed to us: the start names its owner.
+    # Path.is_dir would raise in a folder that we may not enter. Opening the database explains that better.
     is_folder = os.path.isdir(path)  # noqa: PTH112
     if is_folder or text == ":memory:" or text.endswith(("/", "\\")):
         raise ValueError
     return path
 
 
-# The setting, its field, how to read it, and what it accepts.
+# For each setting: its field of Settings, its parser, and the words for what it accepts.
 _SETTINGS: dict[str, tuple[str, Callable[[str], object], str]] = {
     "DISCORD_TOKEN": ("token", clean_token, "the bot's token: one word of letters, digits, dots, - and _"),
     "PSTRO_DB": ("database", _database, "the path of a file that this system can name, such as pstro.db"),
@@ -95,7 +96,7 @@ _SETTINGS: dict[str, tuple[str, Callable[[str], object], str]] = {
     "PSTRO_REVEAL_SECONDS": ("reveal_seconds", _seconds, "a number from 0.05 to 30"),
     "PSTRO_LOG_LEVEL": ("log_level", _log_level, f"one of {', '.join(_LOG_LEVELS)}"),
     "PSTRO_PRIVACY_URL": ("privacy_url", _url, "an address that starts with https://"),
-    # Every program shares these two, so they are judged only where they are used.
+    # Other programs read these two as well, so they are checked only when the proxy is used.
     "HTTPS_PROXY": ("proxy", str, "the address of a proxy"),
     "NO_PROXY": ("no_proxy", str, "a list of hosts"),
 }
@@ -169,8 +170,8 @@ def _is_utf8(line: bytes) -> bool:
 def _parse(text: str, path: Path) -> tuple[dict[str, str], list[str]]:
     """Return the file's values by name, and a warning for each line that is ignored."""
     values, warnings = {}, []
-    logging.getLogger("dotenv").setLevel(logging.ERROR)  # it would call every bad line "line 1"
-    # A line at a time, so that one unclosed quote cannot swallow the settings after it.
+    logging.getLogger("dotenv").setLevel(logging.ERROR)  # its warnings would call every bad line "line 1"
+    # Parse a line at a time, so that one unclosed quote cannot swallow the settings after it.
     for number, line in enumerate(text.translate(_TYPOGRAPHY).split("\n"), start=1):
         line = re.sub(r"^\s*(set\s+|\$env:)", "", line, flags=re.IGNORECASE)
         line = re.sub(r"^(\s*\w+)\s*:\s", r"\1=", line)
@@ -188,7 +189,7 @@ def _parse(text: str, path: Path) -> tuple[dict[str, str], list[str]]:
 
 
 def _unquote(value: str) -> str:
-    """cmd.exe and `docker --env-file` pass quotes on as part of the value."""
+    """Strip the quotes that cmd.exe and `docker --env-file` pass on as part of a value."""
     value = value.strip()
     return value[1:-1].strip() if len(value) > 1 and value[0] == value[-1] and value[0] in "\"'" else value
 

@@ -1,1 +1,1 @@
-"""What the person who hosts the bot sees: the commands behind `pstro`."""
+"""The commands behind `pstro`, for the person who hosts the bot."""

@@ -1,4 +1,4 @@
-"""A look at the bot's account that never logs in to the gateway, so that it is safe beside a running bot."""
+"""Looks up the bot's account without logging in to the gateway, so it is safe beside a running bot."""
 
 import asyncio
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ class Account:
 
 
 async def look_up_account(settings: Settings) -> Account:
-    """Raises `Problem`."""
+    """Ask Discord about the token's bot, its commands and its portal settings, or raise `Problem`."""
     assert settings.token
     raw.use_api_at(settings.api_base)
     options = client_options(settings)

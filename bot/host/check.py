@@ -1,4 +1,4 @@
-"""`pstro check`: a line for each thing that the bot needs, with the fix. It changes nothing."""
+"""`pstro check`: test each thing that the bot needs, and print a line with the fix. It changes nothing."""
 
 import asyncio
 from pathlib import Path
@@ -14,7 +14,7 @@ OK, NOTE, FAIL, SKIP = "ok", "note", "FAIL", "skip"
 _TOPICS = ("settings", "token", "Discord", "commands", "database", "invite link")
 _GET_A_TOKEN = "Copy one from the Bot page at https://discord.com/developers/applications into .env."
 
-Finding = tuple[str, str]
+Finding = tuple[str, str]  # the verdict and its detail
 
 
 def check() -> int:
@@ -36,7 +36,7 @@ def check() -> int:
 
 
 def _ask_discord(settings: Settings) -> tuple[dict[str, Finding], list[Finding]]:
-    """By topic, and then what is amiss in the portal."""
+    """Return the findings that need Discord, by topic, and those about the developer portal."""
     if not settings.token:
         return {"token": (FAIL, f"DISCORD_TOKEN is not set. {_GET_A_TOKEN}")}, []
     try:

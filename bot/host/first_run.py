@@ -1,4 +1,4 @@
-"""With no token, at a terminal: offer the demo, or walk through creating the bot."""
+"""The first run at a terminal, with no token: offer the demo, or walk through creating the bot."""
 
 import asyncio
 import os
@@ -53,7 +53,7 @@ def set_up(settings: Settings) -> Settings:
 
 
 def save_token(token: str, path: Path) -> None:
-    """Every other line is kept. The token is never in a file that others can read, even for a moment."""
+    """Write the token to `.env`, keeping its other lines. Others can never read it, even for a moment."""
     lines = read_env_file(path).splitlines()
     kept = [line for line in lines if not re.match(r"\s*(\w+\s+)?DISCORD_TOKEN\b", line, re.IGNORECASE)]
     draft = path.with_name(f"{path.name}.{os.getpid()}.partial")

@@ -1,4 +1,4 @@
-"""One line an event, on standard error."""
+"""Logging: one line for each event, on standard error, with the token hidden."""
 
 import copy
 import logging
@@ -32,6 +32,6 @@ def start_logging(settings: Settings) -> None:
     logging.basicConfig(level=max(level, logging.WARNING), handlers=[handler], force=True)
     for ours in ("bot", "cogs"):
         logging.getLogger(ours).setLevel(level)
-    # The start says this itself, with the remedy.
+    # Drop discord.py's warning about an Interactions Endpoint URL: portal.py reports it with the remedy.
     logging.getLogger("discord.client").addFilter(lambda record: "endpoint URL" not in str(record.msg))
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False

@@ -1,4 +1,4 @@
-"""The way out to Discord: which certificates are trusted, and which proxy is used."""
+"""The connection to Discord: which certificates are trusted, and which proxy is used."""
 
 import os
 import re
@@ -17,13 +17,13 @@ from bot.settings import Settings
 
 
 def client_options(settings: Settings) -> dict[str, Any]:
-    """Keywords for a discord.py client, which serve its gateway too. Call it in the running loop."""
+    """Build a discord.py client's connection options, for requests and gateway. It needs a running loop."""
     return _proxy_options(settings) | {"connector": aiohttp.TCPConnector(limit=0, ssl=_system_trust())}
 
 
 def _system_trust() -> ssl.SSLContext:
     if sys.platform not in ("darwin", "win32"):
-        # The same store as truststore's, which would read it again for each connection and stall the games.
+        # Here truststore would read this same store again for each connection, which stalls the games.
         context = ssl.create_default_context()
         if context.cert_store_stats()["x509_ca"]:
             return context
@@ -45,7 +45,7 @@ def _proxy_options(settings: Settings) -> dict[str, Any]:
         proxy = urlsplit(settings.proxy if "://" in settings.proxy else f"http://{settings.proxy}")
         if proxy.scheme not in ("http", "https") or not proxy.hostname or proxy.port == 0:
             raise ValueError
-        # The password goes apart from the address, which error messages quote.
+        # Keep the password out of the address, because error messages quote the address.
         options: dict[str, Any] = {"proxy": f"{proxy.scheme}://{proxy.netloc.rpartition('@')[2]}"}
         if proxy.username:
             login = unquote(proxy.username), unquote(proxy.password or "")

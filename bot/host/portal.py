@@ -1,4 +1,4 @@
-"""Settings in Discord's developer portal that keep the bot from hearing, or from being invited."""
+"""Finds settings in Discord's developer portal that keep commands from the bot, or spoil its invitation."""
 
 from collections.abc import Iterator
 from enum import Enum, auto

@@ -1,4 +1,4 @@
-"""Tries the way to Discord first: the library meets these faults with tracebacks or endless retries."""
+"""Tests the connection before discord.py uses it, because the library would crash or retry for ever."""
 
 import json
 from typing import Any
@@ -15,7 +15,7 @@ _AGENT = f"DiscordBot (https://github.com/Rapptz/discord.py, {discord.__version_
 
 
 class Probe:
-    """Its methods raise what `explain_failures` explains."""
+    """A trial of Discord's API and gateway. Call its methods inside `explain_failures`."""
 
     def __init__(self, settings: Settings, options: dict[str, Any]) -> None:
         self._settings, self._connector = settings, options["connector"]
@@ -30,7 +30,7 @@ class Probe:
         if answer.status == 401:
             raise TokenRejected
         if answer.status >= 500 or (answer.status == 429 and "Via" in answer.headers):
-            return  # it may pass, and the library tries again
+            return  # an outage or a rate limit may pass, and discord.py retries those
         if not answer.ok:
             raise http_trouble(self._settings, answer.status, answer.headers)
         try:
@@ -39,7 +39,7 @@ class Probe:
             raise unreachable(self._settings, "something else answered, such as a sign-in page") from None
 
     async def try_gateway(self) -> None:
-        """It does not identify, so it spends no login and does not disturb a running bot."""
+        """Open and close the gateway without identifying, which spends no login and disturbs no bot."""
         if self._gateway:
             async with self._session() as session:
                 socket = await session.ws_connect(f"{self._gateway}?v=10&encoding=json", **self._proxy)

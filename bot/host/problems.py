@@ -28,12 +28,14 @@ _GATEWAY_CLOSES = {
     4014: "intents that it does not allow",
 }
 
-# OpenSSL's verdicts that may pass by themselves, as on a computer that has just been switched on.
+# OpenSSL's codes for certificate errors that may clear by themselves, as just after a computer boots.
 _OUT_OF_DATE, _WRONG_NAME = (9, 10), (62, 64)
 NETWORK_ERRORS = (aiohttp.ClientError, OSError, discord.GatewayNotFound)
 
 
 class Problem(Exception):
+    """A reason why the bot cannot run, with advice for the host and an exit status."""
+
     def __init__(self, advice: str, status: int = MISCONFIGURED) -> None:
         super().__init__(advice)
         self.status = status
@@ -46,7 +48,7 @@ class TokenRejected(Problem):
 
 @contextmanager
 def explain_failures(settings: Settings) -> Iterator[None]:
-    """Turns the ways in which logging in fails into a `Problem`."""
+    """Turn any failure to log in or connect into a `Problem`."""
     try:
         yield
     except discord.LoginFailure:

@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 
 
 def serve(settings: Settings) -> None:
-    # A full collection stalls every game at once and finds next to nothing: keep it short and rare.
+    # A full garbage collection stalls every game at once and frees next to nothing: keep it short and rare.
     gc.freeze()
     gc.set_threshold(2000, 10, 200)
     if sys.platform == "win32":
@@ -63,7 +63,7 @@ async def _serve(settings: Settings) -> None:
 async def _run(bot: PstroBot, settings: Settings, probe: Probe) -> None:
     assert settings.token
     await probe.try_api()
-    await bot.login(settings.token)  # it also removes overdue cards, which no fault below should prevent
+    await bot.login(settings.token)  # before the checks below, as it also removes overdue cards
     assert bot.application
     for severity, advice in find_portal_faults(bot.application):
         if severity is Severity.FATAL:

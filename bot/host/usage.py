@@ -1,4 +1,4 @@
-"""`pstro usage`."""
+"""`pstro usage`: print how many servers, people and games there were each day."""
 
 from dataclasses import astuple, fields
 from datetime import UTC, date, datetime

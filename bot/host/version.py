@@ -1,4 +1,4 @@
-"""`pstro --version`: what a bug report needs."""
+"""`pstro --version`: print the versions that a bug report needs."""
 
 import platform
 from importlib import metadata

@@ -10,7 +10,7 @@ from babel.messages.pofile import read_po
 
 
 class Voice:
-    """Speaks one language. It is always bound to the name `t`, which the extraction looks for."""
+    """A translator into one language. Always name it `t`: texts are extracted by that name."""
 
     def __init__(self, catalogue: NullTranslations) -> None:
         self._catalogue = catalogue
@@ -36,5 +36,5 @@ def voice(language: str) -> Voice:
 
 
 def N_(text: str) -> str:  # noqa: N802 (gettext's usual name)
-    """Marks a text that is translated where it is used."""
+    """Mark a text for the catalogue without translating it. It is translated where it is used."""
     return text

@@ -151,7 +151,7 @@ def _garbles_a_line(reading: CharsetMatch) -> bool:
     if any("\0" in line and not re.fullmatch(r"([\t-~]\0)*[\t-~]?", line) for line in lines):
         return True
     if reading.encoding in ("utf_8", "cp1250"):
-        used = [re.sub(r"(^|\s)#.*", "", line).encode(reading.encoding) for line in lines]
+        used = [re.sub(r"(^|\s)#.*", "", line).encode(reading.encoding) for line in re.split("[\r\n]", text)]
         return any(_is_utf8(line) != (reading.encoding == "utf_8") for line in used if not line.isascii())
     # Read as UTF-16, a line in another encoding turns into Chinese, which hides its name and its line end.
     return (

@@ -63,6 +63,7 @@ def test_short_and_odd_files_are_read_in_every_encoding(load, mark, encoding, li
         "DISCORD_TOKEN=a": Settings("a"),
         "DISCORD_TOKEN=\u00a0DbR\n": Settings("DbR"),
         "DISCORD_TOKEN=\u00a0rCh.u6R.s_4\n": Settings("rCh.u6R.s_4"),
+        f"#{'=' * 65}\nDISCORD_TOKEN=\u00a0zNa.KIQ.X5u\n# Użytkownicy\n": Settings("zNa.KIQ.X5u"),
         "DISCORD_TOKEN=„a” # ciężą\n": Settings("a"),
         "DISCORD_TOKEN=a # ciężą\n": Settings("a"),
         "# coding: cp1250\nPSTRO_DB=\u00a0ó\n": Settings(database=Path("ó")),

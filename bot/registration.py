@@ -17,8 +17,8 @@ INVITE_PERMISSIONS = discord.Permissions(
     create_public_threads=True,
 )
 
-_Place = app_commands.TranslationContextLocation
-# Marked, because the same word in a sentence may be translated into something that is no valid name.
+_Location = app_commands.TranslationContextLocation
+# The prefix gives an option's name its own translation: that of the plain word may not be a valid name.
 _OPTION_NAMES = (
     N_("option: variant"),
     N_("option: hourglass"),
@@ -33,8 +33,8 @@ _OPTION_NAMES = (
     N_("option: reset"),
 )
 _CHAT_COMMAND = 1
-_DISCORDS_OWN = ("application_id", "version", "name_localized", "description_localized")
-# What a definition may leave out, so that Discord still having it is a difference.
+_SET_BY_DISCORD = ("application_id", "version", "name_localized", "description_localized")
+# Fields that our definition may leave out. If Discord still has one, the command is out of date.
 _OPTIONAL = (
     *("name_localizations", "description_localizations", "options", "choices", "required", "autocomplete"),
     *("min_value", "max_value", "min_length", "max_length", "channel_types"),
@@ -62,9 +62,9 @@ class Translator(app_commands.Translator):
     ) -> str | None:
         language = language_of(locale)
         # Commands keep their English names, which every text and every other player uses.
-        if language is Language.EN or context.location in (_Place.command_name, _Place.group_name):
+        if language is Language.EN or context.location in (_Location.command_name, _Location.group_name):
             return None
-        if context.location is not _Place.parameter_name:
+        if context.location is not _Location.parameter_name:
             return voice(language)(string.message)
         marked = f"option: {string.message}"
         name = voice(language)(marked) if marked in _OPTION_NAMES else marked
@@ -81,10 +81,10 @@ async def commands_are_current(client: discord.Client, definitions: Definitions)
 
 
 async def register_commands(client: discord.Client, definitions: Definitions) -> None:
-    """The list is replaced whole, so it carries the commands that are not ours, such as an Activity's."""
+    """Register our commands. Discord replaces the whole list, so resend others, such as an Activity's."""
     ours = set(map(_key, definitions))
     others = [
-        {name: value for name, value in command.items() if name not in _DISCORDS_OWN}
+        {name: value for name, value in command.items() if name not in _SET_BY_DISCORD}
         for command in await _registered(client)
         if _key(command) not in ours
     ]
@@ -105,7 +105,7 @@ def _key(command: dict[str, Any]) -> tuple[int, str]:
 
 
 def _agrees(ours: Any, theirs: Any) -> bool:
-    """Discord adds fields of its own, and leaves out those that are empty."""
+    """Compare our definition with Discord's, which adds fields of its own and leaves out empty ones."""
     if _is_unset(ours) or _is_unset(theirs):
         return _is_unset(ours) and _is_unset(theirs)
     if isinstance(ours, dict):
@@ -116,7 +116,7 @@ def _agrees(ours: Any, theirs: Any) -> bool:
 
 
 def _field_agrees(name: str, ours: Any, theirs: Any) -> bool:
-    # The first is deprecated and reported as Discord likes. It fills in the second from the portal.
+    # dm_permission is deprecated and reported unreliably. Discord fills in integration_types from the portal.
     if name == "dm_permission" or (name == "integration_types" and ours is None):
         return True
     if name.endswith("_localizations"):
@@ -127,4 +127,4 @@ def _field_agrees(name: str, ours: Any, theirs: Any) -> bool:
 
 
 def _is_unset(value: Any) -> bool:
-    return value is None or value is False or value in ([], {})  # but not 0, which is a bound
+    return value is None or value is False or value in ([], {})  # 0 is set: it is a valid min_value

@@ -1,6 +1,5 @@
-"""Settings, from the environment or else from `.env`, however an editor saved it."""
+"""The bot's settings, read from the environment or else from `.env`."""
 
-import codecs
 import difflib
 import logging
 import os
@@ -8,16 +7,19 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from io import StringIO
+from math import inf
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from charset_normalizer import CharsetMatch, from_bytes
 from dotenv import dotenv_values
 
 ENV_FILE = Path(".env")
 DISCORD_API = "https://discord.com/api/v10"
 
 _LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
-_BACKSLASH = "\ue000"  # stands in while parsing, so that "C:\new" keeps its backslash
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1250"]
+_BACKSLASH = "\ue000"  # replaces a backslash while parsing, so that "C:\new" is not read as an escape
 _TYPOGRAPHY = str.maketrans(
     {"\\": _BACKSLASH, "\u00a0": " "}
     | dict.fromkeys("“”„", '"')
@@ -27,7 +29,7 @@ _TYPOGRAPHY = str.maketrans(
 
 
 class BadSettings(Exception):
-    """A line for each setting that cannot be used. It never quotes a value, which might be the token."""
+    """Unusable settings, a line for each. The message never quotes a value, which might be the token."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,7 @@ class Settings:
 
 
 def clean_token(pasted: str) -> str:
+    """Strip what people paste around a bot token. Raise ValueError if the rest is not one word."""
     token = pasted.translate(_TYPOGRAPHY).strip().strip("\"'`<> ")
     token = re.sub(r"^(DISCORD_TOKEN\s*=\s*[\"']?)?(Bot\s+)?", "", token, flags=re.IGNORECASE)
     if not re.fullmatch(r"[\w.\-]+", token, re.ASCII):
@@ -78,14 +81,14 @@ def _api_base(text: str) -> str:
 def _database(text: str) -> Path:
     os.fsencode(text)  # raises where the system's locale cannot spell it
     path = Path(text).expanduser()
-    # Not Path.is_dir, which raises in a folder that is closed to us: the start names its owner.
+    # Path.is_dir would raise in a folder that we may not enter. Opening the database explains that better.
     is_folder = os.path.isdir(path)  # noqa: PTH112
     if is_folder or text == ":memory:" or text.endswith(("/", "\\")):
         raise ValueError
     return path
 
 
-# The setting, its field, how to read it, and what it accepts.
+# For each setting: its field of Settings, its parser, and the words for what it accepts.
 _SETTINGS: dict[str, tuple[str, Callable[[str], object], str]] = {
     "DISCORD_TOKEN": ("token", clean_token, "the bot's token: one word of letters, digits, dots, - and _"),
     "PSTRO_DB": ("database", _database, "the path of a file that this system can name, such as pstro.db"),
@@ -93,7 +96,7 @@ _SETTINGS: dict[str, tuple[str, Callable[[str], object], str]] = {
     "PSTRO_REVEAL_SECONDS": ("reveal_seconds", _seconds, "a number from 0.05 to 30"),
     "PSTRO_LOG_LEVEL": ("log_level", _log_level, f"one of {', '.join(_LOG_LEVELS)}"),
     "PSTRO_PRIVACY_URL": ("privacy_url", _url, "an address that starts with https://"),
-    # Every program shares these two, so they are judged only where they are used.
+    # Other programs read these two as well, so they are checked only when the proxy is used.
     "HTTPS_PROXY": ("proxy", str, "the address of a proxy"),
     "NO_PROXY": ("no_proxy", str, "a list of hosts"),
 }
@@ -121,36 +124,55 @@ def load_settings(environment: Mapping[str, str] = os.environ, env_file: Path = 
 
 
 def read_env_file(path: Path) -> str:
+    """Return the file's text with Unix line ends, or "" if there is no such file."""
     try:
         raw = path.read_bytes()
     except FileNotFoundError:
         return ""
     except OSError as error:
         raise BadSettings(f"Cannot read {path}: {error.strerror}. Run Pstro as the file's owner.") from None
-    try:
-        text = raw.decode(_encoding_of(raw))
-    except UnicodeDecodeError:
-        text = raw.decode("cp1250", "replace")  # what older Windows editors call ANSI, in Poland
-    return re.sub(r"\r+\n|\r", "\n", text)
+    # The library's limit on "chaos" and its hints from the words suit prose, not short paths and tokens.
+    for reading in from_bytes(
+        raw, cp_isolation=_ENCODINGS, threshold=inf, language_threshold=inf, preemptive_behaviour=False
+    ):
+        if not _garbles_a_line(reading):
+            return re.sub(r"\r+\n|\r", "\n", str(reading).replace("\0", ""))
+    raise BadSettings(
+        f"{path} mixes two encodings, as after adding a line with >>, or is not in UTF-8, UTF-16 or "
+        "Windows-1250. Open it in an editor, retype any garbled line, and save it as UTF-8."
+    )
 
 
-def _encoding_of(raw: bytes) -> str:
-    if raw.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # PowerShell's `>` and Notepad's "Unicode"
-        return "utf-16"
-    if 0 in raw[:2]:
-        return "utf-16-le" if raw[0] else "utf-16-be"
-    return "utf-8-sig"
+def _garbles_a_line(reading: CharsetMatch) -> bool:
+    """Tell whether part of the file is in another encoding, so that a setting could be lost or misread."""
+    text, names = str(reading), "(?i)" + "|".join(_SETTINGS)
+    lines = text.rstrip("\0").replace("\n\0", "\n").split("\n")
+    # PowerShell's `>>` adds UTF-16, which shows as a NUL after each letter. Only ASCII survives that.
+    if any("\0" in line and not re.fullmatch(r"([\t-~]\0)*[\t-~]?", line) for line in lines):
+        return True
+    if reading.encoding in ("utf_8", "cp1250"):
+        used = [re.sub(r"(^|\s)#.*", "", line).encode(reading.encoding) for line in re.split("[\r\n]", text)]
+        return any(_is_utf8(line) != (reading.encoding == "utf_8") for line in used if not line.isascii())
+    # Read as UTF-16, a line in another encoding turns into Chinese, which hides its name and its line end.
+    return (
+        len(re.findall(names, text)) < len(re.findall(names.encode(), reading.raw.replace(b"\0", b"")))
+        or b"\n" in "".join(re.findall(r"(?m)^[^\0-~]+", text)).encode("utf-16")
+        or (reading.raw.endswith(b"\n") and not text.endswith("\n"))
+    )
+
+
+def _is_utf8(line: bytes) -> bool:
+    """Tell UTF-8 from Windows-1250, in which a word such as PÓŁKA is valid UTF-8 by chance."""
+    odd_sign = re.search(r"(?i)[^\0-~ąćęłńóśźżáčéěíšťúýž]", line.decode("cp1250", "replace"))
+    return bool(odd_sign) and line.decode(errors="ignore").encode() == line
 
 
 def _parse(text: str, path: Path) -> tuple[dict[str, str], list[str]]:
-    # PowerShell's `>>` adds UTF-16 to a file in UTF-8, which leaves NULs between the letters.
-    text = text.replace("\0", "").translate(_TYPOGRAPHY)
+    """Return the file's values by name, and a warning for each line that is ignored."""
     values, warnings = {}, []
-    logging.getLogger("dotenv").setLevel(logging.ERROR)  # it would call every bad line "line 1"
-    # A line at a time, so that one unclosed quote cannot swallow the settings after it.
-    for number, line in enumerate(text.split("\n"), start=1):
+    logging.getLogger("dotenv").setLevel(logging.ERROR)  # its warnings would call every bad line "line 1"
+    # Parse a line at a time, so that one unclosed quote cannot swallow the settings after it.
+    for number, line in enumerate(text.translate(_TYPOGRAPHY).split("\n"), start=1):
         line = re.sub(r"^\s*(set\s+|\$env:)", "", line, flags=re.IGNORECASE)
         line = re.sub(r"^(\s*\w+)\s*:\s", r"\1=", line)
         line = re.sub(r"=\s+#.*", "=", line) if re.match(r"[^=]*=\s+#", line) else line
@@ -167,7 +189,7 @@ def _parse(text: str, path: Path) -> tuple[dict[str, str], list[str]]:
 
 
 def _unquote(value: str) -> str:
-    """cmd.exe and `docker --env-file` pass quotes on as part of the value."""
+    """Strip the quotes that cmd.exe and `docker --env-file` pass on as part of a value."""
     value = value.strip()
     return value[1:-1].strip() if len(value) > 1 and value[0] == value[-1] and value[0] in "\"'" else value
 

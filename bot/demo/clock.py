@@ -1,4 +1,4 @@
-"""A clock whose timers ring only when asked to."""
+"""The demo's clock."""
 
 import asyncio
 import heapq
@@ -10,7 +10,7 @@ from bot.clock import Clock, Timer
 
 
 @dataclass(order=True)
-class _Alarm:
+class _SteppedTimer:
     when: float
     callback: Callable[[], object] | None = field(compare=False)
     context: Context = field(compare=False)
@@ -24,14 +24,17 @@ class _Alarm:
 
 
 class SteppedClock(Clock):
-    """SimCord holds a click back until nearby timers have rung, which would hide every flipped token."""
+    """A clock whose timers ring only when `ring_due` is called.
+
+    SimCord holds a click back until the event loop's nearby timers have rung, which would hide every flip.
+    """
 
     def __init__(self, now: Callable[[], float]) -> None:
         super().__init__(now)
-        self._alarms: list[_Alarm] = []
+        self._alarms: list[_SteppedTimer] = []
 
     def call_at(self, when: float, callback: Callable[[], object]) -> Timer:
-        alarm = _Alarm(when, callback, copy_context())
+        alarm = _SteppedTimer(when, callback, copy_context())
         heapq.heappush(self._alarms, alarm)
         return alarm
 

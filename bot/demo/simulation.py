@@ -1,4 +1,4 @@
-"""A simulated server with the bot and a visitor in it, and time that runs."""
+"""A simulated server with the bot and a visitor in it, running in real time."""
 
 import asyncio
 import tempfile
@@ -82,7 +82,7 @@ class Simulation:
         notices = [
             (message.channel_id, message.id)
             for message in self._all_messages()
-            # One with a button, such as a link to the DM, waits to be used.
+            # A notice with a button, such as a link to the DM, stays so that it can be used.
             if message.is_ephemeral and message.content and not message.components
         ]
         self._notices = {notice: self._notices.get(notice, now) for notice in notices}
@@ -103,13 +103,13 @@ async def open_simulation(language: str, rng: Random | None = None) -> AsyncIter
             await stack.enter_async_context(simcord.run(bot, check_errors=False)), clock, language
         )
         stack.push_async_callback(bot.app.shut_down)
-        stack.enter_context(page.without_workbench())
+        stack.enter_context(page.hide_workbench())
         simulation.preview = await stack.enter_async_context(
             simulation.env.preview(
                 simulation.channel, viewers=[simulation.visitor], layout="channel", locale=simulation.locale
             )
         )
-        page.keep_time(simulation.preview)
+        page.keep_page_time(simulation.preview)
         simulation.places = Places(simulation.preview, simulation.visitor, voice(language))
         page.take_clicks_in_turn(simulation.preview, simulation.turn)
         yield simulation

@@ -1,10 +1,10 @@
-"""`pstro check`: a line for each thing that the bot needs, with the fix. It changes nothing."""
+"""`pstro check`: test each thing that the bot needs, and print a line with the fix. It changes nothing."""
 
 import asyncio
 from pathlib import Path
 
 from bot.host.account import look_up_account
-from bot.host.portal import Harm
+from bot.host.portal import Severity
 from bot.host.problems import Problem, TokenRejected, file_trouble
 from bot.settings import BadSettings, Settings, load_settings
 from bot.storage.files import MIGRATIONS, UnusableDatabase, check_every_page
@@ -14,7 +14,7 @@ OK, NOTE, FAIL, SKIP = "ok", "note", "FAIL", "skip"
 _TOPICS = ("settings", "token", "Discord", "commands", "database", "invite link")
 _GET_A_TOKEN = "Copy one from the Bot page at https://discord.com/developers/applications into .env."
 
-Finding = tuple[str, str]
+Finding = tuple[str, str]  # the verdict and its detail
 
 
 def check() -> int:
@@ -36,7 +36,7 @@ def check() -> int:
 
 
 def _ask_discord(settings: Settings) -> tuple[dict[str, Finding], list[Finding]]:
-    """By topic, and then what is amiss in the portal."""
+    """Return the findings that need Discord, by topic, and those about the developer portal."""
     if not settings.token:
         return {"token": (FAIL, f"DISCORD_TOKEN is not set. {_GET_A_TOKEN}")}, []
     try:
@@ -54,7 +54,7 @@ def _ask_discord(settings: Settings) -> tuple[dict[str, Finding], list[Finding]]
         "Discord": (OK, "reached"),
         "commands": (OK, "/pstro is registered and current") if account.commands_current else unregistered,
         "invite link": (OK, account.invite_link),
-    }, [(NOTE if each.harm is Harm.AWKWARD else FAIL, each.advice) for each in account.missteps]
+    }, [(NOTE if each.severity is Severity.MINOR else FAIL, each.advice) for each in account.portal_faults]
 
 
 def _database(path: Path) -> Finding:

@@ -1,4 +1,4 @@
-"""With no token, at a terminal: offer the demo, or walk through creating the bot."""
+"""The first run at a terminal, with no token: offer the demo, or walk through creating the bot."""
 
 import asyncio
 import os
@@ -45,15 +45,15 @@ def set_up(settings: Settings) -> Settings:
     assert settings.token
     save_token(settings.token, ENV_FILE)
     print(f"\nThe token works, for {account.name}. It is saved in {ENV_FILE}, which only you can read.")
-    for misstep in account.missteps:
-        print(misstep.advice)
+    for fault in account.portal_faults:
+        print(fault.advice)
     print(f"Open this link to invite the bot to your server:\n\n  {account.invite_link}\n")
     print("Then type /pstro start there. Keep this window open; Ctrl+C stops the bot.\n", flush=True)
     return settings
 
 
 def save_token(token: str, path: Path) -> None:
-    """Every other line is kept. The token is never in a file that others can read, even for a moment."""
+    """Write the token to `.env`, keeping its other lines. Others can never read it, even for a moment."""
     lines = read_env_file(path).splitlines()
     kept = [line for line in lines if not re.match(r"\s*(\w+\s+)?DISCORD_TOKEN\b", line, re.IGNORECASE)]
     draft = path.with_name(f"{path.name}.{os.getpid()}.partial")

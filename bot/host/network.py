@@ -1,9 +1,10 @@
-"""The way out to Discord: which certificates are trusted, and which proxy is used."""
+"""The connection to Discord: which certificates are trusted, and which proxy is used."""
 
 import os
 import re
 import ssl
 import sys
+import urllib.request
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -16,13 +17,13 @@ from bot.settings import Settings
 
 
 def client_options(settings: Settings) -> dict[str, Any]:
-    """Keywords for a discord.py client, which serve its gateway too. Call it in the running loop."""
+    """Build a discord.py client's connection options, for requests and gateway. It needs a running loop."""
     return _proxy_options(settings) | {"connector": aiohttp.TCPConnector(limit=0, ssl=_system_trust())}
 
 
 def _system_trust() -> ssl.SSLContext:
     if sys.platform not in ("darwin", "win32"):
-        # The same store as truststore's, which would read it again for each connection and stall the games.
+        # Here truststore would read this same store again for each connection, which stalls the games.
         context = ssl.create_default_context()
         if context.cert_store_stats()["x509_ca"]:
             return context
@@ -37,13 +38,14 @@ def _system_trust() -> ssl.SSLContext:
 
 def _proxy_options(settings: Settings) -> dict[str, Any]:
     api = urlsplit(settings.api_base)
-    if not settings.proxy or api.scheme != "https" or _is_exempt(api.hostname, api.port, settings.no_proxy):
+    host = f"{api.hostname}:{api.port or 443}"
+    if not settings.proxy or api.scheme != "https" or _is_exempt(host, settings.no_proxy):
         return {}
     try:
         proxy = urlsplit(settings.proxy if "://" in settings.proxy else f"http://{settings.proxy}")
         if proxy.scheme not in ("http", "https") or not proxy.hostname or proxy.port == 0:
             raise ValueError
-        # The password goes apart from the address, which error messages quote.
+        # Keep the password out of the address, because error messages quote the address.
         options: dict[str, Any] = {"proxy": f"{proxy.scheme}://{proxy.netloc.rpartition('@')[2]}"}
         if proxy.username:
             login = unquote(proxy.username), unquote(proxy.password or "")
@@ -55,10 +57,7 @@ def _proxy_options(settings: Settings) -> dict[str, Any]:
     return options
 
 
-def _is_exempt(host: str | None, port: int | None, no_proxy: str) -> bool:
-    names = (f".{host}", f".{host}:{port or 443}")
-    return any(
-        entry == "*" or name.endswith(f".{entry.lstrip('*.')}")
-        for entry in re.findall(r"[^,\s]+", no_proxy.lower())
-        for name in names
-    )
+def _is_exempt(host: str, no_proxy: str) -> bool:
+    # The library knows no spaces as separators, no `*.` before a name, and `*` only on its own.
+    hosts = "*" if "*" in re.split(r"[,\s]", no_proxy) else re.sub(r"(^|[,\s])[*.]*", ",", no_proxy)
+    return bool(urllib.request.proxy_bypass_environment(host, {"no": hosts}))  # type: ignore[attr-defined]

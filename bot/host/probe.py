@@ -1,4 +1,4 @@
-"""Tries the way to Discord first: the library meets these faults with tracebacks or endless retries."""
+"""Tests the connection before discord.py uses it, because the library would crash or retry for ever."""
 
 import json
 from typing import Any
@@ -6,17 +6,16 @@ from typing import Any
 import aiohttp
 import discord
 
-from bot.host.problems import TokenRejected, refusal, unreachable
+from bot.host.problems import TokenRejected, http_trouble, unreachable
 from bot.settings import Settings
 
 TIMEOUT_SECONDS = 30
-_AGENT = (
-    f"DiscordBot (https://github.com/Rapptz/discord.py, {discord.__version__})"  # Discord requires the form
-)
+# Discord requires a user agent of this form.
+_AGENT = f"DiscordBot (https://github.com/Rapptz/discord.py, {discord.__version__})"
 
 
 class Probe:
-    """Its methods raise what `explained` explains."""
+    """A trial of Discord's API and gateway. Call its methods inside `explain_failures`."""
 
     def __init__(self, settings: Settings, options: dict[str, Any]) -> None:
         self._settings, self._connector = settings, options["connector"]
@@ -31,16 +30,16 @@ class Probe:
         if answer.status == 401:
             raise TokenRejected
         if answer.status >= 500 or (answer.status == 429 and "Via" in answer.headers):
-            return  # it may pass, and the library tries again
+            return  # an outage or a rate limit may pass, and discord.py retries those
         if not answer.ok:
-            raise refusal(self._settings, answer.status, answer.headers)
+            raise http_trouble(self._settings, answer.status, answer.headers)
         try:
             self._gateway = json.loads(body)["url"]
         except (ValueError, LookupError, TypeError):
             raise unreachable(self._settings, "something else answered, such as a sign-in page") from None
 
     async def try_gateway(self) -> None:
-        """It does not identify, so it spends no login and does not disturb a running bot."""
+        """Open and close the gateway without identifying, which spends no login and disturbs no bot."""
         if self._gateway:
             async with self._session() as session:
                 socket = await session.ws_connect(f"{self._gateway}?v=10&encoding=json", **self._proxy)

@@ -28,12 +28,14 @@ _GATEWAY_CLOSES = {
     4014: "intents that it does not allow",
 }
 
-# OpenSSL's verdicts that may pass by themselves, as on a computer that has just been switched on.
+# OpenSSL's codes for certificate errors that may clear by themselves, as just after a computer boots.
 _OUT_OF_DATE, _WRONG_NAME = (9, 10), (62, 64)
 NETWORK_ERRORS = (aiohttp.ClientError, OSError, discord.GatewayNotFound)
 
 
 class Problem(Exception):
+    """A reason why the bot cannot run, with advice for the host and an exit status."""
+
     def __init__(self, advice: str, status: int = MISCONFIGURED) -> None:
         super().__init__(advice)
         self.status = status
@@ -45,8 +47,8 @@ class TokenRejected(Problem):
 
 
 @contextmanager
-def explained(settings: Settings) -> Iterator[None]:
-    """Turns the ways in which logging in fails into a `Problem`."""
+def explain_failures(settings: Settings) -> Iterator[None]:
+    """Turn any failure to log in or connect into a `Problem`."""
     try:
         yield
     except discord.LoginFailure:
@@ -56,7 +58,7 @@ def explained(settings: Settings) -> Iterator[None]:
     except discord.ConnectionClosed as closed:
         raise (TokenRejected() if closed.code == 4004 else _gateway_closed(closed.code)) from None
     except discord.HTTPException as error:
-        raise refusal(settings, error.status, error.response.headers) from None
+        raise http_trouble(settings, error.status, error.response.headers) from None
     except NETWORK_ERRORS as error:
         raise network_trouble(settings, error) from None
 
@@ -79,7 +81,7 @@ def network_trouble(settings: Settings, error: BaseException) -> Problem:
     return unreachable(settings, why, error.host if isinstance(error, aiohttp.ClientConnectorError) else None)
 
 
-def refusal(settings: Settings, status: int, headers: Mapping[str, str]) -> Problem:
+def http_trouble(settings: Settings, status: int, headers: Mapping[str, str]) -> Problem:
     if status == 401:
         return TokenRejected()
     if status == 429:

@@ -1,4 +1,4 @@
-"""A felt table to put cards, boards and tokens on."""
+"""The canvas of every picture: a felt table to draw cards, boards and tokens on."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -14,7 +14,7 @@ from bot.pictures.shapes import shape, verdict
 FELT, DARK_FELT = "#17404a", "#10303a"
 PAPER, PAPER_FIELD = "#ffffff", "#eef1f5"
 WOOD, WOOD_FIELD = "#c08a52", "#fbefd9"
-BACK, WRONG_FIELD = "#52707c", "#ffc9cd"
+BACK, WRONG_FIELD, DIE_SIDE = "#52707c", "#ffc9cd", "#b9c4cc"
 INK, CHALK, GOLD = "#1c2b33", "#f3f6f7", "#ffd24a"
 
 
@@ -34,7 +34,7 @@ class Canvas:
                 self.image.paste(paint, (left, top), _disc(2 * radius))
 
     def text(self, x: float, y: float, text: str, size: int, paint: str = CHALK) -> None:
-        """Centred on the point. Only ASCII: Pillow's own font has no Polish letters."""
+        """Write text centred on the point. Only ASCII: Pillow's own font has no Polish letters."""
         self.pen.text((x, y), text, paint, _font(size), "mm", stroke_width=size // 32)
 
     def tile(self, x: int, y: int, size: int, token: Token | None, paint: str = PAPER) -> None:
@@ -42,6 +42,11 @@ class Canvas:
         if token:
             inset = size // 9
             self.put(shape(token, size - 2 * inset), x + inset, y + inset)
+
+    def die(self, x: int, y: int, size: int, depth: int, token: Token | None, paint: str = PAPER) -> None:
+        for step in range(depth, 0, -1):
+            self.tile(x + step, y - step, size, None, DIE_SIDE)
+        self.tile(x, y, size, token, paint)
 
     def back(self, x: int, y: int, size: int) -> None:
         self.tile(x, y, size, None, BACK)
@@ -72,7 +77,7 @@ class Canvas:
 
     def png(self) -> bytes:
         file = BytesIO()
-        # With a palette it looks the same, is made sooner and is a third of the size.
+        # With a palette the picture looks the same, encodes faster and is a third of the size.
         self.image.quantize(method=Image.Quantize.FASTOCTREE).save(file, "PNG", compress_level=3)
         return file.getvalue()
 

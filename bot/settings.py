@@ -11,7 +11,7 @@ from math import inf
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from charset_normalizer import CharsetMatch, from_bytes
+from charset_normalizer import from_bytes
 from dotenv import dotenv_values
 
 ENV_FILE = Path(".env")
@@ -19,6 +19,10 @@ DISCORD_API = "https://discord.com/api/v10"
 
 _LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1250"]
+_GARBLED = re.compile(  # the marks of a line in another encoding than the rest
+    r"(?m)[\u0a0d\u0d0a\ufffe]|˙ţ"  # a line end or a byte order mark that was misread
+    r"|^[^#\n]*([\x01-\x08\x13-\x19\x1c-\x1e]|[ÂĂÄĹâď][^\0-~]|[\u0a00-\u0aff\u2100-\ufdff](PSTRO|DISCORD)_)"
+)
 _BACKSLASH = "\ue000"  # replaces a backslash while parsing, so that "C:\new" is not read as an escape
 _TYPOGRAPHY = str.maketrans(
     {"\\": _BACKSLASH, "\u00a0": " "}
@@ -131,40 +135,23 @@ def read_env_file(path: Path) -> str:
         return ""
     except OSError as error:
         raise BadSettings(f"Cannot read {path}: {error.strerror}. Run Pstro as the file's owner.") from None
-    # The library's limit on "chaos" and its hints from the words suit prose, not short paths and tokens.
-    for reading in from_bytes(
-        raw, cp_isolation=_ENCODINGS, threshold=inf, language_threshold=inf, preemptive_behaviour=False
-    ):
-        if not _garbles_a_line(reading):
-            return re.sub(r"\r+\n|\r", "\n", str(reading).replace("\0", ""))
-    raise BadSettings(
-        f"{path} mixes two encodings, as after adding a line with >>, or is not in UTF-8, UTF-16 or "
-        "Windows-1250. Open it in an editor, retype any garbled line, and save it as UTF-8."
+    readings = from_bytes(raw, cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False)
+    # The library ranks them as if they were prose, which a token is not.
+    best = min(
+        readings, key=lambda r: (-_names_in(str(r)), "\0" in str(r), r.encoding != "utf_8"), default=None
     )
+    text = re.sub(r"\r+\n|\r", "\n", str(best).replace("\0", ""))
+    if best is None or _names_in(text) < _names_in(raw.decode("latin-1")) or _GARBLED.search(text):
+        raise BadSettings(
+            f"{path} mixes two encodings, as after adding a line with >>, or is not in UTF-8, UTF-16 or "
+            "Windows-1250. Open it in an editor, retype any garbled line, and save it as UTF-8."
+        )
+    return text
 
 
-def _garbles_a_line(reading: CharsetMatch) -> bool:
-    """Tell whether part of the file is in another encoding, so that a setting could be lost or misread."""
-    text, names = str(reading), "(?i)" + "|".join(_SETTINGS)
-    lines = text.rstrip("\0").replace("\n\0", "\n").split("\n")
-    # PowerShell's `>>` adds UTF-16, which shows as a NUL after each letter. Only ASCII survives that.
-    if any("\0" in line and not re.fullmatch(r"([\t-~]\0)*[\t-~]?", line) for line in lines):
-        return True
-    if reading.encoding in ("utf_8", "cp1250"):
-        used = [re.sub(r"(^|\s)#.*", "", line).encode(reading.encoding) for line in re.split("[\r\n]", text)]
-        return any(_is_utf8(line) != (reading.encoding == "utf_8") for line in used if not line.isascii())
-    # Read as UTF-16, a line in another encoding turns into Chinese, which hides its name and its line end.
-    return (
-        len(re.findall(names, text)) < len(re.findall(names.encode(), reading.raw.replace(b"\0", b"")))
-        or b"\n" in "".join(re.findall(r"(?m)^[^\0-~]+", text)).encode("utf-16")
-        or (reading.raw.endswith(b"\n") and not text.endswith("\n"))
-    )
-
-
-def _is_utf8(line: bytes) -> bool:
-    """Tell UTF-8 from Windows-1250, in which a word such as PÓŁKA is valid UTF-8 by chance."""
-    odd_sign = re.search(r"(?i)[^\0-~ąćęłńóśźżáčéěíšťúýž]", line.decode("cp1250", "replace"))
-    return bool(odd_sign) and line.decode(errors="ignore").encode() == line
+def _names_in(text: str) -> int:
+    """Count the names of our settings. PowerShell's `>>` adds UTF-16, with a NUL after each letter."""
+    return len(re.findall("(?i)PSTRO|DISCORD|PROXY", text.replace("\0", "")))
 
 
 def _parse(text: str, path: Path) -> tuple[dict[str, str], list[str]]:

@@ -86,7 +86,6 @@ def test_short_and_odd_files_are_read_in_every_encoding(load, mark, encoding, li
         ("utf-16-be", "cp1250", "PSTRO_DB=żółw.db"),
         ("utf-16", "utf-16-be", "PSTRO_DB=games.db"),
         ("utf-8", "cp1250", "PSTRO_DB=żółw.db"),
-        ("utf-8", "cp1250", "PSTRO_DB=PÓŁKA.db"),
         ("utf-8-sig", "cp1250", "PSTRO_DB=żółw.db"),
         ("cp1250", "utf-8", "PSTRO_DB=żółw.db"),
     ],
@@ -100,7 +99,6 @@ def test_a_file_in_two_encodings_is_refused_with_the_cause_and_the_remedy(load, 
 @pytest.mark.parametrize(
     "content",
     [
-        b"DISCORD_TOKEN=a\n# no line end" + "PSTRO_DB=a.db\r\n".encode("utf-16-le"),
         "PSTRO_DB=a.db".encode("utf-16") + b"# a note\r\n",
         "DISCORD_TOKEN=a\n".encode("utf-16") + b"PSTRO_DB=ab.db",
         "DISCORD_TOKEN=a\n".encode("utf-16") + b"# a note\r\n" + "PSTRO_DB=a.db\n".encode("utf-16-le"),

@@ -86,14 +86,11 @@ def _dispatch(options: argparse.Namespace) -> int:
     settings = load_settings()
     for warning in settings.warnings:
         logging.getLogger(__name__).warning(warning)
-    if options.command == "backup":
-        from bot.host.backup import write_backup
+    if options.command in ("backup", "restore"):
+        from bot.host.backup import restore_backup, write_backup
 
-        return write_backup(settings.database, options.path)
-    if options.command == "restore":
-        from bot.host.restore import restore_backup
-
-        return restore_backup(settings.database, options.path)
+        command = write_backup if options.command == "backup" else restore_backup
+        return command(settings.database, options.path)
     if options.command == "usage":
         from bot.host.usage import print_usage
 

@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import Callable, Coroutine
 from datetime import UTC, date, datetime
+from math import inf
 from typing import Any, Generic, Protocol, TypeVar
 
 log = logging.getLogger(__name__)
@@ -82,28 +83,49 @@ class Tasks:
             log.error("background work failed", exc_info=task.exception())
 
 
+class Alarm:
+    """A timer that can be moved. It rings once, at the time that it was last set for."""
+
+    def __init__(self, clock: Clock, ring: Callable[[], object]) -> None:
+        self._clock, self._ring = clock, ring
+        self._timer: Timer | None = None
+        self._set_for = inf
+
+    def set(self, when: float) -> None:
+        """Move the alarm, or with `inf` turn it off."""
+        if when != self._set_for:
+            if self._timer:
+                self._timer.cancel()
+            self._timer, self._set_for = self._clock.call_at(when, self._go_off) if when < inf else None, when
+
+    def _go_off(self) -> None:
+        self._timer, self._set_for = None, inf
+        self._ring()
+
+
 class Waiters(Generic[T]):
     """Tasks that wait for an answer. Each has a time limit, so no wait is endless."""
 
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
-        self.waiting: set[asyncio.Future[T]] = set()
+        self.waiting: list[asyncio.Future[T]] = []
 
     async def wait(self, seconds: float, otherwise: T) -> T:
         """Return the next answer, or `otherwise` if none comes in time."""
         waiter: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        self.waiting.add(waiter)
-        timer = self._clock.call_at(self._clock.now() + seconds, lambda: self._answer(waiter, otherwise))
+        self.waiting.append(waiter)
+        timer = self._clock.call_at(self._clock.now() + seconds, lambda: _answer(waiter, otherwise))
         try:
             return await waiter
         finally:
             timer.cancel()
+            self.waiting.remove(waiter)
 
     def answer_all(self, answer: T) -> None:
-        for waiter in list(self.waiting):
-            self._answer(waiter, answer)
+        for waiter in self.waiting:
+            _answer(waiter, answer)
 
-    def _answer(self, waiter: asyncio.Future[T], answer: T) -> None:
-        self.waiting.discard(waiter)
-        if not waiter.done():
-            waiter.set_result(answer)
+
+def _answer(waiter: asyncio.Future[T], answer: T) -> None:
+    if not waiter.done():
+        waiter.set_result(answer)

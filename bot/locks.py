@@ -1,16 +1,4 @@
-"""Locks that are asked for by name.
-
-So that no two tasks wait for each other, locks are taken only in this order:
-
-1. a person's, for an action marked `one_at_a_time`
-2. a finished game's, for its rematch
-3. a night's
-4. a table's
-5. the database's
-
-Writing a message takes a person's DM, the channel, a permit, the message, and then the database's lock.
-It may happen under 1 and 2. It never happens under 3 or 4, so no click at a table waits for Discord.
-"""
+"""Locks that are asked for by name. docs/architecture.md gives the order in which all locks are taken."""
 
 import asyncio
 from collections.abc import Hashable

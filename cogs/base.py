@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, ClassVar, Generic
+from typing import Any, ClassVar
 
 import discord
 from discord import app_commands
@@ -21,28 +20,19 @@ GROUP = "pstro"
 _CUSTOM_ID = re.compile(r"pstro:[0-9]{1,18}:[a-z]+(:[a-z]+|:[0-9]{1,19})*")
 
 
-@dataclass(frozen=True)
-class Binding(Generic[*Ts]):
-    """A button, and the action that it runs with its arguments."""
-
-    button: ButtonId[*Ts]
-    action: Callable[[Request, *Ts], Awaitable[None]]
+# A button, and the action that it runs with its arguments.
+Binding = tuple[ButtonId[*tuple[Any, ...]], Callable[..., Awaitable[None]]]
 
 
-Bindings = Sequence[Binding[*tuple[Any, ...]]]
-
-
-def bind(
-    button: ButtonId[*Ts], action: Callable[[Request, *Ts], Awaitable[None]]
-) -> Binding[*tuple[Any, ...]]:
+def bind(button: ButtonId[*Ts], action: Callable[[Request, *Ts], Awaitable[None]]) -> Binding:
     """Bind a button to an action. mypy checks here that their arguments agree."""
-    return Binding(button, action)
+    return button, action
 
 
 class PstroCog(commands.Cog):
     """A cog whose commands become subcommands of /pstro, and whose buttons the router answers."""
 
-    bindings: ClassVar[Bindings] = ()
+    bindings: ClassVar[Sequence[Binding]] = ()
 
     def __init__(self, bot: commands.Bot) -> None:
         self.bot = bot
@@ -55,7 +45,7 @@ class PstroCog(commands.Cog):
             await bot.add_cog(router := Router(bot))
         await bot.add_cog(cog)
         for binding in cls.bindings:
-            router.by_verb.setdefault(binding.button.verb, []).append(binding)
+            router.by_verb.setdefault(binding[0].verb, []).append(binding)
         for command in cog._subcommands:
             bot.tree.remove_command(command.name)
             router.group.add_command(command)
@@ -63,7 +53,7 @@ class PstroCog(commands.Cog):
     async def cog_unload(self) -> None:
         if isinstance(router := self.bot.get_cog("Router"), Router):
             for binding in self.bindings:
-                router.by_verb[binding.button.verb].remove(binding)
+                router.by_verb[binding[0].verb].remove(binding)
             for command in self._subcommands:
                 router.group.remove_command(command.name)
 
@@ -72,7 +62,7 @@ class Router(commands.Cog):
     """Owns the /pstro group, and hands each click on one of our buttons to its action."""
 
     def __init__(self, bot: commands.Bot) -> None:
-        self.by_verb: dict[str, list[Binding[*tuple[Any, ...]]]] = {}
+        self.by_verb: dict[str, list[Binding]] = {}
         self.group = app_commands.Group(
             name=GROUP,
             description=N_("Pstro!, the memory board game"),
@@ -87,11 +77,11 @@ class Router(commands.Cog):
         prefix, *words = custom_id.split(":")
         if interaction.type is not discord.InteractionType.component or prefix != GROUP:
             return  # it is for someone else's cog to answer
-        for binding in self.by_verb.get(words[1], ()) if _CUSTOM_ID.fullmatch(custom_id) else ():
+        for button, action in self.by_verb.get(words[1], ()) if _CUSTOM_ID.fullmatch(custom_id) else ():
             try:
-                arguments = binding.button.read(words)
+                arguments = button.read(words)
             except ValueError:
                 continue
-            await answer(interaction, binding.action, *arguments)
+            await answer(interaction, action, *arguments)
             return
         await answer(interaction, refuse, RequestRefusal.UNKNOWN_BUTTON)

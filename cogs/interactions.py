@@ -15,6 +15,8 @@ from bot.engine.venue import Dm, ServerChannel
 from bot.registration import invite_link, language_of
 from bot.screens.buttons import Ts
 
+_FOR_THREADS = ("create_public_threads", "send_messages_in_threads")
+
 
 class _HasApp(Protocol):
     app: App
@@ -47,15 +49,9 @@ class _InteractionRequest(Request):
     def on_private_message(self) -> bool:
         return self._interaction.message is not None and self._interaction.message.flags.ephemeral
 
-    @property
-    def moderator(self) -> bool:
+    def may(self, permission: str) -> bool:
         permissions = self._interaction.permissions
-        return permissions.manage_messages or permissions.administrator
-
-    @property
-    def manager(self) -> bool:
-        permissions = self._interaction.permissions
-        return permissions.manage_guild or permissions.administrator
+        return permissions.administrator or getattr(permissions, permission)
 
     @property
     def channel(self) -> ChannelRights:
@@ -65,23 +61,17 @@ class _InteractionRequest(Request):
         if client.is_ready() and client.get_guild(self.venue.guild_id) is None:
             return ChannelRights((), invite_link=invite_link(interaction.application_id))
         channel, kind = interaction.channel, interaction.channel and interaction.channel.type
-        granted = (
-            discord.Permissions.all()
-            if interaction.app_permissions.administrator
-            else interaction.app_permissions
-        )
+        granted = interaction.app_permissions
 
         def lacking(*names: str) -> tuple[str, ...]:
-            return tuple(name for name in names if not getattr(granted, name))
+            return tuple(name for name in names if not (granted.administrator or getattr(granted, name)))
 
         to_send = "send_messages_in_threads" if isinstance(channel, discord.Thread) else "send_messages"
         to_enter = ("connect",) if kind in (ChannelType.voice, ChannelType.stage_voice) else ()
         return ChannelRights(
             lacking("view_channel", *to_enter, to_send, "attach_files"),
-            locked=isinstance(channel, discord.Thread) and channel.locked and not granted.manage_threads,
+            locked=isinstance(channel, discord.Thread) and channel.locked and bool(lacking("manage_threads")),
             private_thread=kind is ChannelType.private_thread,
             holds_threads=kind in (ChannelType.text, ChannelType.news),
-            missing_for_threads=lacking(
-                "view_channel", "create_public_threads", "send_messages_in_threads", "attach_files"
-            ),
+            missing_for_threads=lacking("view_channel", *_FOR_THREADS, "attach_files"),
         )

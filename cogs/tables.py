@@ -10,17 +10,10 @@ from bot.actions import managing, opening, seating
 from bot.computer.memory import Level
 from bot.locales import N_
 from bot.screens import buttons, words
+from cogs import options
 from cogs.base import PstroCog, bind
 from cogs.interactions import answer
-from cogs.options import (
-    Hourglass,
-    TurnTimer,
-    chosen,
-    offer,
-    room_descriptions,
-    table_choices,
-    table_descriptions,
-)
+from cogs.options import Hourglass, TurnTimer, chosen, offer
 
 Computers = app_commands.Range[int, 0, 3]
 
@@ -42,9 +35,9 @@ class TableCommands(PstroCog):
     )
 
     @app_commands.command(description=N_("Open a game in this channel"))
-    @table_choices
-    @table_descriptions
-    @room_descriptions
+    @options.table_choices
+    @options.table_descriptions
+    @options.room_descriptions
     @app_commands.choices(level=offer(words.LEVEL_NAMES))
     @app_commands.describe(
         computers=N_("How many computer players join"),

@@ -16,7 +16,7 @@ from bot.table.table import Table
 
 async def settings(request: Request, given: Choices, reset: bool) -> None:
     store, guild_id, before = request.app.defaults, request.require_server().guild_id, None
-    if not request.manager:
+    if not request.may("manage_guild"):
         raise Refused(RequestRefusal.MANAGERS_ONLY)
     if given != Choices() or reset:
         before = await store.get(guild_id)

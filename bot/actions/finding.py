@@ -6,6 +6,7 @@ from bot.actions.request import Declined, Request
 from bot.delivery.failures import Cause
 from bot.engine.running import AnyRunning
 from bot.game.moves import Refusal, Refused
+from bot.locales import N_
 from bot.screens import answers
 from bot.screens.answers import RequestRefusal
 from bot.screens.messages import MessageKind
@@ -59,12 +60,10 @@ def require_usable_channel(request: Request, table: Table | None = None) -> None
     """Refuse, with the cause, if the bot cannot post here. An existing table can do without pictures."""
     channel, t = request.channel, request.t
     if channel.invite_link:
-        raise Declined(
-            t(
-                "This server has my commands, but I am not in it. Someone who manages it can add me: {link}",
-                link=f"<{channel.invite_link}>",
-            )
+        invite = N_(
+            "This server has my commands, but I am not in it. Someone who manages it can add me: {link}"
         )
+        raise Declined(t(invite, link=f"<{channel.invite_link}>"))
     if missing := [name for name in channel.missing if not (table and name == "attach_files")]:
         paused = f"{t('The game is paused.')} " if table and table.state.paused else ""
         raise Declined(paused + answers.missing_permissions(missing, t))

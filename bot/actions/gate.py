@@ -65,15 +65,15 @@ async def perform(
         if _has_been_told(request, refused.reason):
             await request.reply.acknowledge()
         else:
-            await request.reply.tell(answers.refusal(refused.reason, request.t))
+            await request.say(answers.refusal(refused.reason, request.t))
     except Declined as declined:
         await request.say(declined.sentence)
     except StoreFailed as failure:
         log.error("the database failed: %s", failure)
-        await request.reply.tell(answers.refusal(RequestRefusal.NOT_SAVED, request.t))
+        await request.say(answers.refusal(RequestRefusal.NOT_SAVED, request.t))
     except Exception:
         log.exception("an interaction failed in channel %d", request.venue.channel_id)
-        await request.reply.tell(answers.refusal(RequestRefusal.BROKEN, request.t))
+        await request.say(answers.refusal(RequestRefusal.BROKEN, request.t))
 
 
 @unlimited

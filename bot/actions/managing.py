@@ -1,13 +1,7 @@
 """/pstro table, leave and stop, for the game or the night in the channel."""
 
-from bot.actions import night
-from bot.actions.finding import (
-    click_at_table,
-    require_usable_channel,
-    show_or_refuse,
-    table_here,
-    unfinished_table,
-)
+from bot.actions import finding, night
+from bot.actions.finding import click_at_table, table_here, unfinished_table
 from bot.actions.gate import unlimited
 from bot.actions.request import Request
 from bot.game.moves import Refused
@@ -36,8 +30,8 @@ async def repost(request: Request) -> None:
     if request.venue.in_dm and table.state.phase is not Phase.PLAYING:
         await request.say(request.t("The table comes when you press **Ready** on your card."))
         return
-    require_usable_channel(request, table)
-    await show_or_refuse(request, table, anew=True)
+    finding.require_usable_channel(request, table)
+    await finding.show_or_refuse(request, table, anew=True)
     await request.say(request.t("Here is the table again, at the bottom of the channel."))
 
 

@@ -52,7 +52,7 @@ def _require_threads(request: Request) -> None:
     channel, t = request.channel, request.t
     why = t("Each table of a game night needs a thread.")
     if not channel.holds_threads:
-        raise Declined(f"{why} {t(answers.REASONS[RequestRefusal.NO_THREADS_HERE])}")
+        raise Declined(f"{why} {t(RequestRefusal.NO_THREADS_HERE.value)}")
     if channel.missing_for_threads:
         missing = dict.fromkeys((*channel.missing, *channel.missing_for_threads))
         raise Declined(f"{why} {answers.missing_permissions(missing, t)}")

@@ -16,10 +16,10 @@ from bot.screens import answers, words
 from bot.screens.answers import RequestRefusal
 from bot.screens.messages import LOBBY
 from bot.screens.parts import notice
-from bot.table import ending, lobby
+from bot.table import lobby
 from bot.table.kinds import PrivateGame, ServerGame
 from bot.table.options import Choices
-from bot.table.phases import Phase
+from bot.table.phases import Closing, Phase
 from bot.table.players import Computer, Person, Player
 from bot.table.refusals import TableRefusal
 from bot.table.series import series_after
@@ -69,18 +69,13 @@ async def rematch(request: Request, game_id: int) -> None:
 def _lobby_after(request: Request, finished: TableState) -> Table | None:
     """Find a game's rematch, which may be in a thread, or else a lobby here with one of its players."""
     lobbies = [table for table in request.app.tables if table.state.phase is Phase.LOBBY]
-    rematches = (
-        table
-        for table in lobbies
-        if isinstance(table.state.kind, ServerGame) and table.state.kind.rematch_of == finished.id
+    for table in lobbies:
+        if isinstance(table.state.kind, ServerGame) and table.state.kind.rematch_of == finished.id:
+            return table
+    rivals = {player.user_id for player in finished.players if isinstance(player, Person)}
+    return next(
+        (t for t in lobbies if t.state.venue == finished.venue and t.state.taking_part & rivals), None
     )
-    with_a_rival = (
-        table
-        for table in lobbies
-        if table.state.venue == finished.venue
-        and any(finished.seat_of(user_id) is not None for user_id in table.state.taking_part)
-    )
-    return next(rematches, None) or next(with_a_rival, None)
 
 
 async def _join_rematch(request: Request, table: Table, person: Person) -> None:
@@ -106,15 +101,15 @@ async def _open_lobby(request: Request, kind: ServerGame, players: Sequence[Play
             refused = why_not_shown(request, failure.cause)
             if failure.cause is Cause.OUTAGE:  # no reason for a waiting game to give way
                 raise refused from None
-            why_no_thread = t(answers.REASONS[refused.reason])
+            why_no_thread = answers.refusal(refused.reason, t)
     no_thread = why_no_thread and f"{t('I cannot open a thread.')} {why_no_thread}"
     require_usable_channel(request)
     if other := tables.in_channel(kind.venue.channel_id):
         async with other.change() as draft:
             if not draft.state.present:  # a game that everyone has left waiting gives way (H13)
-                ending.close_abandoned(draft)
+                draft.close(Closing.ABANDONED)
         if no_thread and not other.state.over:
-            raise Declined(f"{t(answers.REASONS[TableRefusal.CHANNEL_BUSY])} {no_thread}")
+            raise Declined(f"{t(TableRefusal.CHANNEL_BUSY.value)} {no_thread}")
     table = await _open_here(request, kind, players)
     if no_thread and kind.options.thread:
         await request.say(no_thread)
@@ -140,10 +135,7 @@ async def _open_in_thread(request: Request, kind: ServerGame, players: Sequence[
     thread = await open_thread(app.delivery, kind.venue, t("A game of Pstro!"))
     table = await app.tables.open(lobby.new_lobby(replace(kind, venue=thread), players, app.clock.now()))
     app.display.of(table).refresh()
-    signpost = t(
-        "🌈 {player} has opened a game in {thread}. Join in!",
-        player=words.mention(request.user_id),
-        thread=f"<#{thread.channel_id}>",
-    )
+    player, where = words.mention(request.user_id), f"<#{thread.channel_id}>"
+    signpost = t("🌈 {player} has opened a game in {thread}. Join in!", player=player, thread=where)
     await request.reply.post(notice(signpost), private=False)
     return table

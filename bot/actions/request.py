@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from typing import Literal
 
 from bot.app.wiring import App
 from bot.delivery.reply import Reply
@@ -79,17 +80,17 @@ class Request(ABC):
 
     # These are looked up only when they are needed, which a move never does.
 
+    @abstractmethod
+    def may(self, permission: Literal["manage_messages", "manage_guild"]) -> bool:
+        """Say whether the person has this permission here."""
+
+    @property
+    def moderator(self) -> bool:
+        return self.may("manage_messages")
+
     @property
     @abstractmethod
     def on_private_message(self) -> bool: ...
-
-    @property
-    @abstractmethod
-    def moderator(self) -> bool: ...
-
-    @property
-    @abstractmethod
-    def manager(self) -> bool: ...
 
     @property
     @abstractmethod

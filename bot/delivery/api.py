@@ -21,6 +21,7 @@ PUBLIC_THREAD, ANNOUNCEMENT_THREAD = 11, 10
 _MESSAGES = "/channels/{channel_id}/messages"
 _MESSAGE = _MESSAGES + "/{message_id}"
 _THREADS = "/channels/{channel_id}/threads"
+_CALLBACK = "/interactions/{webhook_id}/{webhook_token}/callback"
 _WEBHOOK = "/webhooks/{webhook_id}/{webhook_token}"
 _ORIGINAL = _WEBHOOK + "/messages/@original"
 
@@ -58,11 +59,7 @@ class Api:
             "GET", "/guilds/{guild_id}/threads/active", None, on_answer, guild_id=guild_id
         )
         ours = str(channel_id), str(self._client.user and self._client.user.id)
-        return {
-            each["name"]: int(each["id"])
-            for each in found["threads"]
-            if (each["parent_id"], each["owner_id"]) == ours
-        }
+        return {t["name"]: int(t["id"]) for t in found["threads"] if (t["parent_id"], t["owner_id"]) == ours}
 
     # These go by an interaction token, and are exempt.
 
@@ -74,13 +71,9 @@ class Api:
         if payload:
             whole = Payload({"type": kind, "data": payload.body}, payload.upload)
         new_message = kind == discord.InteractionResponseType.channel_message.value
+        params = {"with_response": "1"} if new_message else None
         answer = await self._call(
-            "POST",
-            "/interactions/{webhook_id}/{webhook_token}/callback",
-            whole,
-            params={"with_response": "1"} if new_message else None,
-            webhook_id=interaction_id,
-            webhook_token=token,
+            "POST", _CALLBACK, whole, params=params, webhook_id=interaction_id, webhook_token=token
         )
         message = (answer.get("resource") or {}).get("message") if isinstance(answer, dict) else None
         return int(message["id"]) if message else None

@@ -50,11 +50,9 @@ class Backoff:
 
     def end_outage_waits(self) -> None:
         """Let the messages that wait because of an outage be tried at once."""
-        self._retry_at = {
-            key: when
-            for key, when in self._retry_at.items()
-            if when == inf or self.causes.get(key) is not Cause.OUTAGE
-        }
+        for key, cause in self.causes.items():
+            if cause is Cause.OUTAGE and self._retry_at.get(key) != inf:
+                self._retry_at.pop(key, None)
 
     def release(self, now: float) -> None:
         """Let parked messages be tried again, though not more often than every two seconds."""

@@ -81,14 +81,8 @@ class Ledger:
 
     def dump(self) -> str:
         messages = [(*key, message) for key, message in self.messages.items() if message not in self.unsaved]
-        return orjson.dumps(
-            {
-                "posts": messages,
-                "closed_dms": sorted(self.closed_dms),
-                "revision": self.revision,
-                "bot_id": self.bot_id,
-            }
-        ).decode()
+        stored = {"posts": messages, "closed_dms": sorted(self.closed_dms), "revision": self.revision}
+        return orjson.dumps(stored | {"bot_id": self.bot_id}).decode()
 
 
 def load_ledger(name: str, text: bytes | None, revision: int, bot_id: int) -> Ledger:

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from enum import IntEnum
 from typing import Self
 
-from bot.clock import Clock
+from bot.clock import Alarm, Clock
 
 PERMITS = 45  # of 50: logging in and registering the commands take none
 
@@ -47,7 +47,7 @@ class Pacer:
         self._clock = clock
         self._permits = deque([0.0] * PERMITS)  # those not taken: when each was last used, oldest first
         self._queues: list[deque[asyncio.Future[None]]] = [deque() for _ in Priority]
-        self._timer_set = False
+        self._alarm = Alarm(clock, self._admit)
 
     async def take(self, priority: Priority) -> Permit:
         waiter = asyncio.get_running_loop().create_future()
@@ -68,15 +68,9 @@ class Pacer:
         for queue in self._queues:
             while queue and self._permits:
                 if now - self._permits[0] < 1:
-                    if not self._timer_set:
-                        self._timer_set = True
-                        self._clock.call_at(self._permits[0] + 1.001, self._ring)
+                    self._alarm.set(self._permits[0] + 1.001)
                     return
                 waiter = queue.popleft()
                 if not waiter.done():
                     self._permits.popleft()
                     waiter.set_result(None)
-
-    def _ring(self) -> None:
-        self._timer_set = False
-        self._admit()

@@ -1,7 +1,7 @@
 """Keeps the messages of one game or night current, and reports what can be seen.
 
 One mechanism, comparing the layout with the ledger and writing the difference, serves normal play, restarts,
-deleted messages and failed edits alike. bot/locks.py gives the order in which locks are taken.
+deleted messages and failed edits alike. docs/architecture.md gives the order in which locks are taken.
 """
 
 import asyncio
@@ -11,7 +11,7 @@ from dataclasses import replace
 from enum import Enum, auto
 from math import inf
 
-from bot.clock import Timer, Waiters
+from bot.clock import Alarm, Waiters
 from bot.delivery.failures import Cause
 from bot.delivery.ledger import TrackedMessage
 from bot.delivery.plan import Plan
@@ -41,7 +41,7 @@ class _Life(Enum):
 
 class Reconciler:
     def __init__(self, tracker: Tracker, on_done: Callable[[], None] | None) -> None:
-        """`on_done` is called once the last message is final. None makes one that is done already."""
+        """Make a reconciler that calls `on_done` when its messages are final. With None it starts as done."""
         self._tracker, self._ledger, self._backoff = tracker, tracker.ledger, tracker.backoff
         self._clock, self._tasks = tracker.services.clock, tracker.services.tasks
         self._life, self._on_done = _Life.LIVE if on_done else _Life.DONE, on_done
@@ -50,8 +50,8 @@ class Reconciler:
         self._replaced: dict[MessageKey, TrackedMessage] = {}  # the old messages, during a repost
         self._reposted_at = -inf
         self._next_review: asyncio.Handle | None = None
-        self._retry_timer: Timer | None = None
-        self._last_try_timer: Timer | None = None
+        self._retry_alarm = Alarm(self._clock, self._review)
+        self._last_try_alarm = Alarm(self._clock, self._try_last)
 
     def refresh(self, *, at_once: bool = False) -> None:
         """Bring the messages up to date with the subject."""
@@ -191,10 +191,7 @@ class Reconciler:
             self._waiters.answer_all(cause)
         # The old messages still work, so a repost that is refused does not pause the game.
         self._tracker.subject.take_report(replace(report, refused=False) if self._replaced else report)
-        if self._retry_timer:
-            self._retry_timer.cancel()
-        retry_at = min((when for when in map(backoff.retry_at, due) if when > now), default=inf)
-        self._retry_timer = self._clock.call_at(retry_at, self._review) if retry_at < inf else None
+        self._retry_alarm.set(min((when for when in map(backoff.retry_at, due) if when > now), default=inf))
         if not self._writing and all(map(backoff.is_parked, due)):
             self._rest(final=plan.layout.final, behind=bool(stale))
 
@@ -204,15 +201,14 @@ class Reconciler:
             self._tracker.drop_plan()  # a thousand idle tables need not keep their screens
         if final and (not behind or self._life is _Life.LAST_TRY):
             self._life = _Life.DONE
-            if self._last_try_timer:
-                self._last_try_timer.cancel()
+            self._last_try_alarm.set(inf)
             if self._on_done:
                 self._on_done()
             return
         self._tasks.spawn(self._save())
         if final and self._life is _Life.LIVE:
             self._life = _Life.WAITING_FOR_LAST_TRY
-            self._last_try_timer = self._clock.call_at(self._clock.now() + LAST_TRY_SECONDS, self._try_last)
+            self._last_try_alarm.set(self._clock.now() + LAST_TRY_SECONDS)
 
     def _try_last(self) -> None:
         self._life = _Life.LAST_TRY

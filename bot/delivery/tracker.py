@@ -70,5 +70,5 @@ class Tracker:
         text = self.ledger.dump()
         if hash(text) != self._saved:
             self._saved = 0
-            await self.subject.save_ledger(text)
+            await self.subject.store.save_ledger(self.subject.state.id, text)
             self._saved = hash(text)

@@ -99,13 +99,12 @@ async def open_simulation(language: str, rng: Random | None = None) -> AsyncIter
         database = await stack.enter_async_context(open_database(settings.database))
         clock = SteppedClock(lambda: discord.utils.utcnow().timestamp())
         bot = PstroBot(settings, database, clock=clock, rng=rng, shard_count=1)
-        simulation = Simulation(
-            await stack.enter_async_context(simcord.run(bot, check_errors=False)), clock, language
-        )
+        env = await stack.enter_async_context(simcord.run(bot, check_errors=False))
+        simulation = Simulation(env, clock, language)
         stack.push_async_callback(bot.app.shut_down)
         stack.enter_context(page.hide_workbench())
         simulation.preview = await stack.enter_async_context(
-            simulation.env.preview(
+            env.preview(
                 simulation.channel, viewers=[simulation.visitor], layout="channel", locale=simulation.locale
             )
         )

@@ -27,7 +27,7 @@ class Registry(Generic[S, R]):
     def __init__(
         self, store: Store[S, Any], tasks: Tasks, run: Callable[[S, bytes | None], R], channel_busy: Enum
     ) -> None:
-        """`run` makes the running thing from its state and the stored ledger of its messages."""
+        """Make an empty registry. `run` makes a table or a night from its state and its stored ledger."""
         self._store, self._tasks, self._run, self._channel_busy = store, tasks, run, channel_busy
         self._by_id: dict[int, R] = {}
         self._by_channel: dict[int, R] = {}

@@ -6,11 +6,12 @@ from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Callable, Hashable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
+from math import inf
 from random import Random
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
-from bot.clock import Clock, Tasks
-from bot.engine.deadline import Alarm, Deadline
+from bot.clock import Alarm, Clock, Tasks
+from bot.engine.deadline import Deadline
 from bot.engine.presence import Presence
 from bot.engine.report import Report
 from bot.engine.state import Draft, S
@@ -30,8 +31,6 @@ class Messages(Protocol):
     def refresh(self) -> None: ...
 
     def retry(self, *, rewrite: bool = False) -> None: ...
-
-    def lose_channel(self) -> None: ...
 
 
 @dataclass
@@ -58,10 +57,11 @@ class Running(ABC, Generic[S, D]):
         self.state, self.report = state, Report()
         self.watchers: list[Callable[[], None]] = []  # called after each change
         self.keepers: set[object] = set()  # those who still need it in memory once it is over
-        self._services, self._store = services, store
+        self._services, self.store = services, store
         self._lock = asyncio.Lock()
-        self._alarm = Alarm(services.clock, services.tasks, self._next_time, self._meet_deadline)
-        self._failed_at = 0.0
+        self._alarm = Alarm(services.clock, self._ring)
+        self._meeting_deadline = False
+        self._failed_at = self._not_before = 0.0
 
     @abstractmethod
     def draft(self) -> D:
@@ -99,7 +99,7 @@ class Running(ABC, Generic[S, D]):
                 return
             draft.state = replace(draft.state, revision=before.revision + 1)
             try:
-                await self._store.save(before, draft)
+                await self.store.save(before, draft)
             except StoreFailed as failure:
                 log.error("%s: not saved: %s", self.name, failure)
                 self._note_failure()
@@ -124,16 +124,20 @@ class Running(ABC, Generic[S, D]):
         self.set_alarm()
 
     def set_alarm(self) -> None:
-        self._alarm.set()
+        """Set the alarm for the next deadline, or meet that now if it is overdue."""
+        if not self._meeting_deadline:
+            deadline = self._due()
+            when = max(deadline.at, self._not_before) if deadline else inf
+            if when <= self._services.clock.now():
+                self._ring()
+            else:
+                self._alarm.set(when)
 
     def release(self, keeper: object) -> None:
         """Say that this keeper no longer needs it. The registry lets it go after the last one."""
         self.keepers.discard(keeper)
         for watcher in self.watchers:
             watcher()
-
-    async def save_ledger(self, ledger: str) -> None:
-        await self._store.save_ledger(self.state.id, ledger)
 
     def _after_commit(self, before: S) -> None:
         """Bring what a subclass keeps in memory up to date with the new state."""
@@ -148,9 +152,10 @@ class Running(ABC, Generic[S, D]):
         deadline = None if self._services.closing or self.state.over else self._next_deadline()
         return deadline and deadline.checked(self.report, self._test_discord)
 
-    def _next_time(self) -> float | None:
-        deadline = self._due()
-        return deadline.at if deadline else None
+    def _ring(self) -> None:
+        self._alarm.set(inf)
+        self._meeting_deadline = True
+        self._services.tasks.spawn(self._meet_deadline())
 
     def _test_discord(self, _draft: D) -> None:
         self.report = self.report.outdated()
@@ -164,12 +169,14 @@ class Running(ABC, Generic[S, D]):
                 if deadline and deadline.at <= draft.now + 0.002 and (slow := deadline.edit(draft)):
                     await slow
         except StoreFailed:
-            self._alarm.snooze(RETRY_SECONDS)
+            self._not_before = self._services.clock.now() + RETRY_SECONDS
             self.notify()  # cards vanish on time even when nothing can be saved
         except Exception:
             log.exception("%s: cannot go on", self.name)
-            self._alarm.snooze(RETRY_AFTER_A_BUG_SECONDS)
+            self._not_before = self._services.clock.now() + RETRY_AFTER_A_BUG_SECONDS
             await self._after_a_bug()
+        self._meeting_deadline = False
+        self.set_alarm()
 
 
 AnyRunning = Running[Any, Any]

@@ -13,6 +13,7 @@ from bot.storage.guard import check_header
 OK, NOTE, FAIL, SKIP = "ok", "note", "FAIL", "skip"
 _TOPICS = ("settings", "token", "Discord", "commands", "database", "invite link")
 _GET_A_TOKEN = "Copy one from the Bot page at https://discord.com/developers/applications into .env."
+_REACHED = (OK, "reached")
 
 Finding = tuple[str, str]  # the verdict and its detail
 
@@ -42,16 +43,13 @@ def _ask_discord(settings: Settings) -> tuple[dict[str, Finding], list[Finding]]
     try:
         account = asyncio.run(look_up_account(settings))
     except TokenRejected:
-        return {
-            "token": (FAIL, f"Discord rejected DISCORD_TOKEN. {_GET_A_TOKEN}"),
-            "Discord": (OK, "reached"),
-        }, []
+        return {"token": (FAIL, f"Discord rejected DISCORD_TOKEN. {_GET_A_TOKEN}"), "Discord": _REACHED}, []
     except Problem as problem:
         return {"Discord": (FAIL, str(problem))}, []
     unregistered = (NOTE, "missing or out of date. Start the bot, which registers them.")
     return {
         "token": (OK, f"accepted for {account.name}"),
-        "Discord": (OK, "reached"),
+        "Discord": _REACHED,
         "commands": (OK, "/pstro is registered and current") if account.commands_current else unregistered,
         "invite link": (OK, account.invite_link),
     }, [(NOTE if each.severity is Severity.MINOR else FAIL, each.advice) for each in account.portal_faults]

@@ -20,6 +20,7 @@ from bot.night.state import EarlyEnd, NightDraft, NightState, Obstacle, Stage
 from bot.night.time_limits import ROUND_SECONDS, break_ends, clamp_deadline
 from bot.table import ending, lobby
 from bot.table.kinds import NightGame
+from bot.table.phases import Closing
 from bot.table.table import Table, Tables
 
 REFUSED_RETRY_SECONDS = 60  # Discord bans an address for looping on a 403
@@ -50,7 +51,7 @@ class Night(Running[NightState, NightDraft]):
         tables: Tables,
         open_thread: OpenThread,
     ) -> None:
-        """The games that it already has must be in `tables`."""
+        """Run a night, and follow those of its games that are already in `tables`."""
         super().__init__(clamp_deadline(state, services.clock.now()), services, store)
         self._tables, self._open_thread = tables, open_thread
         self._games: dict[int, Table] = {}  # those of the round whose end is yet to be noted, by table
@@ -130,10 +131,12 @@ class Night(Running[NightState, NightDraft]):
         rounds.note_games(draft, {index: game.state for index, game in self._games.items()})
 
     async def _score_games(self, draft: NightDraft) -> None:
-        gone = self.state.early_end is EarlyEnd.CHANNEL_GONE
         for game in self._games.values():
             async with game.change() as table:
-                (ending.close_unreachable if gone else ending.score_as_it_stands)(table)
+                if self.state.early_end is EarlyEnd.CHANNEL_GONE:
+                    table.close(Closing.UNREACHABLE)
+                else:
+                    ending.score_as_it_stands(table)
         self._note_games(draft)
         rounds.call_off(draft, [index for index, table in enumerate(draft.state.tables) if table.unopened])
 

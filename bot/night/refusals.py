@@ -1,17 +1,24 @@
-"""The reasons for which a night refuses something."""
+"""The reasons for which a night refuses something, each with the sentence that people are told."""
 
-from enum import Enum, auto
+from enum import Enum
+
+from bot.locales import N_
 
 
 class NightRefusal(Enum):
-    CHANNEL_BUSY = auto()
-    OVER = auto()
-    FULL = auto()
-    ALREADY_IN = auto()
-    NOT_IN = auto()
-    LAST_ROUND = auto()
-    ALREADY_BEGUN = auto()
-    TOO_FEW = auto()
-    MAY_NOT_STOP = auto()
-    MEMBERS_ONLY = auto()
-    ROUND_OVER = auto()
+    CHANNEL_BUSY = N_(
+        "There is already a game night here. Its players can bring it back into sight with `/pstro table`."
+    )
+    OVER = N_("This game night is over. `/pstro night` opens a new one.")
+    FULL = N_("This game night is full: 24 people is the most.")
+    ALREADY_IN = N_("You are already in this game night.")
+    NOT_IN = N_("You are not in this game night.")
+    LAST_ROUND = N_("This is the last round, so there is none left to join.")
+    ALREADY_BEGUN = N_("This game night has already begun.")
+    TOO_FEW = N_("A round takes two people. Wait for someone to join.")
+    MAY_NOT_STOP = N_(
+        "Only the host 👑, or someone who can manage messages, can stop the game night. "
+        "`/pstro leave` takes you out of it."
+    )
+    MEMBERS_ONLY = N_("Only this game night's players, or someone who can manage messages, can do that.")
+    ROUND_OVER = N_("That round is already over.")

@@ -33,10 +33,8 @@ def _swap_for_new_rivals(
         return sum(met[person, rival] for rival in table if rival != instead_of)
 
     for (i, a), (j, b) in product(enumerate(one), enumerate(other)):
-        staying, swapped = (
-            meetings(a, one, a) + meetings(b, other, b),
-            meetings(b, one, a) + meetings(a, other, b),
-        )
+        staying = meetings(a, one, a) + meetings(b, other, b)
+        swapped = meetings(b, one, a) + meetings(a, other, b)
         if points[a] == points[b] and swapped < staying:
             one[i], other[j] = b, a
             return True

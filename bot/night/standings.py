@@ -42,13 +42,8 @@ def ranking(state: NightState) -> list[NightRank]:
         for member in state.members
         if (scores := [each[member.number] for each in rounds if member.number in each])
     }
-    ranks = (
-        NightRank(
-            member,
-            1 + sum(other > merit for other in merits.values()),
-            *merit,
-            tuple(each[member.number].points if member.number in each else None for each in rounds),
-        )
-        for member, merit in merits.items()
-    )
+    ranks = []
+    for member, merit in merits.items():
+        by_round = tuple(each[member.number].points if member.number in each else None for each in rounds)
+        ranks.append(NightRank(member, 1 + sum(other > merit for other in merits.values()), *merit, by_round))
     return sorted(ranks, key=lambda rank: rank.place)

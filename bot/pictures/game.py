@@ -5,11 +5,9 @@ from collections.abc import Collection
 from bot.game.pieces import COLOURS, Card
 from bot.game.scoring import standings
 from bot.game.state import Face, Game
-from bot.pictures.badges import SEAT_MARKS, badge, put_medal
+from bot.pictures.badges import badge, put_medal
 from bot.pictures.canvas import BACK, CHALK, DARK_FELT, GOLD, PAPER, Canvas
 from bot.pictures.shapes import PAINT
-
-__all__ = ["SEAT_MARKS", "draw_card", "draw_pool", "draw_result"]
 
 
 def draw_card(card: Card) -> bytes:

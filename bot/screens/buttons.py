@@ -14,7 +14,7 @@ Ts = TypeVarTuple("Ts")
 A = TypeVar("A")
 B = TypeVar("B")
 C = TypeVar("C")
-Reader = Callable[[str], A]
+Parser = Callable[[str], A]
 
 
 class ButtonId(Generic[*Ts]):
@@ -23,15 +23,15 @@ class ButtonId(Generic[*Ts]):
     @overload
     def __init__(self: "ButtonId[()]", shape: str, /) -> None: ...
     @overload
-    def __init__(self: "ButtonId[A]", shape: str, a: Reader[A], /) -> None: ...
+    def __init__(self: "ButtonId[A]", shape: str, a: Parser[A], /) -> None: ...
     @overload
-    def __init__(self: "ButtonId[A, B]", shape: str, a: Reader[A], b: Reader[B], /) -> None: ...
+    def __init__(self: "ButtonId[A, B]", shape: str, a: Parser[A], b: Parser[B], /) -> None: ...
     @overload
     def __init__(
-        self: "ButtonId[A, B, C]", shape: str, a: Reader[A], b: Reader[B], c: Reader[C], /
+        self: "ButtonId[A, B, C]", shape: str, a: Parser[A], b: Parser[B], c: Parser[C], /
     ) -> None: ...
-    def __init__(self, shape: str, /, *readers: Reader[Any]) -> None:
-        self._shape, self._words, self._readers = f"pstro:{shape}", shape.split(":"), readers
+    def __init__(self, shape: str, /, *parsers: Parser[Any]) -> None:
+        self._shape, self._words, self._parsers = f"pstro:{shape}", shape.split(":"), parsers
         self.verb = self._words[1]
 
     def __call__(self, *arguments: *Ts) -> str:
@@ -43,7 +43,9 @@ class ButtonId(Generic[*Ts]):
         if any(ours not in ("{}", theirs) for ours, theirs in pairs[1:]):  # game 0 stands for any game
             raise ValueError
         given = (theirs for ours, theirs in pairs if ours == "{}")
-        return cast("tuple[*Ts]", tuple(read(word) for read, word in zip(self._readers, given, strict=True)))
+        return cast(
+            "tuple[*Ts]", tuple(parse(word) for parse, word in zip(self._parsers, given, strict=True))
+        )
 
 
 class Way(StrEnum):

@@ -1,15 +1,13 @@
 """The daily deal's result, and what may be shown of it to others."""
 
 from datetime import UTC, date, datetime, time, timedelta
-from functools import partial
 
 from bot.game.pieces import Token, Variant
-from bot.game.scoring import right_fields, standings
+from bot.game.scoring import right_fields
 from bot.game.state import Ending, Game
 from bot.locales import Voice
-from bot.pictures.game import draw_result
 from bot.screens import buttons, result, words
-from bot.screens.parts import Part, Picture, Screen, Style, button, gallery, row, text
+from bot.screens.parts import Part, Screen, Style, button, row, stacked, text
 from bot.table.kinds import DailyDeal
 from bot.table.solo_score import SoloScore
 from bot.table.view import TableView
@@ -22,18 +20,14 @@ def title(day: date, t: Voice) -> str:
 
 def ending(view: TableView, daily: DailyDeal, game: Game, t: Voice) -> Screen:
     player, score = words.name(view, 0, t), SoloScore.of(game)
-    picture = Picture("result.png", result.describe(game, standings(game), t), partial(draw_result, game))
     notes = [t("Your card, then your board. Each field that matches is one point.")]
     if game.ending is Ending.STALLED:
         notes.append(t("No token was placed for ten rounds, so the game was scored as it stood."))
-    return Screen(
-        [
-            text(f"### 📅 {_verdict(player, score, daily.computer, t)}", *_scores(player, score, daily, t)),
-            gallery(picture),
-            text(*(f"-# {note}" for note in notes), f"-# {title(daily.day, t)}. {_next_deal(daily.day, t)}"),
-            _buttons(view.id, t),
-        ],
-        picture,
+    return stacked(
+        text(f"### 📅 {_verdict(player, score, daily.computer, t)}", *_scores(player, score, daily, t)),
+        result.cards_and_boards(game, t),
+        text(*(f"-# {note}" for note in notes), f"-# {title(daily.day, t)}. {_next_deal(daily.day, t)}"),
+        _buttons(view.id, t),
     )
 
 
@@ -41,30 +35,26 @@ def played(view: TableView, daily: DailyDeal, game: Game, best: list[DailyRank],
     """Show today's result to someone who asks again. It may be on a shared screen, so it has no card."""
     scores = _scores(words.name(view, 0, t), SoloScore.of(game), daily, t)
     heading = text(f"### {title(daily.day, t)}", *scores, *_grid(game))
-    return Screen([heading, *_best(best, t), text(f"-# {_next_deal(daily.day, t)}"), _buttons(view.id, t)])
+    return stacked(heading, *_best(best, t), text(f"-# {_next_deal(daily.day, t)}"), _buttons(view.id, t))
 
 
 def used(day: date, best: list[DailyRank], t: Voice) -> Screen:
     """Tell someone that today's try is used, with no result."""
     heading = text(f"### {title(day, t)}", t("You have used today's try, and it has no result."))
-    return Screen([heading, *_best(best, t), text(f"-# {_next_deal(day, t)}")])
+    return stacked(heading, *_best(best, t), text(f"-# {_next_deal(day, t)}"))
 
 
 def shared(view: TableView, daily: DailyDeal, game: Game, t: Voice) -> Screen:
     """Show a result to a channel, without giving the deal away."""
-    lines = (
-        f"**{title(daily.day, t)}**",
-        f"{words.name(view, 0, t)} · {_boast(daily, game, t)}",
-        *_grid(game),
-    )
+    lines = f"**{title(daily.day, t)}**", f"{words.name(view, 0, t)} · {_boast(daily, game, t)}", *_grid(game)
     invitation = "-# " + t("Try it with `/pstro daily`. The replay opens when the day is over.")
-    return Screen([text(*lines, invitation), row(button(buttons.REPLAY(view.id), t("Replay")))])
+    return stacked(text(*lines, invitation), row(button(buttons.REPLAY(view.id), t("Replay"))))
 
 
 def to_copy(daily: DailyDeal, game: Game, t: Voice) -> Screen:
     """Give a result as text to paste anywhere."""
     lines = [f"Pstro! 📅 {daily.day}", _boast(daily, game, t), *_grid(game)]
-    return Screen([text(t("Copy this, and paste it wherever you like:"), "```", *lines, "```")])
+    return stacked(text(t("Copy this, and paste it wherever you like:"), "```", *lines, "```"))
 
 
 def record(found: DailyStats, t: Voice) -> list[str]:
@@ -85,9 +75,8 @@ def _verdict(player: str, own: SoloScore, computer: SoloScore, t: Voice) -> str:
 
 
 def _scores(player: str, own: SoloScore, daily: DailyDeal, t: Voice) -> list[str]:
-    points = t.plural("{n} point", "{n} points", own.right)
     return [
-        " · ".join([player, f"**{points}**", *_tie_breaks(own, t)]),
+        " · ".join([player, f"**{words.points(own.right, t)}**", *_tie_breaks(own, t)]),
         "🤖 " + t("Hard computer: {score}", score=_brief(daily.computer, t)),
         _streak(daily.streak, t),
     ]
@@ -117,8 +106,7 @@ def _grid(game: Game) -> list[str]:
         words.EMPTY_FIELD if token is None else "🌈" if token is Token.MULTI else "✅" if right else "❌"
         for token, right in zip(seat.board, right_fields(seat.card, seat.board), strict=True)
     ]
-    side = words.side_of(seat.board)
-    return ["".join(marks[start : start + side]) for start in range(0, len(marks), side)]
+    return ["".join(row) for row in words.rows_of(marks)]
 
 
 def _best(best: list[DailyRank], t: Voice) -> list[Part]:

@@ -2,22 +2,20 @@
 
 from bot.locales import Voice
 from bot.screens import words
-from bot.screens.parts import Screen, text
+from bot.screens.parts import Screen, stacked, text
 from bot.table.options import Choices, Options
 
 
 def defaults(now: Choices, before: Choices | None, t: Voice) -> Screen:
     """Show a server's defaults. With `before`, they have just been saved, and changes are marked."""
-    lines, advice = (
-        _lines(now, t),
-        t("Give this command options to change them. Options given to `/pstro start` win."),
-    )
+    lines = _lines(now, t)
+    advice = t("Give this command options to change them. Options given to `/pstro start` win.")
     if before is None:
-        return Screen([text("### " + t("New games on this server"), *lines, f"-# {advice}")])
+        return stacked(text("### " + t("New games on this server"), *lines, f"-# {advice}"))
     changed = [line for line in lines if line not in _lines(before, t)]
     marked = (f"{line} ← {t('changed')}" if line in changed else line for line in lines)
     heading = t("Saved.") if changed else t("Saved, though nothing has changed.")
-    return Screen([text(f"### ✅ {heading}", *marked, f"-# {advice}")])
+    return stacked(text(f"### ✅ {heading}", *marked, f"-# {advice}"))
 
 
 def _lines(chosen: Choices, t: Voice) -> list[str]:

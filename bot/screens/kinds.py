@@ -6,7 +6,7 @@ from bot.game.state import Game
 from bot.game.view import View
 from bot.locales import N_, Voice
 from bot.screens import daily, lesson, lobby, result
-from bot.screens.parts import Screen, link, row, text
+from bot.screens.parts import Screen, link, row, stacked, text
 from bot.table.kinds import DailyDeal, GameKind, Lesson, NightGame, PrivateGame, ServerGame
 from bot.table.phases import Closing
 from bot.table.view import TableView
@@ -43,7 +43,7 @@ class KindScreens:
 
     def closed(self, view: TableView, t: Voice) -> Screen:
         """Say why the game ended with no result, and what to do next."""
-        return Screen([text(self._why_closed(view, t), f"-# {self._after_closing(t)}")])
+        return stacked(text(self._why_closed(view, t), f"-# {self._after_closing(t)}"))
 
     def _why_closed(self, view: TableView, t: Voice) -> str:
         return lobby.why_closed(view, t)
@@ -60,7 +60,7 @@ class NightGameScreens(KindScreens):
         return result.result(view, game, t, link(self.kind.standings_url, t("Standings")))
 
     def closed(self, view: TableView, t: Voice) -> Screen:
-        return Screen([text(self._why_closed(view, t)), row(link(self.kind.standings_url, t("Standings")))])
+        return stacked(text(self._why_closed(view, t)), row(link(self.kind.standings_url, t("Standings"))))
 
 
 class DmScreens(KindScreens):

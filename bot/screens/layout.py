@@ -65,16 +65,12 @@ def _add_reminder(layout: Layout, view: TableView, game: View, readers: Readers)
     """Add the half-time reminder: by DM where it can be, since in the channel it pushes the pool up."""
     mover = view.players[game.active]
     if view.reminding and isinstance(mover, Person):
-        by_dm = game.active not in readers.closed_dms
-        key = (
-            MessageKey(MessageKind.DM_REMINDER, game.active)
-            if by_dm
-            else MessageKey(MessageKind.REMINDER, game.turn)
-        )
+        key = MessageKey(MessageKind.REMINDER, game.turn)
+        if by_dm := game.active not in readers.closed_dms:
+            key = MessageKey(MessageKind.DM_REMINDER, game.active)
+            layout.recipients[key] = mover
         t = voice(mover.language if by_dm else view.options.language)
         layout.screens[key] = partial(panel.reminder, view, mover.user_id, by_dm, t)
-        if by_dm:
-            layout.recipients[key] = mover
 
 
 def _add_private(layout: Layout, view: TableView, game: View, cards: OwnCards, readers: Readers) -> None:

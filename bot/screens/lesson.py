@@ -1,15 +1,12 @@
 """The guided first game: one hint at a time, and what follows it."""
 
-from functools import partial
-
 from bot.game.pieces import Luck, Token
 from bot.game.scoring import standings
 from bot.game.state import Game, Step
 from bot.game.view import View
 from bot.locales import Voice
-from bot.pictures.game import draw_result
 from bot.screens import buttons, result, words
-from bot.screens.parts import Picture, Screen, Style, button, gallery, row, text
+from bot.screens.parts import Screen, Style, button, row, stacked, text
 from bot.table import lesson
 from bot.table.players import Person
 from bot.table.view import TableView
@@ -70,25 +67,16 @@ def _without_token(game: View, t: Voice) -> str:
 
 
 def ending(view: TableView, game: Game, t: Voice) -> Screen:
-    ranked, player = standings(game), words.name(view, 0, t)
-    picture = Picture("result.png", result.describe(game, ranked, t), partial(draw_result, game))
-    return Screen(
-        [
-            text(
-                "### 🎓 " + t("{player}, now you can play!", player=player),
-                f"{player} · " + t.plural("{n} point", "{n} points", ranked[0].score),
-            ),
-            gallery(picture),
-            text(
-                "-# " + t("Your card, then your board. Each field that matches is one point."),
-                t("In a real game you take turns, and nobody helps your luck. Watch the others' flips too!"),
-                "-# " + t("To play with friends, type `/pstro start` on a server."),
-            ),
-            row(
-                button(buttons.REMATCH(view.id), t("Play a real game"), style=Style.GO),
-                button(buttons.DAILY(), t("Daily deal")),
-            ),
-            row(*result.looking_back(view.id, t)),
-        ],
-        picture,
+    player, points = words.name(view, 0, t), words.points(standings(game)[0].score, t)
+    real_game = button(buttons.REMATCH(view.id), t("Play a real game"), style=Style.GO)
+    return stacked(
+        text("### 🎓 " + t("{player}, now you can play!", player=player), f"{player} · {points}"),
+        result.cards_and_boards(game, t),
+        text(
+            "-# " + t("Your card, then your board. Each field that matches is one point."),
+            t("In a real game you take turns, and nobody helps your luck. Watch the others' flips too!"),
+            "-# " + t("To play with friends, type `/pstro start` on a server."),
+        ),
+        row(real_game, button(buttons.DAILY(), t("Daily deal"))),
+        row(*result.looking_back(view.id, t)),
     )

@@ -4,10 +4,10 @@ from bot.computer.memory import Level
 from bot.game.pieces import MAX_PLAYERS
 from bot.locales import N_, Voice
 from bot.screens import buttons, story, words
-from bot.screens.parts import Part, Screen, Style, button, row, text
+from bot.screens.parts import Part, Screen, Style, button, row, stacked, text
 from bot.table.options import Options
 from bot.table.phases import Closing, Phase
-from bot.table.players import Computer, Person
+from bot.table.players import Computer, Person, Player
 from bot.table.view import TableView
 
 _CLOSINGS = {
@@ -26,51 +26,39 @@ _CLOSINGS = {
 def lobby(view: TableView, t: Voice) -> Screen:
     """Draw the lobby. It always has the same buttons, so none takes the place of the one just pressed."""
     options, full = view.options, len(view.players) >= MAX_PLAYERS
+    crowns = [" 👑" * (seat == view.host) for seat in range(len(view.players))]
     seats = [
-        f"{seat + 1}. {words.name_and_level(view, seat, t)}"
-        + " 👑" * (seat == view.host)
-        + _help_mark(view, seat, t)
-        for seat in range(len(view.players))
+        f"{seat + 1}. {words.name_and_level(view, seat, t)}{crowns[seat]}{_help_mark(player, t)}"
+        for seat, player in enumerate(view.players)
     ]
     computers = sum(isinstance(player, Computer) for player in view.players)
 
-    return Screen(
-        [
-            text(
-                "## 🌈 Pstro!",
-                t("Memorise your secret card, then race to rebuild it. For 2–4 players."),
-                terms(options, t),
-            ),
-            text(*seats),
-            how_to_begin(t),
-            row(
-                button(buttons.JOIN(view.id), t("Join"), style=Style.MAIN, disabled=full),
-                button(buttons.LEAVE(view.id), t("Leave")),
-                button(buttons.BEGIN(view.id), t("Begin"), style=Style.GO),
-            ),
-            text("-# " + t("With help you keep your card in view and start with a 🌈.")),
-            row(
-                button(buttons.HELP(view.id), t("Play with help"), "🧸"),
-                button(buttons.NO_HELP(view.id), t("No help")),
-            ),
-            text("-# " + t("For the host: add a computer, or free a seat.")),
-            row(
-                *(
-                    button(
-                        buttons.ADD_COMPUTER(view.id, level), t(words.LEVEL_NAMES[level]), "🤖", disabled=full
-                    )
-                    for level in ([options.level] if options.level else Level)
-                )
-            ),
-            row(
-                button(buttons.REMOVE_COMPUTER(view.id), t("Remove 🤖"), disabled=not computers),
-                button(
-                    buttons.ASK_WHOM_TO_REMOVE(view.id),
-                    t("Remove a person"),
-                    disabled=len(view.players) - computers < 2,
-                ),
-            ),
-        ]
+    add_computers = (
+        button(buttons.ADD_COMPUTER(view.id, level), t(words.LEVEL_NAMES[level]), "🤖", disabled=full)
+        for level in ([options.level] if options.level else Level)
+    )
+    alone = len(view.players) - computers < 2
+    invitation = t("Memorise your secret card, then race to rebuild it. For 2–4 players.")
+    return stacked(
+        text("## 🌈 Pstro!", invitation, terms(options, t)),
+        text(*seats),
+        how_to_begin(t),
+        row(
+            button(buttons.JOIN(view.id), t("Join"), style=Style.MAIN, disabled=full),
+            button(buttons.LEAVE(view.id), t("Leave")),
+            button(buttons.BEGIN(view.id), t("Begin"), style=Style.GO),
+        ),
+        text("-# " + t("With help you keep your card in view and start with a 🌈.")),
+        row(
+            button(buttons.HELP(view.id), t("Play with help"), "🧸"),
+            button(buttons.NO_HELP(view.id), t("No help")),
+        ),
+        text("-# " + t("For the host: add a computer, or free a seat.")),
+        row(*add_computers),
+        row(
+            button(buttons.REMOVE_COMPUTER(view.id), t("Remove 🤖"), disabled=not computers),
+            button(buttons.ASK_WHOM_TO_REMOVE(view.id), t("Remove a person"), disabled=alone),
+        ),
     )
 
 
@@ -95,22 +83,17 @@ def how_to_begin(t: Voice) -> Part:
 def whom_to_remove(game_id: int, user_ids: list[int], t: Voice) -> Screen:
     numbered = list(enumerate(user_ids, start=1))
     choices = (
-        button(
-            buttons.REMOVE_PERSON(game_id, user_id), t("Remove {number}", number=number), style=Style.DANGER
-        )
-        for number, user_id in numbered
+        button(buttons.REMOVE_PERSON(game_id, user), t("Remove {number}", number=number), style=Style.DANGER)
+        for number, user in numbered
     )
     names = (f"{number}. {words.mention(user_id)}" for number, user_id in numbered)
-    return Screen([text(t("Whom shall I remove? They cannot rejoin this lobby."), *names), row(*choices)])
+    return stacked(text(t("Whom shall I remove? They cannot rejoin this lobby."), *names), row(*choices))
 
 
 def clock(view: TableView, t: Voice) -> str:
     """Say when the cards vanish. A relative time can freeze on a phone, so the duration is given too."""
-    return t(
-        "⏳ Hourglass: {duration}. Cards vanish {when}.",
-        duration=words.seconds(view.options.hourglass, t),
-        when=f"<t:{view.cards_vanish or 0:.0f}:R>",
-    )
+    duration, when = words.seconds(view.options.hourglass, t), f"<t:{view.cards_vanish or 0:.0f}:R>"
+    return t("⏳ Hourglass: {duration}. Cards vanish {when}.", duration=duration, when=when)
 
 
 def hourglass(view: TableView, t: Voice) -> Screen:
@@ -118,7 +101,7 @@ def hourglass(view: TableView, t: Voice) -> Screen:
     staying = {seat: player for seat, player in enumerate(view.players) if not view.game.seats[seat].left}
     seats = [
         f"{'👀' if isinstance(player, Person) and not player.ready else '✅'} {words.name(view, seat, t)}"
-        + _help_mark(view, seat, t)
+        + _help_mark(player, t)
         for seat, player in staying.items()
     ]
     no_dm = [
@@ -127,19 +110,15 @@ def hourglass(view: TableView, t: Voice) -> Screen:
     where = t("Your card is in your DMs.")
     if no_dm:
         where = t("I could not DM {players}: press **Show my card**.", players=", ".join(no_dm))
-    return Screen(
-        [
-            text(
-                "## " + t("Memorise your card!"),
-                clock(view, t) if view.phase is Phase.HOURGLASS else t("The cards are on their way."),
-            ),
-            text(*seats, *story.early_news(view, t)),
-            text(where, "-# " + t("The game starts early if everyone is ready.")),
-            row(
-                button(buttons.SHOW_CARD(view.id), t("Show my card"), style=Style.MAIN),
-                button(buttons.READY(view.id), t("Ready"), style=Style.GO),
-            ),
-        ]
+    timing = clock(view, t) if view.phase is Phase.HOURGLASS else t("The cards are on their way.")
+    return stacked(
+        text("## " + t("Memorise your card!"), timing),
+        text(*seats, *story.early_news(view, t)),
+        text(where, "-# " + t("The game starts early if everyone is ready.")),
+        row(
+            button(buttons.SHOW_CARD(view.id), t("Show my card"), style=Style.MAIN),
+            button(buttons.READY(view.id), t("Ready"), style=Style.GO),
+        ),
     )
 
 
@@ -150,6 +129,5 @@ def why_closed(view: TableView, t: Voice) -> str:
     return t(_CLOSINGS[view.closing])
 
 
-def _help_mark(view: TableView, seat: int, t: Voice) -> str:
-    player = view.players[seat]
+def _help_mark(player: Player, t: Voice) -> str:
     return " 🧸 " + t("with help") if isinstance(player, Person) and player.helped else ""

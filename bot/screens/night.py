@@ -18,12 +18,14 @@ from bot.night.state import (
 from bot.night.time_limits import break_ends
 from bot.pictures.night import draw_night
 from bot.screens import buttons, lobby, words
+from bot.screens.answers import RequestRefusal
 from bot.screens.messages import LOBBY, RESULT, Layout
-from bot.screens.parts import Part, Picture, Screen, Style, button, gallery, row, text
+from bot.screens.parts import Part, Picture, Screen, Style, button, row, stacked, text
 
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 _MARKS = {Attendance.IN: "", Attendance.SITTING_OUT: " 💤", Attendance.LEFT: " 🚪"}
 _MOST_WINNERS_NAMED = 4
+_TOO_FEW = N_("A round takes two people. Unless enough press **Join**, the night ends {when}.")
 _EARLY_ENDS = {
     EarlyEnd.IDLE: N_("Nobody began this game night in time, so it is closed."),
     EarlyEnd.STOPPED: N_("This game night was stopped."),
@@ -35,9 +37,7 @@ _OBSTACLES = {
     Obstacle.FORBIDDEN: N_(
         "I cannot open a thread. Ask a moderator to give me **Create Public Threads** here."
     ),
-    Obstacle.TOO_MANY_THREADS: N_(
-        "This server has as many open threads as Discord allows. Close a few first."
-    ),
+    Obstacle.TOO_MANY_THREADS: RequestRefusal.TOO_MANY_THREADS.value,
 }
 
 
@@ -62,44 +62,37 @@ def night_layout(state: NightState, clock_skew: float) -> Layout:
 
 
 def _lobby(state: NightState, t: Voice) -> Screen:
-    return Screen(
-        [
-            text(
-                "## 🌙 " + t("Pstro! night"),
-                t.plural(
-                    "{n} round for 2–24 people, at tables of up to four.",
-                    "{n} rounds for 2–24 people, at tables of up to four.",
-                    state.length,
-                ),
-                "-# " + t("Each game gives up to 6 points."),
-                lobby.terms(state.options, t),
-            ),
-            text(
-                t("**Players: {count} of {most}**", count=len(state.members), most=MOST_PEOPLE),
-                " ".join(_marked(state, member, t) for member in state.members),
-            ),
-            lobby.how_to_begin(t),
-            _buttons(state, t),
-        ]
+    rounds = t.plural(
+        "{n} round for 2–24 people, at tables of up to four.",
+        "{n} rounds for 2–24 people, at tables of up to four.",
+        state.length,
     )
+    count = t("**Players: {count} of {most}**", count=len(state.members), most=MOST_PEOPLE)
+    return stacked(
+        text(_title(t), rounds, "-# " + t("Each game gives up to 6 points."), lobby.terms(state.options, t)),
+        text(count, " ".join(_marked(state, member, t) for member in state.members)),
+        lobby.how_to_begin(t),
+        _buttons(state, t),
+    )
+
+
+def _title(t: Voice) -> str:
+    return "## 🌙 " + t("Pstro! night")
 
 
 def _standings(state: NightState, clock_skew: float, t: Voice) -> Screen:
     """Draw the standings. What a player needs now comes last, since a long list runs off a phone's top."""
     ranks, in_round = ranking(state), state.stage is Stage.ROUND
-    heading = (
-        t("Round {round} of {rounds}", round=state.round, rounds=state.length)
-        if in_round
-        else t("After round {round} of {rounds}", round=state.round, rounds=state.length)
-    )
-    parts = [text("## 🌙 " + t("Pstro! night"), *_ranking_lines(state, ranks, t))]
+    parts = [text(_title(t), *_ranking_lines(state, ranks, t))]
     if in_round:
         tables = (line for each in enumerate(state.tables, start=1) for line in _table(state, *each, t))
+        heading = t("Round {round} of {rounds}", round=state.round, rounds=state.length)
         parts.append(text(f"### {heading}", *tables))
         advice = _during_round(state, clock_skew, t)
     else:
+        heading = t("After round {round} of {rounds}", round=state.round, rounds=state.length)
         advice = [f"### {heading}", *_during_break(state, clock_skew, t)]
-    return Screen([*parts, text(*advice, *_bystanders(state, ranks, t)), _buttons(state, t)])
+    return stacked(*parts, text(*advice, *_bystanders(state, ranks, t)), _buttons(state, t))
 
 
 def _table(state: NightState, number: int, table: NightTable, t: Voice) -> list[str]:
@@ -125,9 +118,7 @@ def _during_round(state: NightState, clock_skew: float, t: Voice) -> list[str]:
 def _during_break(state: NightState, clock_skew: float, t: Voice) -> list[str]:
     when = f"<t:{break_ends(state) + clock_skew:.0f}:R>"
     if len(state.playing) < LEAST_PEOPLE:
-        return [
-            t("A round takes two people. Unless enough press **Join**, the night ends {when}.", when=when)
-        ]
+        return [t(_TOO_FEW, when=when)]
     return [
         t("The next round begins {when}.", when=when),
         "-# " + t("The break lasts a minute, or until the host 👑 presses **Next**."),
@@ -140,25 +131,20 @@ def _bystanders(state: NightState, ranks: list[NightRank], t: Voice) -> list[str
         return []
     ranked = {rank.member for rank in ranks}
     idle = [member for member in state.members if not state.table_of(member)]
-    new = [_marked(state, m, t) for m in idle if m.attendance is Attendance.IN and m not in ranked]
-    resting = [_name(member, t) for member in state.members if member.attendance is Attendance.SITTING_OUT]
+    new = " ".join(_marked(state, m, t) for m in idle if m.attendance is Attendance.IN and m not in ranked)
+    resting = " ".join(_name(m, t) for m in state.members if m.attendance is Attendance.SITTING_OUT)
     return [
-        t("Joining next round: {players}", players=" ".join(new)) if new else "",
-        t("💤 Sitting out until they press **Join**: {players}", players=" ".join(resting))
-        if resting
-        else "",
+        new and t("Joining next round: {players}", players=new),
+        resting and t("💤 Sitting out until they press **Join**: {players}", players=resting),
     ]
 
 
 def _buttons(state: NightState, t: Voice) -> Part:
     """Draw the three buttons. They come last, so that they hold still while the lists above them grow."""
-    go_on, label = (
-        (buttons.NIGHT_BEGIN, t("Begin")) if state.stage is Stage.LOBBY else (buttons.NIGHT_NEXT, t("Next"))
-    )
+    in_lobby, last_round = state.stage is Stage.LOBBY, state.round == state.length
+    go_on, label = (buttons.NIGHT_BEGIN, t("Begin")) if in_lobby else (buttons.NIGHT_NEXT, t("Next"))
     return row(
-        button(
-            buttons.NIGHT_JOIN(state.id), t("Join"), style=Style.MAIN, disabled=state.round == state.length
-        ),
+        button(buttons.NIGHT_JOIN(state.id), t("Join"), style=Style.MAIN, disabled=last_round),
         button(buttons.NIGHT_LEAVE(state.id), t("Leave")),
         button(go_on(state.id), label, style=Style.QUIET if state.stage is Stage.ROUND else Style.GO),
     )
@@ -167,12 +153,8 @@ def _buttons(state: NightState, t: Voice) -> Part:
 def _closed(state: NightState, t: Voice) -> Screen:
     """Draw a night that is over. It keeps the standings, since the tables' results link here."""
     why = t(_EARLY_ENDS[state.early_end]) if state.early_end else t("This game night is over.")
-    return Screen(
-        [
-            text("## 🌙 " + t("Pstro! night"), *_ranking_lines(state, ranking(state), t)),
-            text(why, "-# " + t("`/pstro night` opens a new one.")),
-        ]
-    )
+    standings = text(_title(t), *_ranking_lines(state, ranking(state), t))
+    return stacked(standings, text(why, "-# " + t("`/pstro night` opens a new one.")))
 
 
 def _trophy(state: NightState, t: Voice) -> Screen:
@@ -184,12 +166,9 @@ def _trophy(state: NightState, t: Voice) -> Screen:
         headline = t("{players} share the night!", players=", ".join(winners))
     else:
         headline = t("The night ends in a tie!")
-    picture = Picture(
-        "night.png",
-        t("The podium, and the points that each place won in each round."),
-        partial(draw_night, [(rank.place, rank.points, rank.by_round) for rank in ranks]),
-    )
-    return Screen([text(f"## 🏆 {headline}", *_ranking_lines(state, ranks, t)), gallery(picture)], picture)
+    draw = partial(draw_night, [(rank.place, rank.points, rank.by_round) for rank in ranks])
+    picture = Picture("night.png", t("The podium, and the points that each place won in each round."), draw)
+    return stacked(text(f"## 🏆 {headline}", *_ranking_lines(state, ranks, t)), picture)
 
 
 def _ranking_lines(state: NightState, ranks: list[NightRank], t: Voice) -> list[str]:
@@ -204,7 +183,7 @@ def _ranking_lines(state: NightState, ranks: list[NightRank], t: Voice) -> list[
 
 def _points(points: float, t: Voice) -> str:
     whole = int(points)
-    return t.plural("{n} point", "{n} points", whole) if points == whole else t("{n}.5 points", n=whole)
+    return words.points(whole, t) if points == whole else t("{n}.5 points", n=whole)
 
 
 def _name(member: Member, t: Voice) -> str:

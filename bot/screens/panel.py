@@ -11,7 +11,7 @@ from bot.game.state import Step
 from bot.game.view import PublicSeat, View
 from bot.locales import Voice
 from bot.screens import buttons, story, words
-from bot.screens.parts import Part, Screen, Style, button, row, text
+from bot.screens.parts import Part, Screen, Style, button, in_rows, row, text
 from bot.screens.private import field_rows
 from bot.table.events import Event, Happening
 from bot.table.players import Person
@@ -24,14 +24,9 @@ _NO_MARK, _BETWEEN_BOARDS, _BETWEEN_NAMES = "\u2003\u2009\u200a", "\u2009", "\u2
 def panel(view: TableView, bot_id: int, t: Voice) -> Screen:
     game = view.game
     assert game
-    lines = (
-        story.heading(view, game, bot_id, t),
-        story.prompt(view, game, t),
-        f"-# {story.news(view, game, t)}",
-    )
-    return Screen(
-        [text(*lines), *(row(*each) for each in _rows(view, game, t)), *_other_boards(view, game, t)]
-    )
+    heading = story.heading(view, game, bot_id, t)
+    lines = text(heading, story.prompt(view, game, t), f"-# {story.news(view, game, t)}")
+    return Screen([lines, *(row(*each) for each in _rows(view, game, t)), *_other_boards(view, game, t)])
 
 
 def reminder(view: TableView, user_id: int, in_dm: bool, t: Voice) -> Screen:
@@ -58,21 +53,16 @@ def _rows(view: TableView, game: View, t: Voice) -> list[list[Part]]:
     if deciding:
         last_row.append(button(buttons.EXCHANGE(*step), t("Exchange"), style=Style.MAIN))
     if playing and game.step is Step.DECLARE and not aiming:
-        return [*_colour_rows(view, words.side_of(seat.board), t), last_row]
+        return [*_colour_rows(view, len(words.rows_of(seat.board)), t), last_row]
 
     fields = partial(buttons.PLACE_MULTI, view.id) if aiming else partial(buttons.PLACE, *step)
     usable = playing and (aiming or game.hand is not None)
     rows = field_rows(seat.board, fields, view.options.coordinates, disabled=not usable)
     if seat.kept:
-        count = seat.kept if seat.kept > 1 else ""
+        label = f"{seat.kept}🌈" if seat.kept > 1 else "🌈" + t("Multi")
         under_the_finger = game.step is Step.GUESS and len(rows) == 2  # a colour's button has just been here
-        rows[0].append(
-            button(
-                buttons.AIM_MULTI(view.id),
-                f"{count}🌈" + t("Multi") * (not count),
-                disabled=aiming or under_the_finger or not playing or None not in seat.board,
-            )
-        )
+        off = aiming or under_the_finger or not playing or None not in seat.board
+        rows[0].append(button(buttons.AIM_MULTI(view.id), label, disabled=off))
     if playing and game.step is Step.SECOND_PICK:
         rows[0].append(button(buttons.PASS(*step), t("Skip")))
     elif aiming and (game.hand or game.step is Step.DECLARE):
@@ -98,7 +88,7 @@ def _colour_rows(view: TableView, rows: int, t: Voice) -> list[list[Part]]:
         )
         for colour in COLOURS
     ]
-    return [colours[start : start + across] for start in range(0, len(colours), across)]
+    return in_rows(colours, across)
 
 
 def _other_boards(view: TableView, game: View, t: Voice) -> list[Part]:

@@ -6,9 +6,10 @@ These are plain dicts because discord.py's views cost more than the rest of a cl
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any
+from typing import Any, TypeVar
 
 Part = dict[str, Any]
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,11 +62,17 @@ def row(*buttons: Part) -> Part:
     return {"type": 1, "components": list(buttons)}
 
 
-def grid(buttons: Sequence[Part], columns: int) -> list[Part]:
-    return [row(*buttons[start : start + columns]) for start in range(0, len(buttons), columns)]
+def in_rows(items: Sequence[T], width: int) -> list[list[T]]:
+    return [list(items[start : start + width]) for start in range(0, len(items), width)]
 
 
-def gallery(picture: Picture) -> Part:
+def stacked(*parts: Part | Picture) -> Screen:
+    """Make a screen of these parts, from top to bottom. One of them may be a picture."""
+    picture = next((part for part in parts if isinstance(part, Picture)), None)
+    return Screen([_gallery(part) if isinstance(part, Picture) else part for part in parts], picture)
+
+
+def _gallery(picture: Picture) -> Part:
     item = {"media": {"url": f"attachment://{picture.name}"}, "description": picture.alt[:1024]}
     return {"type": 12, "items": [item]}
 

@@ -5,7 +5,7 @@ from bot.game.state import Face
 from bot.game.view import View
 from bot.locales import Voice
 from bot.screens import buttons, words
-from bot.screens.parts import Part, Screen, Style, button, grid, text
+from bot.screens.parts import Screen, Style, button, in_rows, row, text
 
 COLUMNS = 5
 # A message holds 40 components, rows included. These splits keep every row but the last one whole.
@@ -42,18 +42,19 @@ def pool(game_id: int, slots: range, lying: Lying, picked: list[int], over: bool
             tokens.append(button(flip, "", words.EMOJI[there], style, disabled=over))
         else:
             tokens.append(button(flip, "", words.GAP, disabled=True))
-    return Screen(grid(tokens, COLUMNS))
+    return Screen([row(*each) for each in in_rows(tokens, COLUMNS)])
 
 
 def labelled_pool(game_id: int, slots: range, lying: Lying, picked: list[int], above: str) -> Screen:
     """Draw a part of the pool for `coordinates`, where every button keeps its name in every state."""
-    tokens: list[Part] = []
-    for start in range(0, len(slots), COLUMNS):
-        in_row = slots[start : start + COLUMNS], lying[start : start + COLUMNS]
-        for slot, there, label in zip(*in_row, _labels(*in_row), strict=True):
+    rows = []
+    for numbers, faces in zip(in_rows(slots, COLUMNS), in_rows(lying, COLUMNS), strict=True):
+        tokens = []
+        for slot, there, label in zip(numbers, faces, _labels(numbers, faces), strict=True):
             style = _LIGHT.get(Token(there), Style.MAIN) if slot in picked else Style.QUIET
             tokens.append(button(buttons.FLIP(game_id, slot), label, "", style, disabled=there is Face.GONE))
-    return Screen([*([text(above)] if above else []), *grid(tokens, COLUMNS)])
+        rows.append(row(*tokens))
+    return Screen([text(above), *rows] if above else rows)
 
 
 def left_face_up(game: View, t: Voice) -> str:
@@ -66,7 +67,7 @@ def left_face_up(game: View, t: Voice) -> str:
     return "-# " + t("Left face up: {tokens}", tokens=", ".join(up)) if up else ""
 
 
-def _labels(slots: range, lying: Lying) -> list[str]:
+def _labels(slots: list[int], lying: list[Token | Face]) -> list[str]:
     """Pad a row's labels to fit. A name with an emoji is too wide, so its neighbours give up room."""
     letter = _LETTER_WIDTHS[slot_name(slots[0])[0]]
     widths = [max(_ROOM, letter + _EMOJI) if isinstance(there, Token) else _ROOM for there in lying]

@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from itertools import starmap
+from math import isqrt
 
 from bot.game.pieces import Board, Card
 from bot.locales import Voice
 from bot.pictures.game import draw_card
 from bot.screens import buttons, words
-from bot.screens.parts import Part, Picture, Screen, Style, button, gallery, link, row, text
+from bot.screens.parts import Part, Picture, Screen, Style, button, in_rows, link, row, stacked, text
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,68 +29,54 @@ def envelope(t: Voice) -> Screen:
 
 def card(frame: Frame, secret: Card, clock: str, ready: bool, helped: bool, t: Voice) -> Screen:
     """Draw a secret card. After Ready it is in emoji, as an upload in a click's response may be refused."""
-    picture = _card_picture(secret, t)
     advice = (
         t("✅ You are ready. Waiting for the others.") if ready else t("Remember which colour goes where.")
     )
     if helped:
         advice += " 🧸 " + t("During the game, **My board** shows it too.")
-    button_row = row(
-        button(buttons.READY(frame.game_id), t("Ready"), style=Style.GO, disabled=ready),
-        *_way_back(frame, t),
-    )
-    return Screen(
-        [
-            text(t("**Your secret card**"), clock, f"-# {advice}", _in_words(frame, secret, t)),
-            text(_large(secret)) if ready else gallery(picture),
-            button_row,
-        ],
-        None if ready else picture,
+    ready_button = button(buttons.READY(frame.game_id), t("Ready"), style=Style.GO, disabled=ready)
+    return stacked(
+        text(t("**Your secret card**"), clock, f"-# {advice}", _in_words(frame, secret, t)),
+        text(_large(secret)) if ready else _card_picture(secret, t),
+        row(ready_button, *_way_back(frame, t)),
     )
 
 
 def board(frame: Frame, tokens: Board, kept: int, aiming: bool, own_card: Card | None, t: Voice) -> Screen:
     """Draw a player's own board, under their card if they are helped."""
     if aiming:
-        advice, field = t("**Tap a field** for your 🌈 Multi."), buttons.PLACE_MULTI
+        advice = t("**Tap a field** for your 🌈 Multi.")
     else:
-        advice, field = (
-            "-# " + t("When you hold a token, tap an empty field to put it there."),
-            buttons.FILL_FIELD,
-        )
+        advice = "-# " + t("When you hold a token, tap an empty field to put it there.")
+    field = buttons.PLACE_MULTI if aiming else buttons.FILL_FIELD
     rows = field_rows(tokens, partial(field, frame.game_id), frame.coordinates)
     if kept and None in tokens:
         rows[0].append(button(buttons.AIM_MULTI(frame.game_id), t("Place a Multi"), "🌈", disabled=aiming))
     if aiming:
         rows[1].append(button(buttons.CANCEL_MULTI(frame.game_id), t("Cancel")))
     holding = t.plural("You have {n} kept Multi.", "You have {n} kept Multis.", kept) if kept else ""
-    parts = [
-        text(t("**Your board**"), _in_words(frame, tokens, t), holding, advice),
-        *(row(*each) for each in rows),
-    ]
+    parts = [text(t("**Your board**"), _in_words(frame, tokens, t), holding, advice), *starmap(row, rows)]
     if way_back := _way_back(frame, t):
         parts.append(row(*way_back))
     if own_card is None:
         return Screen(parts)
-    picture = _card_picture(own_card, t)
     heading = text("🧸 " + t("**Your card** stays here to help you."), _in_words(frame, own_card, t))
-    return Screen([heading, gallery(picture), *parts], picture)
+    return stacked(heading, _card_picture(own_card, t), *parts)
 
 
 def last_board(frame: Frame, tokens: Board, why: str, t: Voice) -> Screen:
     """Draw the board of someone who has left, or whose game is over."""
-    rows = [
-        *field_rows(tokens, partial(buttons.FILL_FIELD, frame.game_id), frame.coordinates, disabled=True),
-        _way_back(frame, t),
-    ]
-    return Screen([text(t("**Your board**"), why), *(row(*each) for each in rows if each)])
+    rows = field_rows(tokens, partial(buttons.FILL_FIELD, frame.game_id), frame.coordinates, disabled=True)
+    return stacked(
+        text(t("**Your board**"), why), *(row(*each) for each in (*rows, _way_back(frame, t)) if each)
+    )
 
 
 def field_rows(
     tokens: Board, custom_id: Callable[[int], str], coordinates: bool, *, disabled: bool = False
 ) -> list[list[Part]]:
     """Draw a board as rows of buttons. `custom_id` gives each field's."""
-    side, fields = words.side_of(tokens), []
+    side, fields = isqrt(len(tokens)), []
     for field, token in enumerate(tokens):
         if token:
             fields.append(button(custom_id(field), "", words.EMOJI[token], disabled=True))
@@ -96,7 +84,7 @@ def field_rows(
             fields.append(button(custom_id(field), words.coordinate(field, side), disabled=disabled))
         else:
             fields.append(button(custom_id(field), "", words.EMPTY_FIELD, disabled=disabled))
-    return [fields[start : start + side] for start in range(0, len(fields), side)]
+    return in_rows(fields, side)
 
 
 def _card_picture(secret: Card, t: Voice) -> Picture:

@@ -6,11 +6,11 @@ from bot.game import moves
 from bot.game.scoring import standings
 from bot.game.state import Face, Game, Step
 from bot.locales import Voice
-from bot.pictures.game import SEAT_MARKS
+from bot.pictures.badges import SEAT_MARKS
 from bot.pictures.replay import draw_step
 from bot.screens import buttons, words
 from bot.screens.buttons import Way
-from bot.screens.parts import Part, Picture, Screen, Style, button, gallery, row, text
+from bot.screens.parts import Part, Picture, Screen, Style, button, in_rows, row, stacked, text
 from bot.screens.pool import COLUMNS, pool_parts, slot_name
 from bot.screens.result import FIELD_NAMES
 from bot.table.moments import Moment, next_mistake
@@ -26,25 +26,19 @@ def step(view: TableView, moments: list[Moment], number: int, own_seat: int | No
         return button(action, label, emoji, style, disabled=target in (None, number))
 
     draw = partial(draw_step, game, pool_parts(len(game.pool)), COLUMNS, _lit(moment))
-    picture = Picture("replay.png", _describe(game, t), draw, _in_emoji(game))
     players = " · ".join(f"{SEAT_MARKS[seat]} {words.name(view, seat, t)}" for seat in range(len(game.seats)))
-    return Screen(
-        [
-            text(f"### {t('Replay')} ({number + 1}/{last + 1})", *_story(view, moment, t)),
-            gallery(picture),
-            text(
-                f"-# {players}",
-                "-# " + t("Dark tokens lie face down. Beside each animal: the card, then the board."),
-            ),
-            row(
-                to(0, Way.FIRST, "", "⏮️"),
-                to(max(number - 1, 0), Way.BACK, t("Back"), ""),
-                to(min(number + 1, last), Way.NEXT, t("Next"), "", Style.MAIN),
-                to(last, Way.LAST, "", "⏭️"),
-            ),
-            row(to(next_mistake(moments, own_seat, number), Way.MISTAKE, t("My next mistake"), "🔎")),
-        ],
-        picture,
+    key = t("Dark tokens lie face down. Beside each animal: the card, then the board.")
+    return stacked(
+        text(f"### {t('Replay')} ({number + 1}/{last + 1})", *_story(view, moment, t)),
+        Picture("replay.png", _describe(game, t), draw, _in_emoji(game)),
+        text(f"-# {players}", f"-# {key}"),
+        row(
+            to(0, Way.FIRST, "", "⏮️"),
+            to(max(number - 1, 0), Way.BACK, t("Back"), ""),
+            to(min(number + 1, last), Way.NEXT, t("Next"), "", Style.MAIN),
+            to(last, Way.LAST, "", "⏭️"),
+        ),
+        row(to(next_mistake(moments, own_seat, number), Way.MISTAKE, t("My next mistake"), "🔎")),
     )
 
 
@@ -53,10 +47,7 @@ def _story(view: TableView, moment: Moment, t: Voice) -> list[str]:
     if moment.seat is None and game.step is Step.STUDY:
         return ["**" + t("The deal") + "**", t("The cards and the pool, before the first turn.")]
     if moment.seat is None:
-        scores = (
-            f"{words.name(view, each.seat, t)} · " + t.plural("{n} point", "{n} points", each.score)
-            for each in standings(game)
-        )
+        scores = (f"{words.name(view, s.seat, t)} · {words.points(s.score, t)}" for s in standings(game))
         return ["**" + t("The end") + "**", *scores]
     dice = ""
     if game.dice:
@@ -130,7 +121,7 @@ def _describe(game: Game, t: Voice) -> str:
         "–" if face is Face.GONE else t(words.COLOUR_NAMES[token])
         for token, face in zip(game.pool, game.faces, strict=True)
     ]
-    pool = "; ".join(", ".join(names[start : start + COLUMNS]) for start in range(0, len(names), COLUMNS))
+    pool = "; ".join(map(", ".join, in_rows(names, COLUMNS)))
     return t("Boards: {boards} The pool, row by row: {pool}.", boards=boards, pool=pool)
 
 
@@ -140,7 +131,7 @@ def _in_emoji(game: Game) -> str:
         words.GAP if face is Face.GONE else words.EMOJI[token]
         for token, face in zip(game.pool, game.faces, strict=True)
     ]
-    lines = ["".join(lying[start : start + COLUMNS]) for start in range(0, len(lying), COLUMNS)]
+    lines = ["".join(each) for each in in_rows(lying, COLUMNS)]
     for number, seat in enumerate(game.seats):
         rows = zip(words.emoji_rows(seat.card), words.emoji_rows(seat.board), strict=True)
         lines += [SEAT_MARKS[number], *map("\u2003".join, rows)]

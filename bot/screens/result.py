@@ -6,9 +6,10 @@ from bot.game.review import Review
 from bot.game.scoring import Standing, standings, tie_break_decided
 from bot.game.state import Ending, Game
 from bot.locales import N_, Voice
-from bot.pictures.game import SEAT_MARKS, draw_pool, draw_result
+from bot.pictures.badges import SEAT_MARKS
+from bot.pictures.game import draw_pool, draw_result
 from bot.screens import buttons, words
-from bot.screens.parts import Part, Picture, Screen, Style, button, gallery, row, text
+from bot.screens.parts import Part, Picture, Screen, Style, button, row, stacked, text
 from bot.screens.pool import COLUMNS, pool_parts
 from bot.table.series import series_after, win_keys
 from bot.table.view import TableView
@@ -33,16 +34,12 @@ def result(view: TableView, game: Game, t: Voice, way_on: Part | None = None) ->
     else:
         headline = t("{players} share the win!", players=", ".join(winners))
     way_on = way_on or button(buttons.REMATCH(view.id), t("Rematch"), style=Style.GO)
-    picture = Picture("result.png", describe(game, ranked, t), partial(draw_result, game))
-    return Screen(
-        [
-            text(f"## 🏆 {headline}", *(_ranking_line(view, game, standing, t) for standing in ranked)),
-            gallery(picture),
-            text(*(f"-# {note}" for note in _notes(view, game, ranked, t))),
-            *_running_score(view, game, t),
-            row(way_on, *looking_back(view.id, t)),
-        ],
-        picture,
+    return stacked(
+        text(f"## 🏆 {headline}", *(_ranking_line(view, game, standing, t) for standing in ranked)),
+        cards_and_boards(game, t),
+        text(*(f"-# {note}" for note in _notes(view, game, ranked, t))),
+        *_running_score(view, game, t),
+        row(way_on, *looking_back(view.id, t)),
     )
 
 
@@ -56,7 +53,7 @@ def _replay_button(game_id: int, t: Voice) -> Part:
 
 
 def _ranking_line(view: TableView, game: Game, standing: Standing, t: Voice) -> str:
-    facts = [t.plural("{n} point", "{n} points", standing.score)]
+    facts = [words.points(standing.score, t)]
     if standing.multis:
         facts.append(f"{standing.multis}🌈")
     if standing.left:
@@ -77,15 +74,9 @@ def _running_score(view: TableView, game: Game, t: Voice) -> list[Part]:
     series = series_after(view.kind.series, view.players, game)
     names = {key: words.name(view, seat, t) for seat, key in win_keys(view.players).items()}
     names |= {key: words.mention(key) for key in series.wins if key > 0}  # also those who sat this one out
-    scores = (
-        f"{names[key]} **{series.wins.get(key, 0)}**"
-        for key in sorted(names, key=lambda key: -series.wins.get(key, 0))
-    )
-    return [
-        text(
-            t.plural("Wins after {n} game:", "Wins after {n} games:", series.games) + " " + " · ".join(scores)
-        )
-    ]
+    wins = {key: series.wins.get(key, 0) for key in names}
+    scores = " · ".join(f"{names[key]} **{wins[key]}**" for key in sorted(wins, key=lambda key: -wins[key]))
+    return [text(t.plural("Wins after {n} game:", "Wins after {n} games:", series.games) + f" {scores}")]
 
 
 def _notes(view: TableView, game: Game, ranked: list[Standing], t: Voice) -> list[str]:
@@ -101,22 +92,21 @@ def _notes(view: TableView, game: Game, ranked: list[Standing], t: Voice) -> lis
     elif game.caller is not None:
         notes.append(t("{player} called PSTRO!", player=words.name(view, game.caller, t)))
     for index, seat in enumerate(game.seats):
-        if seat.placed_at_end:
-            player = words.name(view, index, t)
-            notes.append(
-                t.plural(
-                    "I placed {n} kept Multi for {player}.",
-                    "I placed {n} kept Multis for {player}.",
-                    seat.placed_at_end,
-                    player=player,
-                )
+        if n := seat.placed_at_end:
+            who = words.name(view, index, t)
+            placed = t.plural(
+                "I placed {n} kept Multi for {player}.",
+                "I placed {n} kept Multis for {player}.",
+                n,
+                player=who,
             )
+            notes.append(placed)
     return notes
 
 
-def describe(game: Game, ranked: list[Standing], t: Voice) -> str:
-    """Give the alt text of the result's picture."""
-    return " ".join(
+def cards_and_boards(game: Game, t: Voice) -> Picture:
+    """Give the picture of every card beside its board."""
+    alt = " ".join(
         t(
             "Place {place}, {mark}. Card: {card}. Board: {board}.",
             place=standing.place,
@@ -124,8 +114,9 @@ def describe(game: Game, ranked: list[Standing], t: Voice) -> str:
             card=words.spell_out(game.seats[standing.seat].card, t),
             board=words.spell_out(game.seats[standing.seat].board, t),
         )
-        for standing in ranked
+        for standing in standings(game)
     )
+    return Picture("result.png", alt, partial(draw_result, game))
 
 
 def review(game_id: int, game: Game, seat: int, account: Review, t: Voice) -> Screen:
@@ -145,38 +136,29 @@ def review(game_id: int, game: Game, seat: int, account: Review, t: Voice) -> Sc
         found = t("**The pool:** there was no covered match to remember this time.")
     lines.append(f"🔎 {found}")
     if account.walked_past:
-        lines.append(
-            "🚶 "
-            + t.plural(
-                "You walked past {n} match. Everyone does! It has a gold frame below.",
-                "You walked past {n} matches. Everyone does! They have gold frames below.",
-                len(set(account.walked_past)),
-            )
+        walked_past = t.plural(
+            "You walked past {n} match. Everyone does! It has a gold frame below.",
+            "You walked past {n} matches. Everyone does! They have gold frames below.",
+            len(set(account.walked_past)),
         )
+        lines.append(f"🚶 {walked_past}")
     won, lost = account.exchanges_won, account.exchanges_lost
     if won or lost:
         lines.append("🔄 " + t("**Exchanges:** {won} won, {lost} lost.", won=won, lost=lost))
     else:
         lines.append("🔄 " + t("**Exchanges:** none this time. Try one when you do not need a token."))
     alt = t("The pool with every token turned up, beside your card and your board.")
-    picture = Picture(
-        "review.png",
-        alt,
-        partial(draw_pool, game, seat, account.walked_past, pool_parts(len(game.pool)), COLUMNS),
-    )
+    draw = partial(draw_pool, game, seat, account.walked_past, pool_parts(len(game.pool)), COLUMNS)
     caption = text("-# " + t("The whole pool, turned up. Tokens on grey were taken."))
     heading = text("### " + t("Your game"), *lines)
-    return Screen([heading, gallery(picture), caption, row(_replay_button(game_id, t))], picture)
+    return stacked(heading, Picture("review.png", alt, draw), caption, row(_replay_button(game_id, t)))
 
 
 def _card_line(account: Review, t: Voice) -> str:
     if not account.placed:
         return "🧠 " + t("**Your card:** you placed no colours this time.")
-    counted = t(
-        "**Your card:** {right} of {placed} colours in the right place.",
-        right=account.right,
-        placed=account.placed,
-    )
+    right, placed = account.right, account.placed
+    counted = t("**Your card:** {right} of {placed} colours in the right place.", right=right, placed=placed)
     if not account.mistakes:
         praise = t("Perfect!")
     else:

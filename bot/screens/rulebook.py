@@ -3,7 +3,7 @@
 from bot.locales import N_, Voice
 from bot.pictures import lessons
 from bot.screens import buttons
-from bot.screens.parts import Picture, Screen, Style, button, gallery, link, row, text
+from bot.screens.parts import Picture, Screen, Style, button, link, row, stacked, text
 
 _PAGES = (
     (
@@ -68,7 +68,7 @@ def page(number: int, t: Voice) -> Screen:
         button(buttons.PRIVACY(), t("What is stored")),
     )
     heading = f"### {t(title)} ({number + 1}/{PAGES})"
-    return Screen([text(heading, t(body)), gallery(picture), row(*turning)], picture)
+    return stacked(text(heading, t(body)), picture, row(*turning))
 
 
 def privacy(policy_url: str | None, t: Voice) -> Screen:
@@ -82,4 +82,4 @@ def privacy(policy_url: str | None, t: Voice) -> Screen:
         "A server's data goes 30 days after I am removed from it."
     )
     policy = [row(link(policy_url, t("Privacy policy")))] if policy_url else []
-    return Screen([text("### " + t("What is stored"), body), *policy])
+    return stacked(text("### " + t("What is stored"), body), *policy)

@@ -7,7 +7,7 @@ from bot.game.pieces import Variant
 from bot.locales import Voice
 from bot.pictures.trend import CARD_MARK, POOL_MARK, draw_trend
 from bot.screens import buttons, daily, words
-from bot.screens.parts import Picture, Screen, button, gallery, notice, row, text
+from bot.screens.parts import Picture, Screen, button, notice, row, stacked, text
 from bot.tallies import DailyStats, Leaderboard, RatingRank, Stats, Tally, category
 
 
@@ -31,7 +31,7 @@ def private_stats(found: Stats, deals: DailyStats | None, t: Voice) -> Screen:
     if not found.trend and not deals:
         return notice(t("You have not finished a game here yet. Try `/pstro start` or `/pstro daily`."))
     lines = ["### " + t("Your private games"), *(daily.record(deals, t) if deals else ())]
-    return _with_tallies(lines, found, t) if found.trend else Screen([text(*lines)])
+    return _with_tallies(lines, found, t) if found.trend else stacked(text(*lines))
 
 
 def _with_tallies(heading: list[str], found: Stats, t: Voice) -> Screen:
@@ -39,14 +39,10 @@ def _with_tallies(heading: list[str], found: Stats, t: Voice) -> Screen:
     for variant in Variant:
         if tally := found.tallies.get(category(variant)):
             lines.append(f"**{t(words.VARIANT_NAMES[variant]).capitalize()}:** {_record(tally, t)}")
+            marks = {"card_mark": words.EMOJI[CARD_MARK], "pool_mark": words.EMOJI[POOL_MARK]}
+            shares = {"card": _percent(tally.accuracy.card), "pool": _percent(tally.accuracy.pool)}
             lines.append(
-                t(
-                    "{card_mark} card accuracy {card}\n{pool_mark} pool recall {pool}",
-                    card_mark=words.EMOJI[CARD_MARK],
-                    card=_percent(tally.accuracy.card),
-                    pool_mark=words.EMOJI[POOL_MARK],
-                    pool=_percent(tally.accuracy.pool),
-                )
+                t("{card_mark} card accuracy {card}\n{pool_mark} pool recall {pool}", **marks, **shares)
             )
     against = [
         f"🤖 {t(words.LEVEL_NAMES[level])}: {_record(tally, t)}"
@@ -66,7 +62,7 @@ def _with_tallies(heading: list[str], found: Stats, t: Voice) -> Screen:
     meaning = t(
         "Accuracy: colours put on the right field. Recall: matches found again after they were shown."
     )
-    return Screen([text(*lines), gallery(picture), text(f"-# {caption} {meaning}")], picture)
+    return stacked(text(*lines), picture, text(f"-# {caption} {meaning}"))
 
 
 def leaderboard(board: Leaderboard, t: Voice) -> Screen:
@@ -77,11 +73,8 @@ def leaderboard(board: Leaderboard, t: Voice) -> Screen:
         )
     own = t("You are not ranked yet.")
     if board.own:
-        own = t(
-            "Your place: **{place}**, with a rating of {points}.",
-            place=board.own.place,
-            points=board.own.points,
-        )
+        place, points = board.own.place, board.own.points
+        own = t("Your place: **{place}**, with a rating of {points}.", place=place, points=points)
     heading = "### 🏆 " + t("Leaderboard") + (f" ({board.page + 1}/{board.pages})" if board.pages > 1 else "")
     parts = [text(heading, *(_rank_line(rank, t) for rank in board.ranks)), text(own, rated)]
     if board.pages > 1:

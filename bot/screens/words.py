@@ -1,8 +1,12 @@
 """The names of things, the same on every screen."""
 
+from collections.abc import Sequence
+from math import isqrt
+
 from bot.computer.memory import Level
 from bot.game.pieces import Board, Luck, Token, Variant
 from bot.locales import N_, Voice
+from bot.screens.parts import T, in_rows
 from bot.table.options import Language
 from bot.table.players import Computer, Person
 from bot.table.view import TableView
@@ -60,6 +64,10 @@ def colour(token: Token, t: Voice) -> str:
     return f"{EMOJI[token]} {t(COLOUR_NAMES[token])}"
 
 
+def points(count: int, t: Voice) -> str:
+    return t.plural("{n} point", "{n} points", count)
+
+
 def seconds(count: int, t: Voice) -> str:
     return t.plural("{n} second", "{n} seconds", count)
 
@@ -69,25 +77,25 @@ def coordinate(index: int, columns: int) -> str:
     return f"{chr(ord('A') + index // columns)}{index % columns + 1}"
 
 
-def side_of(board: Board) -> int:
-    return 2 if len(board) == Variant.EASY.fields else 3
+def rows_of(fields: Sequence[T]) -> list[list[T]]:
+    """Split what stands for the fields of a board into its rows."""
+    return in_rows(fields, isqrt(len(fields)))
 
 
 def emoji_rows(board: Board) -> list[str]:
-    faces, side = [EMOJI[token] if token else EMPTY_FIELD for token in board], side_of(board)
-    return ["".join(faces[start : start + side]) for start in range(0, len(faces), side)]
+    return ["".join(EMOJI[token] if token else EMPTY_FIELD for token in row) for row in rows_of(board)]
 
 
 def field_by_field(board: Board, t: Voice) -> str:
     """Name each field and its colour, for those who read no picture and no emoji."""
     return ", ".join(
-        f"{coordinate(field, side_of(board))} {t(COLOUR_NAMES[token]) if token else t('empty')}"
+        f"{coordinate(field, isqrt(len(board)))} {t(COLOUR_NAMES[token]) if token else t('empty')}"
         for field, token in enumerate(board)
     )
 
 
 def spell_out(board: Board, t: Voice) -> str:
     """Spell out a card or a board row by row, for alt text."""
-    names = [t(COLOUR_NAMES[token]) if token else t("empty") for token in board]
-    side = side_of(board)
-    return "; ".join(", ".join(names[start : start + side]) for start in range(0, len(names), side))
+    return "; ".join(
+        map(", ".join, rows_of([t(COLOUR_NAMES[token]) if token else t("empty") for token in board]))
+    )

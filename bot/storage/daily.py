@@ -106,13 +106,9 @@ class DailyStore:
     async def best(self, guild_id: int, day: date) -> list[DailyRank]:
         """List the day's best among those who asked for their try on this server."""
         order = "right_fields DESC, multis, turns"
-        rows = await self._read(
-            f"SELECT rank() OVER (ORDER BY {order}), user_id, {_SCORE} FROM daily_tries"
-            f" WHERE guild_id = ? AND day = ? AND turns IS NOT NULL ORDER BY {order}, game_id LIMIT ?",
-            guild_id,
-            day.isoformat(),
-            BEST_SHOWN,
-        )
+        sql = f"""SELECT rank() OVER (ORDER BY {order}), user_id, {_SCORE} FROM daily_tries
+            WHERE guild_id = ? AND day = ? AND turns IS NOT NULL ORDER BY {order}, game_id LIMIT ?"""
+        rows = await self._read(sql, guild_id, day.isoformat(), BEST_SHOWN)
         return [DailyRank(place, user_id, SoloScore(*score)) for place, user_id, *score in rows]
 
     async def _scores(self, user_id: int) -> dict[date, SoloScore]:

@@ -1,20 +1,12 @@
 """Each server's defaults for new games."""
 
-from collections.abc import Callable
-from typing import Any
+from pydantic import TypeAdapter
 
-from bot.game.pieces import Variant
 from bot.storage.database import Database
-from bot.table.options import Choices, Language
+from bot.table.options import Choices
 
-_COLUMNS: dict[str, Callable[[Any], Any]] = {
-    "variant": Variant,
-    "hourglass": int,
-    "turn_timer": int,
-    "language": Language,
-    "thread": bool,
-    "coordinates": bool,
-}
+_COLUMNS = ("variant", "hourglass", "turn_timer", "language", "thread", "coordinates")
+_CHOICES = TypeAdapter(Choices)
 
 
 class DefaultsStore:
@@ -22,11 +14,9 @@ class DefaultsStore:
         self._database = database
 
     async def get(self, guild_id: int) -> Choices:
-        rows = await self._database.read(
-            f"SELECT {', '.join(_COLUMNS)} FROM guild_defaults WHERE guild_id = ?", guild_id
-        )
-        chosen = zip(_COLUMNS.items(), rows[0] if rows else (), strict=False)
-        return Choices(**{name: kind(value) for (name, kind), value in chosen if value is not None})
+        sql = f"SELECT {', '.join(_COLUMNS)} FROM guild_defaults WHERE guild_id = ?"
+        rows = await self._database.read(sql, guild_id)
+        return _CHOICES.validate_python(dict(zip(_COLUMNS, rows[0], strict=True))) if rows else Choices()
 
     async def change(self, guild_id: int, chosen: Choices, *, reset: bool) -> None:
         """Save these choices. The other defaults stay as they were, unless they are reset."""

@@ -4,11 +4,12 @@ import asyncio
 import logging
 import time
 from collections.abc import Collection
+from math import inf
 from pathlib import Path
 
 import orjson
 
-from bot.clock import Clock, Tasks, Timer
+from bot.clock import Alarm, Clock, Tasks
 from bot.storage.copies import expire_copies
 from bot.storage.daily import expiry_statements
 from bot.storage.database import Database
@@ -35,7 +36,7 @@ def table_without(state: TableState, user_id: int) -> TableState:
 class Eraser:
     def __init__(self, database: Database, path: Path, clock: Clock, tasks: Tasks) -> None:
         self._database, self._path, self._clock, self._tasks = database, path, clock, tasks
-        self._next_wipe: Timer | None = None
+        self._next_wipe = Alarm(clock, self._wipe_later)
 
     async def forget(self, user_id: int) -> bool:
         """Erase a person from every file. False if some trace has to wait.
@@ -50,10 +51,7 @@ class Eraser:
     async def wipe_traces(self) -> bool:
         """Clear deleted rows out of the -wal. If a backup is reading it, return False and keep trying."""
         wiped = await self._database.empty_wal()
-        if self._next_wipe:
-            self._next_wipe.cancel()
-        if not wiped:
-            self._next_wipe = self._clock.call_at(self._clock.now() + WIPE_AGAIN_SECONDS, self._wipe_later)
+        self._next_wipe.set(inf if wiped else self._clock.now() + WIPE_AGAIN_SECONDS)
         return wiped
 
     def _wipe_later(self) -> None:

@@ -1,7 +1,8 @@
 """How snapshots and moves are written down. Both are released formats: see docs/architecture.md."""
 
+import re
 from collections.abc import Callable
-from typing import Any
+from typing import Any, get_args
 
 import orjson
 from pydantic import TypeAdapter
@@ -16,23 +17,9 @@ from bot.table.state import TableState
 SNAPSHOT_VERSION = 3
 
 _SNAPSHOT = TypeAdapter(TableState)
-_MOVES: dict[str, type[Move]] = {
-    "flip": moves.Flip,
-    "place": moves.Place,
-    "exchange": moves.Exchange,
-    "declare": moves.Declare,
-    "keep": moves.Keep,
-    "pass": moves.Pass,
-    "place_kept": moves.PlaceKept,
-    "leave": moves.Leave,
-    "come_back": moves.ComeBack,
-    "cut_short": moves.CutShort,
-    "end_hourglass": moves.EndHourglass,
-    "roll": moves.Roll,
-    "cover": moves.Cover,
-    "time_out": moves.TimeOut,
-}
-_VERBS = {kind: verb for verb, kind in _MOVES.items()}
+# A move's word in the log is its class's name, so `PlaceKept` is `place_kept`.
+_VERBS = {kind: re.sub(r"\B([A-Z])", r"_\1", kind.__name__).lower() for kind in get_args(Move)}
+_MOVES: dict[str, Callable[..., Move]] = {verb: kind for kind, verb in _VERBS.items()}
 
 
 def write_snapshot(state: TableState) -> str:
@@ -104,4 +91,4 @@ def read_move(text: str) -> Move:
         return moves.Roll(Dice(Token(words[0]), Luck(words[1])))
     if verb == "declare":
         return moves.Declare(int(words[0]), Token(words[1]))
-    return _MOVES[verb](*map(int, words))  # type: ignore[arg-type]
+    return _MOVES[verb](*map(int, words))

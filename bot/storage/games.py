@@ -23,6 +23,9 @@ from bot.table.state import TableState
 
 log = logging.getLogger(__name__)
 
+_CREATE = """INSERT INTO games (guild_id, channel_id, status, snapshot_version, snapshot)
+    VALUES (?, ?, 'open', 0, '')"""
+_SEAT = "INSERT INTO seats VALUES (?, ?, ?)"
 _SAVE = "UPDATE games SET status = ?, snapshot_version = ?, snapshot = ? WHERE id = ?"
 _SAVE_OPEN = "UPDATE games SET snapshot_version = ?, snapshot = ? WHERE id = ?"  # touches no index
 _LOG_MOVE = "INSERT INTO moves (game_id, number, move) VALUES (?, ?, ?)"
@@ -35,14 +38,10 @@ class GameStore:
 
     async def create(self, state: TableState) -> TableState:
         async with self._database.transaction() as connection:
-            cursor = await connection.execute(
-                "INSERT INTO games (guild_id, channel_id, status, snapshot_version, snapshot)"
-                " VALUES (?, ?, 'open', 0, '')",
-                (state.venue.guild_id, state.venue.channel_id),
-            )
+            cursor = await connection.execute(_CREATE, (state.venue.guild_id, state.venue.channel_id))
             assert cursor.lastrowid
             state = replace(state, id=cursor.lastrowid)
-            await connection.execute(*snapshot_statement(state))
+            await connection.execute(*_snapshot_statement(state))
             for statement in (*self._count_usage(None, state), *try_statements(None, state)):
                 await connection.execute(*statement)
             await connection.execute("INSERT INTO ledgers (game_id) VALUES (?)", (state.id,))
@@ -53,7 +52,7 @@ class GameStore:
         """Save a change. The one that finishes a game also records its result, in the same transaction."""
         after, played = draft.state, draft.moves
         statements = [
-            snapshot_statement(after),
+            _snapshot_statement(after),
             *((_LOG_MOVE, (after.id, n, write_move(move))) for n, move in enumerate(played, before.moves)),
             *self._count_usage(before, after),
             *try_statements(before, after),
@@ -62,13 +61,8 @@ class GameStore:
             await self._database.write(*statements)
             return
         assert after.game
-        statements += [
-            ("INSERT INTO seats VALUES (?, ?, ?)", (user_id, after.id, after.seat_of(user_id) is not None))
-            for user_id in after.user_ids
-        ]
-        statements.append(
-            ("UPDATE games SET ended_on = ? WHERE id = ?", (self._today().isoformat(), after.id))
-        )
+        statements += [(_SEAT, (each, after.id, after.seat_of(each) is not None)) for each in after.user_ids]
+        statements += [("UPDATE games SET ended_on = ? WHERE id = ?", (self._today().isoformat(), after.id))]
         async with self._database.transaction() as connection:
             for statement in statements:
                 await connection.execute(*statement)
@@ -150,6 +144,6 @@ def _review(game_id: int, game: Game, log_rows: Iterable[Any]) -> list[Review]:
         return review_game(game, [])
 
 
-def snapshot_statement(state: TableState) -> Statement:
+def _snapshot_statement(state: TableState) -> Statement:
     values = (SNAPSHOT_VERSION, write_snapshot(state), state.id)
     return (_SAVE, (state.phase.value, *values)) if state.over else (_SAVE_OPEN, values)

@@ -11,8 +11,8 @@ from bot.storage.database import Database
 
 log = logging.getLogger(__name__)
 
-NIGHTS_NAMING = "SELECT id, CAST(snapshot AS BLOB) FROM nights WHERE instr(snapshot, ?)"
-SAVE_NIGHT = "UPDATE nights SET snapshot = ? WHERE id = ?"
+_CREATE = "INSERT INTO nights (guild_id, snapshot) VALUES (?, '')"
+_SAVE = "UPDATE nights SET snapshot = ? WHERE id = ?"
 
 _SNAPSHOT = TypeAdapter(NightState)
 
@@ -24,17 +24,15 @@ class NightStore:
     async def create(self, state: NightState) -> NightState:
         guild_id = state.venue.guild_id
         async with self._database.transaction() as connection:
-            cursor = await connection.execute(
-                "INSERT INTO nights (guild_id, snapshot) VALUES (?, '')", (guild_id,)
-            )
+            cursor = await connection.execute(_CREATE, (guild_id,))
             assert cursor.lastrowid
             state = replace(state, id=cursor.lastrowid)
-            await connection.execute(SAVE_NIGHT, (_write(state), state.id))
+            await connection.execute(_SAVE, (_write(state), state.id))
             await connection.execute("DELETE FROM departures WHERE guild_id = ?", (guild_id,))
         return state
 
     async def save(self, before: NightState, draft: NightDraft) -> None:
-        await self._database.write((SAVE_NIGHT, (_write(draft.state), before.id)))
+        await self._database.write((_SAVE, (_write(draft.state), before.id)))
 
     async def load(self) -> list[tuple[NightState, bytes | None]]:
         """Load every night with its ledger, and drop any that cannot be read."""

@@ -5,23 +5,12 @@ from typing import Any
 
 import aiosqlite
 
+from bot import tallies
 from bot.game.review import Review
 from bot.storage.database import Database
 from bot.table.players import Person
 from bot.table.state import TableState
-from bot.tallies import (
-    PAGE_SIZE,
-    TREND_GAMES,
-    Accuracy,
-    Leaderboard,
-    Rating,
-    RatingRank,
-    Stats,
-    Tally,
-    places,
-    rate,
-    tallies_of,
-)
+from bot.tallies import PAGE_SIZE, TREND_GAMES, Accuracy, Leaderboard, Rating, RatingRank, Stats, Tally
 
 _ACCURACY = "right_colours, placed_colours, recalled, chances"
 _ADD_TALLY = """
@@ -40,15 +29,15 @@ async def record_result(connection: aiosqlite.Connection, state: TableState, rev
     """Record a finished game's results, tallies and ratings. Private games go under the guild id 0."""
     if not state.kind.counts:
         return
-    results, tallies = [], []
+    results, totals = [], []
     for seat, (player, review) in enumerate(zip(state.players, reviews, strict=True)):
         if isinstance(player, Person) and seat not in state.excused:
             key = (state.venue.guild_id, player.user_id)
-            added = tallies_of(state, seat, review)
+            added = tallies.tallies_of(state, seat, review)
             results.append((*key, state.id, review.right, review.placed, review.recalled, review.chances))
-            tallies += [(*key, name, t.games, t.wins, *astuple(t.accuracy)) for name, t in added.items()]
+            totals += [(*key, name, t.games, t.wins, *astuple(t.accuracy)) for name, t in added.items()]
     await connection.executemany("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?)", results)
-    await connection.executemany(_ADD_TALLY, tallies)
+    await connection.executemany(_ADD_TALLY, totals)
     if state.rated:
         await _rate(connection, state)
 
@@ -57,22 +46,17 @@ async def _rate(connection: aiosqlite.Connection, state: TableState) -> None:
     rated = {seat: player for seat, player in enumerate(state.players) if seat not in state.excused}
     users = [player.user_id if isinstance(player, Person) else None for player in rated.values()]
     marks = ",".join("?" * len(users))
-    rows = await connection.execute_fetchall(
-        f"SELECT user_id, mu, sigma FROM ratings WHERE guild_id = ? AND user_id IN ({marks})",
-        (state.venue.guild_id, *users),
-    )
+    sql = f"SELECT user_id, mu, sigma FROM ratings WHERE guild_id = ? AND user_id IN ({marks})"
+    rows = await connection.execute_fetchall(sql, (state.venue.guild_id, *users))
     known = {user_id: Rating(mu, sigma) for user_id, mu, sigma in rows}
-    by_seat = [place for seat, place in enumerate(places(state)) if seat in rated]
+    by_seat = [place for seat, place in enumerate(tallies.places(state)) if seat in rated]
     # Someone who asked to be forgotten in mid-game counts as a newcomer, so that the others still move.
-    after = rate([known.get(user_id, Rating()) for user_id in users], by_seat)
-    await connection.executemany(
-        _SET_RATING,
-        [
-            (state.venue.guild_id, user_id, rating.mu, rating.sigma, rating.points, place == 1)
-            for user_id, rating, place in zip(users, after, by_seat, strict=True)
-            if user_id is not None
-        ],
-    )
+    after = tallies.rate([known.get(user_id, Rating()) for user_id in users], by_seat)
+    for user_id, new, place in zip(users, after, by_seat, strict=True):
+        if user_id is not None:
+            await connection.execute(
+                _SET_RATING, (state.venue.guild_id, user_id, new.mu, new.sigma, new.points, place == 1)
+            )
 
 
 class ResultStore:
@@ -84,15 +68,13 @@ class ResultStore:
         totals = await self._read(
             f"SELECT category, games, wins, {_ACCURACY} FROM tallies {whose}", guild_id, user_id
         )
-        recent = await self._read(
-            f"SELECT {_ACCURACY} FROM results {whose} ORDER BY game_id DESC LIMIT ?",
-            guild_id,
-            user_id,
-            TREND_GAMES,
-        )
-        tallies = {name: Tally(games, wins, Accuracy(*rest)) for name, games, wins, *rest in totals}
+        newest = f"SELECT {_ACCURACY} FROM results {whose} ORDER BY game_id DESC LIMIT ?"
+        recent = await self._read(newest, guild_id, user_id, TREND_GAMES)
+        by_category = {name: Tally(games, wins, Accuracy(*rest)) for name, games, wins, *rest in totals}
         rating = await self._read(f"SELECT points FROM ratings {whose}", guild_id, user_id)
-        return Stats(tallies, [Accuracy(*row) for row in reversed(recent)], rating[0][0] if rating else None)
+        return Stats(
+            by_category, [Accuracy(*row) for row in reversed(recent)], rating[0][0] if rating else None
+        )
 
     async def leaderboard(self, guild_id: int, user_id: int, page: int) -> Leaderboard:
         select = "SELECT user_id, points, games, wins FROM ratings WHERE guild_id = ?"

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from functools import partial
 
-from bot.engine.deadline import AT_ONCE, LEAST_SECONDS_TO_CLICK, Deadline, afresh
+from bot.engine.deadline import AT_ONCE, LEAST_SECONDS_TO_CLICK, Deadline, Edit, afresh
 from bot.engine.report import Report
+from bot.game import moves
 from bot.game.state import Step
-from bot.table import ending, play
+from bot.table import play
 from bot.table.draft import TableDraft
-from bot.table.phases import Phase, Reminder
+from bot.table.phases import Closing, Phase, Reminder
 from bot.table.players import Computer
 from bot.table.state import TableState
 from bot.table.time_limits import PAUSE_SECONDS, WAITING_SECONDS
@@ -38,11 +39,11 @@ def next_deadline(state: TableState, facts: Facts) -> Deadline[TableDraft] | Non
     if state.over:
         return None
     if report.gone:
-        return Deadline(AT_ONCE, ending.close_unreachable)
+        return Deadline(AT_ONCE, _close(Closing.UNREACHABLE))
     if report.refused and not state.paused:
-        return Deadline(AT_ONCE, play.pause)
+        return Deadline(AT_ONCE, partial(play.set_paused, paused=True))
     if state.paused and report.shown and not report.refused:
-        return Deadline(AT_ONCE, play.resume)
+        return Deadline(AT_ONCE, partial(play.set_paused, paused=False))
     if state.phase in (Phase.DEALING, Phase.HOURGLASS):
         return _of_cards(state, facts)
     if state.phase is Phase.PLAYING and not state.paused and (automatic := _of_automatic_step(state, facts)):
@@ -51,12 +52,12 @@ def next_deadline(state: TableState, facts: Facts) -> Deadline[TableDraft] | Non
     if since is None:
         return None
     if state.phase is Phase.LOBBY:
-        return Deadline(afresh(state.deadline, since, LEAST_SECONDS_TO_CLICK), ending.close_idle)
+        return Deadline(afresh(state.deadline, since, LEAST_SECONDS_TO_CLICK), _close(Closing.IDLE))
     if state.paused:
         ends = afresh(state.deadline, since, PAUSE_SECONDS)
-        return None if report.failing else Deadline(ends, ending.close_unreachable)
+        return None if report.failing else Deadline(ends, _close(Closing.UNREACHABLE))
     if not state.present or state.kind.untimed_wait:
-        return Deadline(afresh(state.deadline, since, WAITING_SECONDS), ending.close_abandoned)
+        return Deadline(afresh(state.deadline, since, WAITING_SECONDS), _close(Closing.ABANDONED))
     return _of_turn(state, facts, afresh(state.deadline, since, state.options.turn_timer))
 
 
@@ -64,19 +65,19 @@ def _of_cards(state: TableState, facts: Facts) -> Deadline[TableDraft]:
     """Time the deal and the hourglass. They run on in a pause, since no card may outlive its time."""
     report, since = facts.report, facts.playable_since
     if not state.kind.cards_by_button and state.phase is Phase.DEALING and report.no_dm:
-        return Deadline(AT_ONCE, ending.close_dm_refused)
+        return Deadline(AT_ONCE, _close(Closing.DM_CLOSED))
     to_be_fetched = report.unfetched and state.kind.cards_by_button
     if state.phase is Phase.HOURGLASS:
         turned_at = state.deadline - state.options.hourglass
         if to_be_fetched and (since is None or since > turned_at + 0.001):
             return Deadline(AT_ONCE, play.hold_hourglass)
-        return Deadline(state.deadline, play.end_hourglass)
+        return Deadline(state.deadline, _play(moves.EndHourglass()))
     can_be_fetched = not to_be_fetched or since is not None
     if report.cards_out and can_be_fetched and (report.shown or not report.unfetched):
         return Deadline(AT_ONCE, partial(play.turn_hourglass, no_dm=report.no_dm))
     trying_since = max(state.dealt_at or state.deadline, since or state.deadline)
     patient = state.deadline < trying_since + PAUSE_SECONDS
-    return Deadline(state.deadline, play.hold_hourglass if patient else ending.close_unreachable)
+    return Deadline(state.deadline, play.hold_hourglass if patient else _close(Closing.UNREACHABLE))
 
 
 def _of_automatic_step(state: TableState, facts: Facts) -> Deadline[TableDraft] | None:
@@ -87,7 +88,7 @@ def _of_automatic_step(state: TableState, facts: Facts) -> Deadline[TableDraft] 
     computers_turn = isinstance(state.players[game.active], Computer)
     not_before = facts.report.room_at if computers_turn else 0
     if game.step is Step.REVEAL:
-        return Deadline(max(facts.shown_at + facts.reveal_seconds, not_before), play.cover_misses)
+        return Deadline(max(facts.shown_at + facts.reveal_seconds, not_before), _play(moves.Cover()))
     if computers_turn and state.present:
         pause = facts.reveal_seconds * (SHOWING_A_MATCH if game.matches else BEFORE_A_PICK)
         return Deadline(max(facts.shown_at + pause, not_before), play.play_computer)
@@ -98,8 +99,16 @@ def _of_turn(state: TableState, facts: Facts, ends: float) -> Deadline[TableDraf
     """Time a person's reminder and the end of their turn. A late step still gets a few seconds."""
     timer = state.options.turn_timer
     if facts.shown_at is None:
-        return Deadline(ends + PATIENCE_SECONDS, play.pause)
+        return Deadline(ends + PATIENCE_SECONDS, partial(play.set_paused, paused=True))
     ends = max(ends, facts.shown_at + min(timer, LEAST_SECONDS_TO_CLICK))
     if state.reminder is Reminder.PENDING:
         return Deadline(ends - timer / 2, play.remind)
-    return Deadline(ends, play.time_out, needs_discord=True)
+    return Deadline(ends, _play(moves.TimeOut()), needs_discord=True)
+
+
+def _close(closing: Closing) -> Edit[TableDraft]:
+    return partial(TableDraft.close, closing=closing)
+
+
+def _play(move: moves.Move) -> Edit[TableDraft]:
+    return partial(play.make_move, move=move)

@@ -57,19 +57,3 @@ def score_as_it_stands(draft: TableDraft) -> None:
         draft.close(Closing.CUT_SHORT)
     elif not draft.state.over:
         play.make_move(draft, moves.CutShort())
-
-
-def close_idle(draft: TableDraft) -> None:
-    draft.close(Closing.IDLE)
-
-
-def close_abandoned(draft: TableDraft) -> None:
-    draft.close(Closing.ABANDONED)
-
-
-def close_unreachable(draft: TableDraft) -> None:
-    draft.close(Closing.UNREACHABLE)
-
-
-def close_dm_refused(draft: TableDraft) -> None:
-    draft.close(Closing.DM_CLOSED)

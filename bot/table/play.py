@@ -37,10 +37,6 @@ def hold_hourglass(draft: TableDraft) -> None:
     draft.state = replace(draft.state, phase=Phase.DEALING, deadline=deadline, cards_vanish=vanish)
 
 
-def end_hourglass(draft: TableDraft) -> None:
-    make_move(draft, moves.EndHourglass())
-
-
 def studying_seat(draft: TableDraft, user_id: int) -> int:
     """Find this person's seat. Raises `Refused` unless they may still look at their card."""
     seat = draft.seat(user_id)
@@ -61,7 +57,7 @@ def ready(draft: TableDraft, user_id: int, *, on_card: bool = False) -> None:
 def start_if_all_ready(draft: TableDraft) -> None:
     studying = draft.state.phase in (Phase.DEALING, Phase.HOURGLASS)
     if studying and all(person.ready for person in draft.state.people.values()):
-        end_hourglass(draft)
+        make_move(draft, moves.EndHourglass())
 
 
 def take_turn(draft: TableDraft, user_id: int, move: Callable[[int], Move], step_number: int | None) -> None:
@@ -116,26 +112,14 @@ def play_computer(draft: TableDraft) -> None:
             return
 
 
-def cover_misses(draft: TableDraft) -> None:
-    make_move(draft, moves.Cover())
-
-
 def remind(draft: TableDraft) -> None:
     draft.state = replace(draft.state, reminder=Reminder.SHOWN)
 
 
-def time_out(draft: TableDraft) -> None:
-    make_move(draft, moves.TimeOut())
-
-
-def pause(draft: TableDraft, paused: bool = True) -> None:
+def set_paused(draft: TableDraft, paused: bool) -> None:
     draft.state = replace(draft.state, paused=paused)
     if draft.state.phase is Phase.PLAYING:
         _restart_timer(draft)
-
-
-def resume(draft: TableDraft) -> None:
-    pause(draft, False)
 
 
 def make_move(draft: TableDraft, move: Move) -> None:

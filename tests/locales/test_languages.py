@@ -7,7 +7,7 @@ from bot.game.moves import Refusal
 from bot.locales import voice
 from bot.night.refusals import NightRefusal
 from bot.registration import define_commands
-from bot.screens.answers import REASONS, RequestRefusal
+from bot.screens.answers import RULES_REFUSALS, RequestRefusal, refusal
 from bot.table.options import Language
 from bot.table.refusals import TableRefusal
 from scripts.catalogue import read_catalogue, texts_in_code
@@ -34,7 +34,9 @@ def test_polish_plurals():
 
 
 def test_every_refusal_has_its_sentence():
-    assert set(REASONS) == {*Refusal, *TableRefusal, *RequestRefusal, *NightRefusal}
+    assert set(RULES_REFUSALS) == set(Refusal)
+    for reason in (*Refusal, *TableRefusal, *RequestRefusal, *NightRefusal):
+        assert refusal(reason, voice("pl")) != refusal(reason, voice("en")), reason
 
 
 async def test_the_table_speaks_the_starters_language_and_private_messages_the_readers(sim):

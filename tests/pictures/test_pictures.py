@@ -11,7 +11,8 @@ from PIL import Image, ImageChops
 from bot.game.chance import deal
 from bot.game.pieces import Dice, Luck, Token, Variant
 from bot.game.state import Face, Step
-from bot.pictures.game import SEAT_MARKS, draw_result
+from bot.pictures.badges import SEAT_MARKS
+from bot.pictures.game import draw_result
 from bot.pictures.night import draw_night
 from bot.pictures.replay import draw_step
 

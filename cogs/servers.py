@@ -63,13 +63,12 @@ class Servers(commands.Cog):
             self._next_tidy.cancel()
 
     def _start_tidying(self) -> None:
+        app = self._app
         if self._next_tidy:
             self._next_tidy.cancel()
-        if not self._app.services.closing:
-            self._next_tidy = self._app.clock.call_at(
-                self._app.clock.now() + TIDY_EVERY_SECONDS, self._start_tidying
-            )
-            self._app.tasks.spawn(self._tidy())
+        if not app.services.closing:
+            self._next_tidy = app.clock.call_at(app.clock.now() + TIDY_EVERY_SECONDS, self._start_tidying)
+            app.tasks.spawn(self._tidy())
 
     async def _tidy(self) -> None:
         eraser, now = self._app.eraser, self._app.clock.time_of_day()

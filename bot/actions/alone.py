@@ -58,9 +58,8 @@ async def open_game(request: Request, kind: GameKind, rivals: Sequence[Computer]
     if table.state.closing is Closing.DM_CLOSED:
         raise Refused(RequestRefusal.DMS_CLOSED)
     if not request.venue.in_dm:
-        await request.reply.tell(
-            answers.pointer(f"{welcome}\n{t('Your card is in your DMs.')}", kind.venue, t)
-        )
+        welcome += "\n" + t("Your card is in your DMs.")
+        await request.reply.tell(answers.pointer(welcome, kind.venue, t))
 
 
 async def bring_back(request: Request, table: Table, sentence: str) -> None:

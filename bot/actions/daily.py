@@ -4,7 +4,7 @@ import logging
 from datetime import date
 
 from bot.actions import alone
-from bot.actions.finding import finished_game
+from bot.actions.finding import played_game
 from bot.actions.gate import one_at_a_time
 from bot.actions.request import Request
 from bot.delivery.direct import post_once
@@ -33,9 +33,8 @@ async def play(request: Request, coordinates: bool = False) -> None:
     else:
         seed, streak = await app.daily.seed(today), await app.daily.streak_before(user_id, today) + 1
         origin = None if request.venue.in_dm else request.venue
-        kind = DailyDeal(
-            dm, request.language, coordinates, seed, today, streak, computers_score(seed), origin
-        )
+        computer = computers_score(seed)
+        kind = DailyDeal(dm, request.language, coordinates, seed, today, streak, computer, origin)
         await alone.open_game(request, kind)
 
 
@@ -52,18 +51,17 @@ async def _outcome(request: Request, day: date) -> Screen:
 @one_at_a_time
 async def share(request: Request, game_id: int) -> None:
     """Post a result, once. After that, and where it cannot be posted, give it as text to copy."""
-    app, t, state = request.app, request.t, await finished_game(request, game_id)
-    view, game = table_view(state), state.game
-    if not isinstance(deal := view.kind, DailyDeal) or game is None or state.seat_of(request.user_id) is None:
+    state, game, _ = await played_game(request, game_id)
+    app, t, view = request.app, request.t, table_view(state)
+    if not isinstance(deal := view.kind, DailyDeal):
         raise Refused(RequestRefusal.DID_NOT_PLAY)
     venue = deal.origin if request.venue.in_dm else request.venue
     own = await app.daily.try_of(request.user_id, deal.day)
     recent = (app.clock.today() - deal.day).days <= 1  # later, they may no longer belong there
     if own and recent and not own.shared and venue:
         try:
-            await post_once(
-                app.delivery, venue.channel_id, daily.shared(view, deal, game, t), f"share {game_id}"
-            )
+            screen = daily.shared(view, deal, game, t)
+            await post_once(app.delivery, venue.channel_id, screen, f"share {game_id}")
         except Failure as failure:
             log.info("game %d: not shared: %s", game_id, failure)
         else:

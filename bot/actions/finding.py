@@ -6,9 +6,11 @@ from bot.actions.request import Declined, Request
 from bot.delivery.failures import Cause
 from bot.engine.running import AnyRunning
 from bot.game.moves import Refusal, Refused
+from bot.game.state import Game
 from bot.locales import N_
 from bot.screens import answers
 from bot.screens.answers import RequestRefusal
+from bot.screens.buttons import Ts
 from bot.screens.messages import MessageKind
 from bot.table import play
 from bot.table.draft import TableDraft
@@ -16,7 +18,8 @@ from bot.table.refusals import TableRefusal
 from bot.table.state import TableState
 from bot.table.table import Table
 
-TableEdit = Callable[[TableDraft], object]
+# An edit that a person asks for. It is given the draft, their user id, and any other arguments.
+PlayerEdit = Callable[[TableDraft, int, *Ts], object]
 
 
 def table_here(request: Request) -> Table:
@@ -56,6 +59,15 @@ async def finished_game(request: Request, game_id: int) -> TableState:
     return state
 
 
+async def played_game(request: Request, game_id: int) -> tuple[TableState, Game, int]:
+    """Load a finished game in which the person played, with its last position and their seat."""
+    state = await finished_game(request, game_id)
+    seat = state.seat_of(request.user_id)
+    if seat is None or state.game is None:
+        raise Refused(RequestRefusal.DID_NOT_PLAY)
+    return state, state.game, seat
+
+
 def require_usable_channel(request: Request, table: Table | None = None) -> None:
     """Refuse, with the cause, if the bot cannot post here. An existing table can do without pictures."""
     channel, t = request.channel, request.t
@@ -82,28 +94,27 @@ def why_not_shown(request: Request, cause: Cause) -> Refused:
         return Refused(RequestRefusal.DISCORD_FAILING)
     if cause is Cause.TOO_MANY_THREADS:
         return Refused(RequestRefusal.TOO_MANY_THREADS)
-    return Refused(
-        RequestRefusal.NOT_IN_THREAD if request.channel.private_thread else RequestRefusal.CANNOT_POST
-    )
+    outside = request.channel.private_thread
+    return Refused(RequestRefusal.NOT_IN_THREAD if outside else RequestRefusal.CANNOT_POST)
 
 
-async def change_unless_away(request: Request, table: Table, edit: TableEdit) -> None:
+async def change_unless_away(request: Request, table: Table, edit: PlayerEdit[*Ts], *arguments: *Ts) -> None:
     """Make a player's edit. If they are away, their click only brings them back (H13)."""
     async with table.change() as draft:
         if play.is_away(draft.state, request.user_id):
             play.come_back(draft, request.user_id)
         else:
-            edit(draft)
+            edit(draft, request.user_id, *arguments)
 
 
-async def click_at_table(request: Request, game_id: int, edit: TableEdit) -> None:
+async def click_at_table(request: Request, game_id: int, edit: PlayerEdit[*Ts], *arguments: *Ts) -> None:
     """Make the edit for a click on a main message, and redraw that message in the response."""
     table = await unpaused_table(request, game_id)
     messages, clicked = request.app.display.of(table), request.reply.message_id
     if request.venue != table.state.venue or clicked is None:
         raise Refused(RequestRefusal.UNKNOWN_BUTTON)
     if messages.identify(clicked) is MessageKind.OLD:
-        edit(table.draft())  # this may raise a more telling refusal
+        edit(table.draft(), request.user_id, *arguments)  # this may raise a more telling refusal
         raise Refused(RequestRefusal.OLD_COPY)
-    await change_unless_away(request, table, edit)
+    await change_unless_away(request, table, edit, *arguments)
     await messages.answer_click(request.reply)

@@ -37,11 +37,11 @@ async def repost(request: Request) -> None:
 
 @unlimited
 async def leave_lobby(request: Request, game_id: int) -> None:
-    def leave_unless_begun(draft: TableDraft) -> None:
-        draft.seat(request.user_id)
+    def leave_unless_begun(draft: TableDraft, user_id: int) -> None:
+        draft.seat(user_id)
         if draft.state.phase is not Phase.LOBBY:
             raise _HasBegun
-        ending.leave(draft, request.user_id)
+        ending.leave(draft, user_id)
 
     table = unfinished_table(request, game_id)
     try:
@@ -85,9 +85,8 @@ def _cost_of_leaving(request: Request, state: TableState) -> Screen:
         question = t("Leave this game? It counts as a loss, and your rating will fall.")
     else:
         question = t("Leave this game? It counts as a loss.")
-    return answers.confirmation(
-        question, t("Leave the game"), buttons.QUIT(state.id, int(state.leaving_costs)), t
-    )
+    confirm = buttons.QUIT(state.id, int(state.leaving_costs))
+    return answers.confirmation(question, t("Leave the game"), confirm, t)
 
 
 async def ask_to_stop(request: Request) -> None:

@@ -4,16 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.actions import alone, data
-from bot.actions.finding import finished_game, require_usable_channel, why_not_shown
+from bot.actions.finding import finished_game, played_game, require_usable_channel, why_not_shown
 from bot.actions.gate import one_at_a_time
 from bot.actions.request import Declined, Request
 from bot.computer.memory import Level
 from bot.delivery.direct import open_thread
 from bot.delivery.failures import Cause, Failure
-from bot.game.moves import Refused
 from bot.locales import voice
 from bot.screens import answers, words
-from bot.screens.answers import RequestRefusal
 from bot.screens.messages import LOBBY
 from bot.screens.parts import notice
 from bot.table import lobby
@@ -31,30 +29,26 @@ from bot.table.table import Table
 async def start(request: Request, given: Choices, computers: int) -> None:
     options = await request.options(given)
     computer = Computer(options.level or Level.NORMAL)
+    rivals = [computer] * computers
     if request.venue.in_dm:
         await alone.open_game(
-            request, PrivateGame(await alone.find_dm(request), options), [computer] * (computers or 1)
+            request, PrivateGame(await alone.find_dm(request), options), rivals or [computer]
         )
     else:
-        await _open_lobby(
-            request, ServerGame(request.venue, options), [request.person, *[computer] * computers]
-        )
+        await _open_lobby(request, ServerGame(request.venue, options), [request.person, *rivals])
 
 
 @one_at_a_time
 async def rematch(request: Request, game_id: int) -> None:
     """Open a game with the same options and computers. Other people take their seats by their own click."""
-    state = await finished_game(request, game_id)
-    seat = state.seat_of(request.user_id)
-    if seat is None or state.game is None:
-        raise Refused(RequestRefusal.DID_NOT_PLAY)
+    state, game, seat = await played_game(request, game_id)
     computers = [player for player in state.players if isinstance(player, Computer)]
-    series = series_after(state.kind.series, state.players, state.game)
+    series = series_after(state.kind.series, state.players, game)
     if state.venue.in_dm:  # after a game for one, it is a first game against the easy computer
         private = PrivateGame(await alone.find_dm(request), state.options, series if computers else None)
         await alone.open_game(request, private, computers or [Computer(Level.EASY)])
         return
-    person = replace(request.person, helped=state.game.seats[seat].helped)
+    person = replace(request.person, helped=game.seats[seat].helped)
     async with request.app.locks.named(("rematch", game_id)):  # of two at once, the second joins the first
         if table := _lobby_after(request, state):
             await _join_rematch(request, table, person)
@@ -73,9 +67,8 @@ def _lobby_after(request: Request, finished: TableState) -> Table | None:
         if isinstance(table.state.kind, ServerGame) and table.state.kind.rematch_of == finished.id:
             return table
     rivals = {player.user_id for player in finished.players if isinstance(player, Person)}
-    return next(
-        (t for t in lobbies if t.state.venue == finished.venue and t.state.taking_part & rivals), None
-    )
+    here = (table for table in lobbies if table.state.venue == finished.venue)
+    return next((table for table in here if table.state.taking_part & rivals), None)
 
 
 async def _join_rematch(request: Request, table: Table, person: Person) -> None:

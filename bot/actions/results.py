@@ -1,6 +1,6 @@
 """Reviews, stats and the leaderboard."""
 
-from bot.actions.finding import finished_game
+from bot.actions.finding import played_game
 from bot.actions.request import Request
 from bot.game.moves import Refused
 from bot.screens import result, stats
@@ -8,12 +8,9 @@ from bot.screens.answers import RequestRefusal
 
 
 async def review(request: Request, game_id: int) -> None:
-    state = await finished_game(request, game_id)
-    seat = state.seat_of(request.user_id)
-    if seat is None or state.game is None:
-        raise Refused(RequestRefusal.DID_NOT_PLAY)
+    state, game, seat = await played_game(request, game_id)
     reviews = await request.app.games.review(state)
-    await request.reply.tell(result.review(game_id, state.game, seat, reviews[seat], request.t))
+    await request.reply.tell(result.review(game_id, game, seat, reviews[seat], request.t))
 
 
 async def show_stats(request: Request, user_id: int) -> None:

@@ -12,34 +12,34 @@ from bot.table.draft import TableDraft
 
 @one_at_a_time
 async def join(request: Request, game_id: int) -> None:
-    await click_at_table(request, game_id, lambda draft: _take_seat(request, draft))
+    await click_at_table(request, game_id, _take_seat, request)
 
 
 @one_at_a_time
 async def ask_for_help(request: Request, game_id: int) -> None:
-    def seat_with_help(draft: TableDraft) -> None:
-        if draft.state.seat_of(request.user_id) is None:
-            _take_seat(request, draft)
-        lobby.set_help(draft, request.user_id, True)
+    def seat_with_help(draft: TableDraft, user_id: int) -> None:
+        if draft.state.seat_of(user_id) is None:
+            _take_seat(draft, user_id, request)
+        lobby.set_help(draft, user_id, True)
 
     await click_at_table(request, game_id, seat_with_help)
 
 
 async def do_without_help(request: Request, game_id: int) -> None:
-    await click_at_table(request, game_id, lambda draft: lobby.set_help(draft, request.user_id, False))
+    await click_at_table(request, game_id, lobby.set_help, False)
 
 
-def _take_seat(request: Request, draft: TableDraft) -> None:
+def _take_seat(draft: TableDraft, _user_id: int, request: Request) -> None:
     lobby.join(draft, request.person)
     request.require_room_for_a_game()
 
 
 async def add_computer(request: Request, game_id: int, level: Level) -> None:
-    await click_at_table(request, game_id, lambda draft: lobby.add_computer(draft, request.user_id, level))
+    await click_at_table(request, game_id, lobby.add_computer, level)
 
 
 async def remove_computer(request: Request, game_id: int) -> None:
-    await click_at_table(request, game_id, lambda draft: lobby.remove_computer(draft, request.user_id))
+    await click_at_table(request, game_id, lobby.remove_computer)
 
 
 async def ask_whom_to_remove(request: Request, game_id: int) -> None:
@@ -55,4 +55,4 @@ async def remove_person(request: Request, game_id: int, user_id: int) -> None:
 
 @unlimited
 async def begin(request: Request, game_id: int) -> None:
-    await click_at_table(request, game_id, lambda draft: lobby.begin(draft, request.user_id))
+    await click_at_table(request, game_id, lobby.begin)

@@ -1,18 +1,21 @@
 """The hourglass, the moves, and a player's private card and board."""
 
 from collections.abc import Callable
+from typing import TypeVar
 
-from bot.actions.finding import TableEdit, change_unless_away, click_at_table, unpaused_table
+from bot.actions.finding import PlayerEdit, change_unless_away, click_at_table, unpaused_table
 from bot.actions.gate import unlimited
 from bot.actions.request import Request
 from bot.game import moves
-from bot.game.moves import Move, Refusal, Refused
+from bot.game.moves import Refusal, Refused
 from bot.game.pieces import Token
 from bot.screens.answers import RequestRefusal
 from bot.screens.messages import MessageKey, MessageKind
 from bot.table import play
 from bot.table.draft import TableDraft
 from bot.table.table import Table
+
+T = TypeVar("T")
 
 
 @unlimited
@@ -25,7 +28,7 @@ async def ready(request: Request, game_id: int) -> None:
             play.ready(draft, request.user_id, on_card=True)
         await request.app.display.of(table).answer_click(request.reply)
     elif seat in table.report.cards_seen:
-        await click_at_table(request, game_id, lambda draft: play.ready(draft, request.user_id))
+        await click_at_table(request, game_id, play.ready)
     else:
         request.throttle()
         await show_card(request, game_id)
@@ -33,89 +36,77 @@ async def ready(request: Request, game_id: int) -> None:
 
 @unlimited
 async def come_back(request: Request, game_id: int) -> None:
-    await click_at_table(request, game_id, lambda draft: play.come_back(draft, request.user_id))
+    await click_at_table(request, game_id, play.come_back)
 
 
 @unlimited
 async def flip(request: Request, game_id: int, slot: int) -> None:
-    await _take_turn(request, game_id, lambda seat: moves.Flip(seat, slot), None)
+    await click_at_table(request, game_id, play.take_turn, lambda seat: moves.Flip(seat, slot), None)
 
 
 @unlimited
-async def place(request: Request, game_id: int, step_number: int, field: int) -> None:
-    await _take_turn(request, game_id, lambda seat: moves.Place(seat, field), step_number)
+async def place(request: Request, game_id: int, step: int, field: int) -> None:
+    await click_at_table(request, game_id, play.take_turn, lambda seat: moves.Place(seat, field), step)
 
 
 @unlimited
-async def declare(request: Request, game_id: int, step_number: int, colour: Token) -> None:
-    await _take_turn(request, game_id, lambda seat: moves.Declare(seat, colour), step_number)
+async def declare(request: Request, game_id: int, step: int, colour: Token) -> None:
+    await click_at_table(request, game_id, play.take_turn, lambda seat: moves.Declare(seat, colour), step)
 
 
 @unlimited
-async def exchange(request: Request, game_id: int, step_number: int) -> None:
-    await _take_turn(request, game_id, moves.Exchange, step_number)
+async def exchange(request: Request, game_id: int, step: int) -> None:
+    await click_at_table(request, game_id, play.take_turn, moves.Exchange, step)
 
 
 @unlimited
-async def keep(request: Request, game_id: int, step_number: int) -> None:
-    await _take_turn(request, game_id, moves.Keep, step_number)
+async def keep(request: Request, game_id: int, step: int) -> None:
+    await click_at_table(request, game_id, play.take_turn, moves.Keep, step)
 
 
 @unlimited
-async def skip(request: Request, game_id: int, step_number: int) -> None:
-    await _take_turn(request, game_id, moves.Pass, step_number)
-
-
-async def _take_turn(
-    request: Request, game_id: int, move: Callable[[int], Move], step_number: int | None
-) -> None:
-    await click_at_table(
-        request, game_id, lambda draft: play.take_turn(draft, request.user_id, move, step_number)
-    )
+async def skip(request: Request, game_id: int, step: int) -> None:
+    await click_at_table(request, game_id, play.take_turn, moves.Pass, step)
 
 
 @unlimited
 async def fill_field(request: Request, game_id: int, field: int) -> None:
     """Put the token in hand on a field of the player's private board."""
     table = await unpaused_table(request, game_id)
-    await _click_on_board(request, table, lambda draft: play.place_from_hand(draft, request.user_id, field))
+    await _click_on_board(request, table, play.place_from_hand, field)
 
 
 async def aim_multi(request: Request, game_id: int) -> None:
-    await _click_on_either_board(request, game_id, lambda draft: play.aim_multi(draft, request.user_id, True))
+    await _click_on_either_board(request, game_id, play.aim_multi, True)
 
 
 async def cancel_multi(request: Request, game_id: int) -> None:
-    await _click_on_either_board(
-        request, game_id, lambda draft: play.aim_multi(draft, request.user_id, False)
-    )
+    await _click_on_either_board(request, game_id, play.aim_multi, False)
 
 
 @unlimited
 async def place_multi(request: Request, game_id: int, field: int) -> None:
-    await _click_on_either_board(
-        request, game_id, lambda draft: play.place_multi(draft, request.user_id, field)
-    )
+    await _click_on_either_board(request, game_id, play.place_multi, field)
 
 
-async def _click_on_either_board(request: Request, game_id: int, edit: TableEdit) -> None:
+async def _click_on_either_board(request: Request, game_id: int, edit: PlayerEdit[T], argument: T) -> None:
     """Make the edit for a click on the player's private board, or on the mover's board in the panel."""
 
-    def as_the_mover(draft: TableDraft) -> None:
-        if draft.seat(request.user_id) != draft.game.active:
+    def as_the_mover(draft: TableDraft, user_id: int) -> None:
+        if draft.seat(user_id) != draft.game.active:
             raise Refused(Refusal.NOT_YOUR_TURN)
-        edit(draft)
+        edit(draft, user_id, argument)
 
     table = await unpaused_table(request, game_id)
     if _is_private(request, table):
-        await _click_on_board(request, table, edit)
+        await _click_on_board(request, table, edit, argument)
     else:
         await click_at_table(request, game_id, as_the_mover)
 
 
-async def _click_on_board(request: Request, table: Table, edit: TableEdit) -> None:
+async def _click_on_board(request: Request, table: Table, edit: PlayerEdit[T], argument: T) -> None:
     board = MessageKey(MessageKind.BOARD, table.draft().seat(request.user_id)), request.language
-    await change_unless_away(request, table, edit)
+    await change_unless_away(request, table, edit, argument)
     in_channel = request.venue == table.state.venue
     await request.app.display.of(table).answer_click(request.reply, board if in_channel else None)
 
@@ -147,7 +138,7 @@ async def _show_privately(
     """Answer with the player's card or board. `seat` finds their seat, and refuses at the wrong time."""
     table = await unpaused_table(request, game_id)
     if play.is_away(table.state, request.user_id):
-        await change_unless_away(request, table, lambda _: None)
+        await change_unless_away(request, table, lambda _draft, _user_id: None)
     key = MessageKey(kind, seat(table.draft(), request.user_id))
     if not await request.app.display.of(table).answer_with(key, request.reply, request.language):
         seat(table.draft(), request.user_id)  # the hourglass may have ended meanwhile

@@ -64,9 +64,8 @@ def _in_channel(write: FailedWrite) -> Remedy:
         return Remedy.PARK
     if not write.wanted:
         thread_will_reopen = cause is Cause.NEEDS_NEW_MESSAGE and not write.final
-        return (
-            Remedy.RETRY if thread_will_reopen or write.failures < DELETE_ATTEMPTS else Remedy.FORGET_MESSAGE
-        )
+        worth_retrying = thread_will_reopen or write.failures < DELETE_ATTEMPTS
+        return Remedy.RETRY if worth_retrying else Remedy.FORGET_MESSAGE
     if cause is Cause.NEEDS_NEW_MESSAGE and write.posted:
         return Remedy.POST_ANEW
     if cause is Cause.INVALID and write.posted:

@@ -51,9 +51,8 @@ class Reply:
                 return None
             if self._deferring and self._makes_message:
                 flags = payload.body["flags"] & COMPONENTS_V2
-                posted = await self._api.edit_original(
-                    self.token, Payload(payload.body | {"flags": flags}, payload.upload)
-                )
+                edit = Payload(payload.body | {"flags": flags}, payload.upload)
+                posted = await self._api.edit_original(self.token, edit)
                 self._makes_message = False
                 return posted
             await self._api.follow_up(self.token, payload)
@@ -99,9 +98,8 @@ class Reply:
     def _defer(self) -> None:
         self.answered = True
         self._watchdog.cancel()
-        kind, payload = (
-            (_THINKING, Payload({"flags": EPHEMERAL})) if self._makes_message else (_ACKNOWLEDGE, None)
-        )
+        kind = _THINKING if self._makes_message else _ACKNOWLEDGE
+        payload = Payload({"flags": EPHEMERAL}) if self._makes_message else None
         self._deferring = self._tasks.spawn(self._attempt(lambda _: self._respond(kind, payload), Screen()))
 
     async def _token_works(self) -> bool:

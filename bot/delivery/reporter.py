@@ -68,6 +68,5 @@ class Reporter:
             return 0
         main = (self._ledger.messages.get(key) for key in plan.main())
         may_stay = EDITS - sum(1 for message in main if message and not message.live_token(now))
-        return (
-            self._channel_edits[-may_stay - 1] + EDITS_SECONDS if len(self._channel_edits) > may_stay else 0
-        )
+        edits = self._channel_edits
+        return edits[-may_stay - 1] + EDITS_SECONDS if len(edits) > may_stay else 0

@@ -82,7 +82,7 @@ class MessageWriter:
 
         `on_free` is called once the message may be written again, which can be before this returns.
         """
-        tracker, message = self._tracker, self.message
+        tracker, services, message = self._tracker, self._tracker.services, self.message
         recipient = tracker.plan().layout.recipients.get(self.key)
         if not (token or message.channel_id or recipient):
             tracker.ledger.drop(message)  # a private message that has outlived its token
@@ -90,10 +90,8 @@ class MessageWriter:
         async with AsyncExitStack() as stack:
             if recipient and not token:
                 # One at a time for each person, so that nobody's own rate limit ties up the shared permits.
-                await stack.enter_async_context(tracker.services.locks.named(("dm", recipient.user_id)))
-                message.channel_id = message.channel_id or await tracker.services.dm_channels.get(
-                    recipient.user_id
-                )
+                await stack.enter_async_context(services.locks.named(("dm", recipient.user_id)))
+                message.channel_id = message.channel_id or await services.dm_channels.get(recipient.user_id)
             permit = await self._wait_for_route(stack, token)
             await self._lock.acquire()
             held = stack.enter_context(ExitStack())
@@ -123,10 +121,8 @@ class MessageWriter:
             return Permit(lambda _used: None)
         if message.message_id:
             # These share the channel's rate limit, and must not wait for it with permits in hand.
-            wanted = self._tracker.plan().wants(self.key)
-            await stack.enter_async_context(
-                services.locks.named(("edits" if wanted else "deletes", message.channel_id))
-            )
+            route = "edits" if self._tracker.plan().wants(self.key) else "deletes"
+            await stack.enter_async_context(services.locks.named((route, message.channel_id)))
         return stack.enter_context(await services.pacer.take(self._priority()))
 
     def _priority(self) -> Priority:
@@ -139,10 +135,8 @@ class MessageWriter:
     async def _edit(self, plan: Plan, token: str | None, permit: Permit, held: ExitStack) -> None:
         message, unconfirmed = self.message, True
         screen, digest = self._draw(plan)
-        # A DM starts as plain text.
-        payload = await (
-            prepare(screen, content=None) if self.key.kind is MessageKind.DM else prepare(screen)
-        )
+        was_plain = self.key.kind is MessageKind.DM  # a DM starts as plain text
+        payload = await (prepare(screen, content=None) if was_plain else prepare(screen))
         if self.key in plan.layout.secrets:
             await self._tracker.save()
             if self.key not in self._tracker.plan().layout.secrets:
@@ -158,8 +152,9 @@ class MessageWriter:
                 held.close()
 
         if token:
+            id_known = message.message_id is not None
             message.message_id = await self._api.edit_original(
-                token, payload, on_answer if message.message_id else None
+                token, payload, on_answer if id_known else None
             )
         else:
             assert message.channel_id and message.message_id

@@ -97,9 +97,8 @@ class Night(Running[NightState, NightDraft]):
         if state.stage is Stage.BREAK:
             return Deadline(afresh(break_ends(state), since, LEAST_SECONDS_TO_CLICK), self._end_break)
         end = self._end_of_round(since)
-        return (
-            Deadline(self._open_at, self._open_tables) if self._to_open() and self._open_at < end.at else end
-        )
+        opening_first = self._to_open() and self._open_at < end.at
+        return Deadline(self._open_at, self._open_tables) if opening_first else end
 
     def _end_of_round(self, since: float) -> Deadline[NightDraft]:
         """Time the round's end. It starts afresh after a failure at the night or at any of its games."""
@@ -108,9 +107,8 @@ class Night(Running[NightState, NightDraft]):
             since = max(since, now if game.state.paused else game.playable_since or now)
         ends = afresh(state.deadline, since, ROUND_SECONDS)
         if ends > state.deadline:
-            return Deadline(
-                min(state.deadline, since + QUIET_SECONDS), partial(rounds.extend_round, ends=ends)
-            )
+            quiet_at = min(state.deadline, since + QUIET_SECONDS)
+            return Deadline(quiet_at, partial(rounds.extend_round, ends=ends))
         return Deadline(ends, partial(rounds.cut_round, number=state.round), needs_discord=True)
 
     def _end_break(self, draft: NightDraft) -> None:
@@ -162,9 +160,8 @@ class Night(Running[NightState, NightDraft]):
         maybe_made = place in self._maybe_made
         self._maybe_made.add(place)
         try:
-            thread_id = self.state.tables[index].thread_id or await self._open_thread(
-                self, index + 1, maybe_made
-            )
+            thread_id = self.state.tables[index].thread_id
+            thread_id = thread_id or await self._open_thread(self, index + 1, maybe_made)
             while self._needs_game(place):
                 async with self.change() as draft:
                     await self._take_step_to_open(draft, place, thread_id)

@@ -72,9 +72,7 @@ def _take_out(state: NightState, member: Member, person: Person | None) -> Night
     """Mark a member as gone. One who has had a seat keeps their line, and any other frees their place."""
     seated = any(member.number in table.seats for tables in state.rounds for table in tables)
     left = Member(member.number, person, Attendance.LEFT)
-    members = tuple(
-        left if each is member else each for each in state.members if seated or each is not member
-    )
+    members = tuple(left if m is member else m for m in state.members if seated or m is not member)
     if not members and not state.over:
         return replace(state, members=(), stage=Stage.OVER, early_end=EarlyEnd.TOO_FEW)
     return replace(state, members=members)

@@ -20,9 +20,8 @@ def defaults(now: Choices, before: Choices | None, t: Voice) -> Screen:
 
 def _lines(chosen: Choices, t: Voice) -> list[str]:
     options, switch = chosen.over(Options()), {True: t("on"), False: t("off")}
-    language = (
-        words.LANGUAGE_NAMES[chosen.language] if chosen.language else t("that of whoever starts the game")
-    )
+    starters = t("that of whoever starts the game")
+    language = words.LANGUAGE_NAMES[chosen.language] if chosen.language else starters
     return [
         t("Variant: **{variant}**", variant=t(words.VARIANT_NAMES[options.variant])),
         t("Hourglass: **{duration}**", duration=words.seconds(options.hourglass, t)),

@@ -56,9 +56,8 @@ def _add_pool(layout: Layout, view: TableView, game: View, t: Voice) -> None:
 def _add_pool_turned_up(layout: Layout, game_id: int, game: Game) -> None:
     for part, slots in enumerate(pool.pool_parts(len(game.pool))):
         lying = tuple(Face.GONE if game.faces[slot] is Face.GONE else game.pool[slot] for slot in slots)
-        layout.screens[MessageKey(MessageKind.POOL, part)] = partial(
-            pool.pool, game_id, slots, lying, [], True
-        )
+        key = MessageKey(MessageKind.POOL, part)
+        layout.screens[key] = partial(pool.pool, game_id, slots, lying, [], True)
 
 
 def _add_reminder(layout: Layout, view: TableView, game: View, readers: Readers) -> None:
@@ -86,21 +85,18 @@ def _add_private(layout: Layout, view: TableView, game: View, cards: OwnCards, r
         person, seat, card, t = people[key.number], game.seats[key.number], cards[key.number], voice(language)
         frame = in_dm if key.kind is MessageKind.DM and not view.venue.in_dm else in_channel
         if card and not game.turn and key.kind is not MessageKind.BOARD:
-            screen = partial(
-                private.card, frame, card, lobby.clock(view, t), person.ready_on_card, person.helped, t
-            )
+            clock = lobby.clock(view, t)
+            screen = partial(private.card, frame, card, clock, person.ready_on_card, person.helped, t)
             layout.screens[key] = _headed(screens_of(view.kind).above_card(t), screen)
             layout.secrets.add(key)
         elif key.kind is MessageKind.CARD or (key.kind is MessageKind.DM and view.venue.in_dm):
             continue
         elif seat.left or view.phase.over:
-            layout.screens[key] = partial(
-                private.last_board, frame, seat.board, _why_out(view, seat.left, t), t
-            )
+            why = _why_out(view, seat.left, t)
+            layout.screens[key] = partial(private.last_board, frame, seat.board, why, t)
         else:
-            layout.screens[key] = partial(
-                private.board, frame, seat.board, seat.kept, person.aiming_multi, card, t
-            )
+            aiming = person.aiming_multi
+            layout.screens[key] = partial(private.board, frame, seat.board, seat.kept, aiming, card, t)
 
 
 def _headed(heading: str, screen: partial[Screen]) -> partial[Screen]:

@@ -104,9 +104,7 @@ def hourglass(view: TableView, t: Voice) -> Screen:
         + _help_mark(player, t)
         for seat, player in staying.items()
     ]
-    no_dm = [
-        words.name(view, seat, t) for seat, each in staying.items() if isinstance(each, Person) and each.no_dm
-    ]
+    no_dm = [words.name(view, seat, t) for seat, p in staying.items() if isinstance(p, Person) and p.no_dm]
     where = t("Your card is in your DMs.")
     if no_dm:
         where = t("I could not DM {players}: press **Show my card**.", players=", ".join(no_dm))

@@ -29,9 +29,8 @@ def envelope(t: Voice) -> Screen:
 
 def card(frame: Frame, secret: Card, clock: str, ready: bool, helped: bool, t: Voice) -> Screen:
     """Draw a secret card. After Ready it is in emoji, as an upload in a click's response may be refused."""
-    advice = (
-        t("✅ You are ready. Waiting for the others.") if ready else t("Remember which colour goes where.")
-    )
+    waiting = t("✅ You are ready. Waiting for the others.")
+    advice = waiting if ready else t("Remember which colour goes where.")
     if helped:
         advice += " 🧸 " + t("During the game, **My board** shows it too.")
     ready_button = button(buttons.READY(frame.game_id), t("Ready"), style=Style.GO, disabled=ready)
@@ -67,9 +66,7 @@ def board(frame: Frame, tokens: Board, kept: int, aiming: bool, own_card: Card |
 def last_board(frame: Frame, tokens: Board, why: str, t: Voice) -> Screen:
     """Draw the board of someone who has left, or whose game is over."""
     rows = field_rows(tokens, partial(buttons.FILL_FIELD, frame.game_id), frame.coordinates, disabled=True)
-    return stacked(
-        text(t("**Your board**"), why), *(row(*each) for each in (*rows, _way_back(frame, t)) if each)
-    )
+    return stacked(text(t("**Your board**"), why), *starmap(row, filter(None, [*rows, _way_back(frame, t)])))
 
 
 def field_rows(

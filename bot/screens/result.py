@@ -162,7 +162,6 @@ def _card_line(account: Review, t: Voice) -> str:
     if not account.mistakes:
         praise = t("Perfect!")
     else:
-        praise = (
-            t("Well done!") if account.right * 2 >= account.placed else t("It gets easier with every game.")
-        )
+        mostly_right = account.right * 2 >= account.placed
+        praise = t("Well done!") if mostly_right else t("It gets easier with every game.")
     return f"🧠 {counted} {praise}"

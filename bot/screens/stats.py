@@ -68,8 +68,8 @@ def _with_tallies(heading: list[str], found: Stats, t: Voice) -> Screen:
 def leaderboard(board: Leaderboard, t: Voice) -> Screen:
     rated = "-# " + t("Only games with no computer and no helped player are rated.")
     if not board.ranks:
-        return Screen(
-            [text(t("Nobody is ranked here yet. Type `/pstro start` and play with a friend!"), rated)]
+        return stacked(
+            text(t("Nobody is ranked here yet. Type `/pstro start` and play with a friend!"), rated)
         )
     own = t("You are not ranked yet.")
     if board.own:

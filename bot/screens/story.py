@@ -73,9 +73,8 @@ def prompt(view: TableView, game: View, t: Voice) -> str:
 
 def news(view: TableView, game: View, t: Voice) -> str:
     events = view.events
-    waiting_match = (
-        game.matches[1:] if game.hand else game.matches if game.step in (Step.DECLARE, Step.GUESS) else ()
-    )
+    exchanging = game.step in (Step.DECLARE, Step.GUESS)
+    waiting_match = game.matches[1:] if game.hand else game.matches if exchanging else ()
     about_a_seat = bool(events) and events[-1].what in _OUT_OF_TURN  # the next move would replace it unseen
     if waiting_match and not about_a_seat:
         return t("Waiting: {showing}", showing=_showing(game, waiting_match, t))

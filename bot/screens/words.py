@@ -96,6 +96,5 @@ def field_by_field(board: Board, t: Voice) -> str:
 
 def spell_out(board: Board, t: Voice) -> str:
     """Spell out a card or a board row by row, for alt text."""
-    return "; ".join(
-        map(", ".join, rows_of([t(COLOUR_NAMES[token]) if token else t("empty") for token in board]))
-    )
+    names = [t(COLOUR_NAMES[token]) if token else t("empty") for token in board]
+    return "; ".join(map(", ".join, rows_of(names)))

@@ -25,6 +25,7 @@ log = logging.getLogger(__name__)
 
 _CREATE = """INSERT INTO games (guild_id, channel_id, status, snapshot_version, snapshot)
     VALUES (?, ?, 'open', 0, '')"""
+_MARK_UNREADABLE = "UPDATE games SET status = 'unreadable' WHERE id = ?"
 _SEAT = "INSERT INTO seats VALUES (?, ?, ?)"
 _SAVE = "UPDATE games SET status = ?, snapshot_version = ?, snapshot = ? WHERE id = ?"
 _SAVE_OPEN = "UPDATE games SET snapshot_version = ?, snapshot = ? WHERE id = ?"  # touches no index
@@ -87,9 +88,7 @@ class GameStore:
                 state = read_snapshot(version, snapshot)
             except ValueError:
                 log.error("game %d: its snapshot cannot be read; closing it and keeping the row", game_id)
-                await self._database.write(
-                    ("UPDATE games SET status = 'unreadable' WHERE id = ?", (game_id,))
-                )
+                await self._database.write((_MARK_UNREADABLE, (game_id,)))
                 state = _stand_in(game_id, guild_id, channel_id)
             loaded.append((state, ledger))
         return loaded

@@ -54,9 +54,8 @@ async def _rate(connection: aiosqlite.Connection, state: TableState) -> None:
     after = tallies.rate([known.get(user_id, Rating()) for user_id in users], by_seat)
     for user_id, new, place in zip(users, after, by_seat, strict=True):
         if user_id is not None:
-            await connection.execute(
-                _SET_RATING, (state.venue.guild_id, user_id, new.mu, new.sigma, new.points, place == 1)
-            )
+            values = new.mu, new.sigma, new.points, place == 1
+            await connection.execute(_SET_RATING, (state.venue.guild_id, user_id, *values))
 
 
 class ResultStore:
@@ -72,9 +71,8 @@ class ResultStore:
         recent = await self._read(newest, guild_id, user_id, TREND_GAMES)
         by_category = {name: Tally(games, wins, Accuracy(*rest)) for name, games, wins, *rest in totals}
         rating = await self._read(f"SELECT points FROM ratings {whose}", guild_id, user_id)
-        return Stats(
-            by_category, [Accuracy(*row) for row in reversed(recent)], rating[0][0] if rating else None
-        )
+        trend = [Accuracy(*row) for row in reversed(recent)]
+        return Stats(by_category, trend, rating[0][0] if rating else None)
 
     async def leaderboard(self, guild_id: int, user_id: int, page: int) -> Leaderboard:
         select = "SELECT user_id, points, games, wins FROM ratings WHERE guild_id = ?"

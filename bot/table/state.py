@@ -81,10 +81,8 @@ class TableState(State):
     def counts(self) -> bool:
         """Whether everyone has had a turn, after which the game counts (H15)."""
         # Older snapshots have only their number of turns to go by.
-        all_have_moved = self.first_round_over or (
-            self.game is not None and self.game.turn > len(self.players)
-        )
-        return self.kind.counts and all_have_moved
+        turn = self.game.turn if self.game else 0
+        return self.kind.counts and (self.first_round_over or turn > len(self.players))
 
     @property
     def leaving_costs(self) -> bool:

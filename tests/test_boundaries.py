@@ -1,20 +1,27 @@
 """What screens, the rest of the code and programs of others may reach."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 from functools import partial
+from graphlib import TopologicalSorter
+from importlib import import_module
 from pathlib import Path
 
+import grimp
 import pytest
 
 from bot.game import moves
 from bot.game.replay import replay
 from bot.game.rulings import RULINGS, Rulings
 from bot.game.state import Face
+from bot.screens import buttons
 from bot.screens.layout import table_layout
 from bot.screens.messages import MessageKey, MessageKind, Readers
 from bot.table.options import Language
 from bot.table.visibility import own_cards, table_view
+from cogs import EXTENSIONS
+from cogs.base import PstroCog
 from harness.playthrough import PLAYERS, daily_deal, seeded_game, steps_of
 
 ROOT = Path(__file__).parents[1]
@@ -78,3 +85,27 @@ def test_one_module_knows_the_private_names_of_discord_py():
     )
     sources = [*ROOT.glob("bot/**/*.py"), *ROOT.glob("cogs/*.py")]
     assert [path.name for path in sources if private.search(path.read_text("utf-8"))] == ["raw.py"]
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    graph = grimp.build_graph("bot", "cogs", cache_dir=None)
+    imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
+    assert len(list(TopologicalSorter(imports).static_order())) == len(graph.modules) > 100
+
+
+def test_no_two_classes_share_a_name():
+    sources = [*ROOT.glob("bot/**/*.py"), *ROOT.glob("cogs/*.py")]
+    names = Counter(
+        name for path in sources for name in re.findall(r"(?m)^class _?(\w+)", path.read_text("utf-8"))
+    )
+    assert len(names) > 100 and [name for name, count in names.items() if count > 1] == []
+
+
+def test_every_button_is_bound_and_reads_back_what_it_draws():
+    declared = [each for each in vars(buttons).values() if isinstance(each, buttons.ButtonId)]
+    for extension in EXTENSIONS:
+        import_module(extension)
+    assert {button for cog in PstroCog.__subclasses__() for button, _ in cog.bindings} == set(declared)
+    for button in declared:
+        arguments = tuple(7 if parse is int else next(iter(parse)) for parse in button._parsers)
+        assert button.read(button(*arguments).split(":")[1:]) == arguments

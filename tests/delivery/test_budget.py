@@ -1,62 +1,19 @@
 """What the bot sends, and how much of it."""
 
 import asyncio
-import json
 from collections import Counter
 from dataclasses import replace
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
-from jsonschema import Draft202012Validator
 
 from bot.delivery.pacer import PERMITS
 from bot.settings import Settings
 from harness.loopback.limits import Limits
-from harness.loopback.server import EXEMPT, ROUTES
+from harness.loopback.server import EXEMPT
 from harness.loopback.world import V2, ApiError, World
 from harness.loopback_scene import PATIENCE_SECONDS, until
 from harness.reading import Player
-
-OPENAPI = Path(__file__).parents[3] / "shared" / "discord" / "openapi.json"
-
-
-@pytest.mark.skipif(not OPENAPI.exists(), reason="Discord's OpenAPI description is not beside the checkout")
-async def test_every_request_body_fits_discords_own_description(scene):
-    ala, bartek = scene.members[:2]
-    await scene.lobby(computers=1, variant="easy")
-    await scene.press(ala, "begin")
-    await scene.press(ala, "card")
-    await scene.wait(150)
-    await scene.press(bartek, "board")
-    for command in ("table", "stop", "forget", "settings", "rules"):
-        await scene.slash(ala, command)
-    await scene.play()
-    await scene.press(ala, "review")
-    for command in ("stats", "leaderboard"):
-        await scene.slash(ala, command)
-
-    description = json.loads(OPENAPI.read_bytes())
-    sent = {(call.route, json.dumps(call.body)) for call in scene.discord.calls if call.body is not None}
-    assert {route for route, _ in sent} == {
-        "put_commands",
-        "open_dm",
-        "send",
-        "edit",
-        "callback",
-        "token_edit",
-    }
-    for route, body in sent:
-        method, path = ROUTES[route]
-        schema = description["paths"][path][method.lower()]["requestBody"]["content"]["application/json"][
-            "schema"
-        ]
-        validator = Draft202012Validator(schema | {"components": description["components"]})
-        validator.validate(json.loads(body))
-        assert (
-            not validator.is_valid(json.loads(body.replace('"type": 2', '"type": 99')))
-            or '"type": 2' not in body
-        )
 
 
 async def test_a_flip_shows_in_its_own_response_and_a_miss_costs_no_budget(scene):

@@ -1,68 +1,96 @@
-"""A host whose `pstro` processes are forked from one that has done the imports, which are most of a start."""
+"""A host whose `pstro` processes skip the imports, which are most of a start, by forking."""
 
 import asyncio
-import importlib
+import atexit
+import json
 import os
 import signal
+import socket
+import subprocess
 import sys
+from contextlib import suppress
+from functools import cache
 
-from harness.process import Host
-
-# It holds no connection, file or thread of the bot's, so each fork starts as cold as any other process.
-_PARENT = "from harness.forking import serve_forks; serve_forks()"
+from harness.process import PSTRO, Host, environment
 
 
 class ForkingHost(Host):
-    _parent = None
+    """Forks when that makes no difference. Otherwise it starts a new interpreter, as any host does."""
 
-    async def _launch(self):
-        if self._parent is None:
-            with self.log.open("ab") as log:
-                self._parent = await asyncio.create_subprocess_exec(
-                    *(sys.executable, "-c", _PARENT),
-                    cwd=self.folder,
-                    env=self.environment,
-                    stdin=asyncio.subprocess.PIPE,
-                    stdout=asyncio.subprocess.PIPE,
-                    stderr=log,
-                )
-        self._parent.stdin.write(b"\n")
-        return _Fork(int(await self._parent.stdout.readline()), self._parent.stdout)
+    async def _launch(self, arguments, variables, output):
+        if not hasattr(os, "fork") or self.command != PSTRO or not _fork_server().can_run(variables):
+            return await super()._launch(arguments, variables, output)
+        job = {"arguments": arguments, "folder": self.folder, "environment": variables}
+        return await _fork_server().fork(job, output)
 
-    async def close(self):
-        await super().close()
-        if self._parent:
-            self._parent.stdin.close()
-            await self._parent.wait()
+
+class _ForkServer:
+    """The running harness/fork_server.py, which all hosts of this process share."""
+
+    def __init__(self):
+        self._variables = environment()
+        self._requests, theirs = socket.socketpair()
+        with theirs:
+            self._process = subprocess.Popen(
+                (sys.executable, "-m", "harness.fork_server"),
+                cwd=self._variables["PYTHONPATH"],
+                env=self._variables,
+                stdin=theirs,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+            )
+        atexit.register(self._close)
+
+    def can_run(self, variables):
+        """Whether only settings differ. Any other variable might have been read by Python or an import."""
+        different = {name for name, _ in variables.items() ^ self._variables.items()}
+        return all(name.startswith(("PSTRO", "DISCORD", "PYTEST")) for name in different)
+
+    async def fork(self, job, output):
+        ours, theirs = socket.socketpair()
+        with theirs:
+            socket.send_fds(self._requests, [b"!"], [theirs.fileno(), output])
+        reader, writer = await asyncio.open_connection(sock=ours)
+        writer.write(json.dumps(job, default=os.fspath).encode() + b"\n")
+        pid = b""
+        with suppress(ConnectionError):
+            pid = await reader.readline()
+        assert pid, f"the fork server failed: {self._close()}"
+        return _Fork(int(pid), reader, writer)
+
+    def _close(self):
+        """End the server, and return what it printed."""
+        atexit.unregister(self._close)
+        self._requests.close()
+        return self._process.communicate(timeout=30)[0].decode()
+
+
+_fork_server = cache(_ForkServer)
 
 
 class _Fork:
-    def __init__(self, pid, statuses):
-        self.pid, self.returncode, self._statuses = pid, None, statuses
+    """A forked process, with the methods of asyncio's `Process` that a host uses."""
+
+    def __init__(self, pid, reader, writer):
+        self.pid, self.returncode = pid, None
+        self._exit = asyncio.create_task(self._read_status(reader, writer))
+
+    async def _read_status(self, reader, writer):
+        try:
+            self.returncode = int(await reader.readline())
+        finally:
+            writer.close()
 
     async def wait(self):
-        self.returncode = int(await self._statuses.readline())
+        await asyncio.shield(self._exit)
         return self.returncode
 
     def kill(self):
-        self._signal(signal.SIGKILL)
+        self.send_signal(signal.SIGKILL)
 
     def terminate(self):
-        self._signal(signal.SIGTERM)
+        self.send_signal(signal.SIGTERM)
 
-    def _signal(self, number):
+    def send_signal(self, number):
         if self.returncode is None:
             os.kill(self.pid, number)
-
-
-def serve_forks():
-    """For each line of input: starts a bot, prints its id, and later its exit status."""
-    for module in ("bot.host.serve", "bot.host.first_run", "uvloop", "PIL.PngImagePlugin"):
-        importlib.import_module(module)
-    main = importlib.import_module("bot.cli").main
-    while sys.stdin.readline():
-        if not (pid := os.fork()):
-            os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-            sys.exit(main([]))
-        print(pid, flush=True)
-        print(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]), flush=True)

@@ -18,7 +18,7 @@ NOWHERE = "http://127.0.0.1:9/api/v10"
 
 
 def environment(api_base=NOWHERE, **settings):
-    """Never without a local address, so that no run can reach the real Discord."""
+    """The variables for a `pstro` process. Its API is always a local address, never the real Discord."""
     inherited = {
         name: value for name, value in os.environ.items() if not name.startswith(("PSTRO", "DISCORD"))
     }
@@ -26,6 +26,8 @@ def environment(api_base=NOWHERE, **settings):
 
 
 class Host:
+    """A folder in which `pstro` is started, stopped, killed and given its other commands."""
+
     def __init__(self, discord, folder, command=PSTRO, reveal=0.05):
         self.discord, self.folder, self.command = discord, folder, command
         self.database, self.log = folder / "pstro.db", folder / "pstro.log"
@@ -35,22 +37,24 @@ class Host:
         self.process = None
 
     async def start(self):
+        """Start the bot, and wait until it is connected."""
         self.discord.connected.clear()
-        self.process = await self._launch()
+        with self.log.open("ab") as log:
+            self.process = await self._launch((), self.environment, log.fileno())
         self.exited = asyncio.create_task(self.process.wait())
         await self.unless_dead(asyncio.ensure_future(self.discord.connected.wait()))
         assert not self.exited.done(), self.log.read_text()
 
-    async def _launch(self):
-        with self.log.open("ab") as log:
-            return await asyncio.create_subprocess_exec(
-                *self.command,
-                cwd=self.folder,
-                env=self.environment,
-                stdin=asyncio.subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-            )
+    async def _launch(self, arguments, variables, output):
+        return await asyncio.create_subprocess_exec(
+            *self.command,
+            *arguments,
+            cwd=self.folder,
+            env=variables,
+            stdin=asyncio.subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+        )
 
     async def close(self):
         if self.process:
@@ -58,6 +62,7 @@ class Host:
             await self.exited
 
     async def unless_dead(self, future):
+        """Wait for the future, or for the bot to exit."""
         async with asyncio.timeout(PATIENCE_SECONDS):
             await asyncio.wait([future, self.exited], return_when=asyncio.FIRST_COMPLETED)
 
@@ -70,22 +75,20 @@ class Host:
         return await self.exited
 
     async def run(self, *arguments, **settings):
-        """Another `pstro` command in the same folder: its exit status and all that it printed."""
-        process = await asyncio.create_subprocess_exec(
-            *self.command,
-            *arguments,
-            cwd=self.folder,
-            env=self.environment | settings,
-            stdin=asyncio.subprocess.DEVNULL,
-            stdout=asyncio.subprocess.PIPE,
-            stderr=asyncio.subprocess.STDOUT,
-        )
-        try:
-            output, _ = await asyncio.wait_for(process.communicate(), PATIENCE_SECONDS)
-        finally:
-            with suppress(ProcessLookupError):
-                process.kill()
-        return process.returncode, output.decode()
+        """Run another `pstro` command in the folder. Returns its exit status and all that it printed."""
+        readable, writable = os.pipe()
+        with open(readable, "rb") as output:  # noqa: ASYNC230, PTH123 (a pipe, read in a thread)
+            try:
+                process = await self._launch(arguments, self.environment | settings, writable)
+            finally:
+                os.close(writable)
+            try:
+                async with asyncio.timeout(PATIENCE_SECONDS):
+                    printed, status = await asyncio.gather(asyncio.to_thread(output.read), process.wait())
+            finally:
+                with suppress(ProcessLookupError):
+                    process.kill()
+        return status, printed.decode()
 
     def read(self, sql, *values):
         with closing(sqlite3.connect(f"{self.database.as_uri()}?mode=ro", uri=True)) as connection:

@@ -13,7 +13,7 @@ from harness.kills import KilledGame
 from harness.loopback.server import TOKEN
 from harness.loopback.world import CREATE_THREADS, NEEDED
 from harness.loopback_scene import until
-from harness.process import NOWHERE, ROOT, Party
+from harness.process import NOWHERE, ROOT, Party, open_host
 
 
 @pytest.mark.parametrize(
@@ -152,6 +152,16 @@ async def test_check_gives_a_line_each_with_the_fix(host):
     status, found, output = await verdicts(DISCORD_TOKEN="wrong")
     assert (status, found) == (1, "ok FAIL ok skip FAIL skip")
     assert "restore a backup" in output
+
+
+async def test_each_command_runs_in_a_new_interpreter(tmp_path):
+    """The other tests fork a process that has imported everything, which would hide a circle of imports."""
+    async with open_host(tmp_path) as host:
+        await host.start()
+        assert await host.stop() == 0
+        for arguments in (("backup", "copy.db"), ("restore", "copy.db"), ("usage",), ("--version",)):
+            status, output = await host.run(*arguments)
+            assert status == 0, output
 
 
 async def test_letters_that_the_terminal_or_the_locale_lacks_give_no_traceback(host):

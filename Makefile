@@ -13,8 +13,9 @@ demo: .venv/has-demo
 check: .venv/has-bot
 	@$(BIN)/pstro check
 
+# Without cached bytecode, every worker, process and reloaded cog would be compiled again.
 test: .venv/has-dev
-	$(BIN)/pytest -n auto --maxprocesses 4
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .

@@ -14,9 +14,12 @@ PATIENCE_SECONDS = 30  # only ever spent by a failing test
 
 
 async def until(condition):
+    """Wait in real time for the condition to hold. The longer it takes, the less often it is tried."""
+    pause = 0.001
     async with asyncio.timeout(PATIENCE_SECONDS):
-        while not condition():  # noqa: ASYNC110 (what it waits for has no event)
-            await asyncio.sleep(0.001)
+        while not condition():
+            await asyncio.sleep(pause)
+            pause = min(pause * 1.1, 0.02)
 
 
 def public(room):

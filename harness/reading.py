@@ -28,6 +28,7 @@ class Seen:
     components: list
     files: list = field(default_factory=list)
     private: bool = False
+    _indexed = None
 
     @property
     def text(self):
@@ -42,13 +43,14 @@ class Seen:
         return " ".join(i["description"] for part in walk(self.components) for i in part.get("items", ()))
 
     def buttons(self, verb=None, enabled=False):
-        return [
-            part
-            for part in walk(self.components)
-            if "custom_id" in part
-            and verb in (None, *part["custom_id"].split(":")[2:3])
-            and not (enabled and part.get("disabled"))
-        ]
+        """Its buttons in order: all of them, or those with this verb, or only the live ones."""
+        if self._indexed is not self.components:  # a write replaces the list
+            self._indexed, self._by_verb = self.components, {None: []}
+            for part in walk(self.components):
+                if "custom_id" in part:
+                    for key in (None, *part["custom_id"].split(":")[2:3]):
+                        self._by_verb.setdefault(key, []).append(part)
+        return [part for part in self._by_verb.get(verb, ()) if not (enabled and part.get("disabled"))]
 
     def button(self, verb, last=None):
         """The custom_id of the first live button with this verb, and this last argument."""
@@ -61,6 +63,12 @@ class Seen:
 
 def face_of(button):
     return button["emoji"]["name"] if button.get("emoji") else re.sub("[\u200a\u200b]", "", button["label"])
+
+
+def points_in(message):
+    """The points in a night's standings or trophy, by user id and best first."""
+    lines = re.findall(r"<@(\d+)>[^\n·]*· ([\d.]+) point", message.text)
+    return {int(user_id): float(points) for user_id, points in lines}
 
 
 @dataclass

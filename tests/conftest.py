@@ -1,14 +1,61 @@
 import asyncio
+import gc
+import os
+import shutil
+import tempfile
+from functools import cache
 from types import SimpleNamespace
 
 import pytest
 
 pytest.register_assert_rewrite("harness")
 
+from harness.forking import ForkingHost
 from harness.loopback_scene import open_loopback_scene
+from harness.markdown_cache import cache_markdown
 from harness.process import open_host
 from harness.simcord_scene import open_simcord_scene
 from harness.solo import Solo
+
+MEMORY_DISK, ROOM_NEEDED = "/dev/shm", 2 << 30
+
+cache_markdown()
+
+
+def pytest_configure():
+    """Keep temporary files in memory if there is room. No test cuts the power, so a sync only takes time."""
+    may_choose = "TMPDIR" not in os.environ and os.access(MEMORY_DISK, os.W_OK)
+    if may_choose and shutil.disk_usage(MEMORY_DISK).free > ROOM_NEEDED:
+        tempfile.tempdir = MEMORY_DISK
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since tests also wait: for a process, a browser or a real timer."""
+    return (os.cpu_count() or 1) + 1
+
+
+def pytest_collection_modifyitems(items):
+    """Run the tests marked `real_time` first, while their worker still has its priority."""
+    items.sort(key=lambda item: not item.get_closest_marker("real_time"))
+
+
+def pytest_runtest_setup(item):
+    """Let a test that is held to Discord's 3 s have the CPU before the tests that run beside it."""
+    if not item.get_closest_marker("real_time"):
+        lower_priority()
+
+
+@cache
+def lower_priority():
+    if "PYTEST_XDIST_WORKER" in os.environ and hasattr(os, "nice"):
+        os.nice(5)
+
+
+def pytest_collection_finish():
+    """Spare the garbage collector from walking all that was imported, again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True)
@@ -52,7 +99,7 @@ async def scene(tmp_path, monkeypatch):
 @pytest.fixture
 async def host(tmp_path):
     """A loopback Discord, and a `pstro` process that has yet to be started."""
-    async with open_host(tmp_path) as opened:
+    async with open_host(tmp_path, ForkingHost) as opened:
         yield opened
 
 

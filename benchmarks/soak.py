@@ -6,9 +6,10 @@ import time
 from benchmarks.common import run, temporary_host
 from harness.careless import TIMER_SECONDS
 from harness.forking import ForkingHost
+from harness.process import PSTRO
 from harness.soak import Soak
 
-TABLES = 12
+TABLES, NIGHTS, DM_GAMES = 12, 2, 3
 LIFE_SECONDS = 0.4  # on average, from connecting until the kill
 KILLS_A_LULL = 40  # other troubles need a process that lives, and so does a turn that is to time out
 
@@ -29,20 +30,22 @@ async def troubles(soak, kills):
                     await soak.drop_gateway(rng.uniform(1, TIMER_SECONDS + 1))
             await asyncio.sleep(1)
         if number % 100 == 0:
-            print(f"{number} kills, {soak.counts['games finished']} games finished", flush=True)
+            print(f"{number} kills, {soak.counts['clicks answered']} clicks answered", flush=True)
 
 
 async def measure(kills, seed):
-    async with temporary_host(kind=ForkingHost) as host:
-        soak, started = Soak(host, seed, TABLES), time.monotonic()
+    async with temporary_host(PSTRO, kind=ForkingHost) as host:
+        soak, started = Soak(host, seed, TABLES, NIGHTS, DM_GAMES), time.monotonic()
         try:
             counts = await soak.run(troubles(soak, kills))
         except AssertionError:
             print(*host.log.read_text().splitlines()[-40:], sep="\n")
             raise
-        print(f"Every promise held for {time.monotonic() - started:.0f} s at {TABLES} tables:")
+        places = f"{TABLES} tables, {NIGHTS} nights and {DM_GAMES} DMs"
+        print(f"Every promise held for {time.monotonic() - started:.0f} s at {places}:")
         for name, count in sorted(counts.items()):
             print(f"{count:8,} {name}")
+        print(f"The slowest answer that met no trouble took {soak.slowest_answer:.2f} s.")
 
 
 def main(kills=1000, seed=1):

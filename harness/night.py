@@ -6,7 +6,7 @@ import re
 from bot.actions.night import DOUBLE_TAP_SECONDS
 from harness.loopback_scene import PATIENCE_SECONDS, public
 from harness.process import Party
-from harness.reading import Player
+from harness.reading import Player, points_in
 
 
 class TableParty(Party):
@@ -66,9 +66,10 @@ class Crowd:
         return [message for messages in dms for message in messages if "card.png" in message.files]
 
     def points(self, message=None):
-        """By person, best first."""
-        lines = re.findall(r"<@(\d+)>[^\n·]*· ([\d.]+) point", (message or self.standings).text)
-        return {self.by_id[int(user_id)]: float(points) for user_id, points in lines}
+        """The points in the standings, or in another message, by person and best first."""
+        return {
+            self.by_id[user_id]: points for user_id, points in points_in(message or self.standings).items()
+        }
 
     def party(self, thread, seed=0, memory=1.0):
         return TableParty(self.discord, thread, self.by_id, seed, memory)

@@ -1,50 +1,58 @@
-"""Many tables at once on the real process, while it is killed and Discord fails. A broken promise raises.
+"""The soak: careless people play on the real process while it is killed and Discord fails.
 
-The seed decides what people and Discord do. The dice and the timing are the real process's own.
+A broken promise raises. The seed decides what people and Discord do, but not the dice or the timing.
 """
 
 import asyncio
+import re
 import time
 from collections import Counter
+from contextlib import contextmanager
+from functools import partial
 from math import inf
 from random import Random
 
-from harness.careless import TIMER_SECONDS, CarelessGroup
+from harness.careless import TIMER_SECONDS, CarelessGroup, CarelessLoner, CarelessNight
 from harness.loopback.server import EXEMPT
 from harness.loopback.world import ANSWER_SECONDS
 from harness.loopback_scene import until
-from harness.promises import Witness
+from harness.promises import Witness, judge_answer
 
 LOGIN = {"me", "application", "gateway", "get_commands", "put_commands"}
-IN_PLAY = "|".join(["open_dm", "send", "edit", "delete", *sorted(EXEMPT)])
+IN_PLAY = "|".join(["open_dm", "send", "edit", "delete", "start_thread", "active_threads", *sorted(EXEMPT)])
 OUTAGES = ({"status": 503}, {"reset": True}, {"reset": True, "after": True}, {"status": 502, "html": True})
-HEARD_SECONDS = ANSWER_SECONDS + 1  # an answer that a busy test machine has made late is counted, not failed
-FINISH_SECONDS = 90  # only ever spent by a game that is stuck
+HEARD_SECONDS = 10  # to tell a late answer from none, though either fails
+FINISH_SECONDS = 120  # only ever spent by a game that is stuck
 
 
 class Soak:
-    def __init__(self, host, seed, tables):
-        self.host, self.discord, self.tables = host, host.discord, tables
-        self.counts, self.calm = Counter(), False
+    """Keeps so many tables, nights and DM games going. Each group that finishes is checked and replaced."""
+
+    def __init__(self, host, seed, tables, nights=0, dm_games=0):
+        self.host, self.discord = host, host.discord
+        commands = [*CarelessLoner.AIMS] * dm_games
+        self._kinds = [CarelessGroup] * tables + [CarelessNight] * nights
+        self._kinds += [partial(CarelessLoner, command=command) for command in commands[:dm_games]]
+        self.counts, self.calm, self.slowest_answer = Counter(), False, 0
         self.rng, self._seeds, self._delays = (Random(f"{seed} {use}") for use in range(3))
-        self._witness = Witness(host)
-        self._deaf_until = 0  # inf while a click may go unanswered
+        self._witness, self._groups = Witness(host), set()
+        self._down = []  # [from, until] for each trouble in which a click may go unanswered
         self._timers_run_from = 0
         self._unsettled, self._timeouts = set(), set()
 
     async def run(self, troubles):
-        """`troubles` is a coroutine that calls the methods below. Then every game must come to its end."""
+        """Play while the coroutine `troubles` calls the methods below. Then every game must end."""
         self.discord.undelayed = LOGIN
         self.discord.delay = lambda: self._delays.uniform(0.04, 0.15)  # each way
         await self.host.start()
         try:
             async with asyncio.TaskGroup() as self._tasks:
                 watching = self._tasks.create_task(self._watch())
-                seats = [self._tasks.create_task(self._keep_a_table()) for _ in range(self.tables)]
+                playing = [self._tasks.create_task(self._keep_playing(kind)) for kind in self._kinds]
                 await troubles
                 self.calm, self.discord.delay = True, 0
-                _, stuck = await asyncio.wait(seats, timeout=FINISH_SECONDS)
-                assert not stuck, f"stuck: games {self.host.read('SELECT game_id FROM ledgers')}"
+                _, stuck = await asyncio.wait(playing, timeout=FINISH_SECONDS)
+                assert not stuck, f"stuck: {self._describe_groups()}"
                 watching.cancel()
         except ExceptionGroup as broken:
             raise broken.exceptions[0] from None
@@ -53,48 +61,62 @@ class Soak:
         assert self.host.read("PRAGMA integrity_check") == [("ok",)]
         return self.counts
 
-    async def until_in_play(self, games):
-        """So that the next trouble meets turns that could be lost, however slow the machine."""
-        await until(lambda: len(self._witness.begun) >= games)
+    async def until_in_play(self, *aims):
+        """Wait until a group with each of these aims has a pool, so that a trouble meets real turns."""
+
+        def in_play():
+            rooms = self._witness.rooms_in_play & self._unsettled
+            return Counter(g.aim for g in self._groups if any(room.id in rooms for room in g.game_rooms))
+
+        await until(lambda: Counter(aims) <= in_play())
+
+    def _describe_groups(self):
+        games = self.host.read("SELECT game_id FROM ledgers")
+        shown = [
+            (group.aim, [m.text for room in group.game_rooms for m in room.messages.values()][-8:])
+            for group in self._groups
+        ]
+        return f"games {games}, nights {self.host.read('SELECT id FROM nights')}, showing {shown}"
 
     # Troubles
 
     async def kill(self):
-        self._deaf_until = inf
-        self.host.kill()
-        assert await self.host.exited == -9, self.host.log.read_text()[-4000:]
-        self._look()
-        self._timers_run_from = time.monotonic()
-        # No real start is so quick that it overtakes the last requests of the process before.
-        gate = asyncio.Event()
-        held = self.discord.fail("me", gate=gate)
-        starting = self._tasks.create_task(self.host.start())
-        await until(lambda: not self.discord.arriving)
-        gate.set()
-        await starting
-        self.discord.faults.remove(held)
-        self._recovered("kills")
+        """Kill the bot with SIGKILL, and start it again."""
+        with self._trouble("kills"):
+            self.host.kill()
+            assert await self.host.exited == -9, self.host.log.read_text()[-4000:]
+            self._look()
+            self._timers_run_from = time.monotonic()
+            # No real start is so quick that it overtakes the last requests of the process before.
+            gate = asyncio.Event()
+            held = self.discord.fail("me", gate=gate)
+            starting = self._tasks.create_task(self.host.start())
+            await until(lambda: not self.discord.arriving)
+            gate.set()
+            await starting
+            self.discord.faults.remove(held)
 
     async def outage(self, seconds):
-        self._deaf_until = inf
-        fault = self.discord.fail(IN_PLAY, times=inf, **self.rng.choice(OUTAGES))
-        before = self._timers_run_from
-        await self._allow_no_timeouts(seconds, grace=3)  # a turn may end on a write from just before
-        self._timers_run_from = before
-        self.discord.faults.remove(fault)
-        self._recovered("outages")
+        """Fail every request of a game, in one of the ways in OUTAGES."""
+        with self._trouble("outages"):
+            fault = self.discord.fail(IN_PLAY, times=inf, **self.rng.choice(OUTAGES))
+            before = self._timers_run_from
+            await self._allow_no_timeouts(seconds, grace=3)  # a turn may end on a write from just before
+            self._timers_run_from = before
+            self.discord.faults.remove(fault)
 
     async def drop_gateway(self, seconds):
-        self._deaf_until, gate = inf, asyncio.Event()
-        held = self.discord.fail("socket", gate=gate)
-        await self.discord.drop_gateway()
-        await until(lambda: held.hits)
-        await self._allow_no_timeouts(seconds, grace=1)  # for a commit that was under way
-        self._timers_run_from = time.monotonic()
-        gate.set()
-        await until(self.discord.connected.is_set)
-        self.discord.faults.remove(held)
-        self._recovered("gateway drops")
+        """Close the gateway, and keep the bot from connecting again."""
+        with self._trouble("gateway drops"):
+            gate = asyncio.Event()
+            held = self.discord.fail("socket", gate=gate)
+            await self.discord.drop_gateway()
+            await until(lambda: held.hits)
+            await self._allow_no_timeouts(seconds, grace=1)  # for a commit that was under way
+            self._timers_run_from = time.monotonic()
+            gate.set()
+            await until(self.discord.connected.is_set)
+            self.discord.faults.remove(held)
 
     async def _allow_no_timeouts(self, seconds, grace):
         await asyncio.sleep(grace)
@@ -103,49 +125,66 @@ class Soak:
         await asyncio.sleep(seconds - grace)
         self._look()
 
-    def _recovered(self, trouble):
-        self._deaf_until = time.monotonic()
-        self.counts[trouble] += 1
+    @contextmanager
+    def _trouble(self, name):
+        self._down.append(span := [time.monotonic(), inf])
+        yield
+        span[1] = time.monotonic()
+        self.counts[name] += 1
 
     # People
 
-    async def _keep_a_table(self):
-        while not self.calm:
-            group = CarelessGroup(self, self._seeds.random())
-            while group.room.id not in self._unsettled and not self.calm:
+    async def _keep_playing(self, kind):
+        """Play one group after another until the troubles end, and on until this kind has had a result."""
+        while True:
+            self._groups.add(group := kind(self, self._seeds.random()))
+            while not (self._is_busy(group) or group.has_opened() or self._has_had_enough(group.aim)):
                 await self._step(group)
             while not await self._is_done(group):
                 await self._step(group)
-            self.counts["games finished"] += self._witness.check_group(group)
+            for name, count in self._witness.check_group(group).items():
+                self.counts[f"{name} finished"] += count
+            self._groups.remove(group)
             for room in group.rooms:
                 del self.discord.world.rooms[room.id]
+            if self._has_had_enough(group.aim):
+                return
+
+    def _has_had_enough(self, aim):
+        return self.calm and self.counts[f"{aim} finished"]
 
     async def _step(self, group):
         await self.discord.connected.wait()
         await group.step()
 
+    def _is_busy(self, group):
+        return group.lingering or any(room.id in self._unsettled for room in group.game_rooms)
+
     async def _is_done(self, group):
-        if group.room.id in self._unsettled:
+        if self._is_busy(group):
             return False
         await asyncio.gather(*group.pending)  # a click on its way may yet open a game
         self._look()
-        return group.room.id not in self._unsettled
+        return not self._is_busy(group)
 
     def expect_answer(self, group, interaction):
-        task = self._tasks.create_task(self._check_answer(interaction, time.monotonic()))
+        """Have the soak fail unless the interaction is answered in time. Returns it."""
+        task = self._tasks.create_task(self._check_answer(interaction))
         group.pending.add(task)
         task.add_done_callback(group.pending.discard)
         return interaction
 
-    async def _check_answer(self, interaction, sent_at):
-        await asyncio.wait([interaction.answered], timeout=HEARD_SECONDS)
-        if interaction.kind:
-            self.counts["clicks answered"] += 1
-        elif self._deaf_until >= sent_at:
-            self.counts["clicks lost while down"] += 1
-        else:
-            assert interaction.heard, f"no answer to {interaction.custom_id or 'a command'}"
-            self.counts["clicks answered late, or on a deleted message"] += 1
+    async def _check_answer(self, interaction):
+        await asyncio.wait([interaction.answered], timeout=ANSWER_SECONDS + 0.1)
+        sent = interaction.created
+        met_trouble = any(start <= sent + ANSWER_SECONDS and sent <= end for start, end in self._down)
+        if not met_trouble:
+            await until(
+                lambda: interaction.heard_after is not None or time.monotonic() > sent + HEARD_SECONDS
+            )
+        self.counts[judge_answer(interaction, met_trouble)] += 1
+        if not met_trouble:
+            self.slowest_answer = max(self.slowest_answer, interaction.heard_after)
 
     # The database
 
@@ -155,12 +194,17 @@ class Soak:
             await asyncio.sleep(0.2)
 
     def _look(self):
-        """A timeout is seen after it happened, so a slow machine cannot make a fair one look early."""
+        """Note which rooms still have a game or a night, and check that each new timeout was fair.
+
+        A timeout is seen after it happened, so a slow machine cannot make a fair one look early.
+        """
+        nights = self.host.read("SELECT CAST(snapshot AS TEXT) FROM nights")  # first: they open games
         rows = self.host.read(
             "SELECT channel_id, id, number FROM ledgers CROSS JOIN games ON id = ledgers.game_id"
             " LEFT JOIN moves ON moves.game_id = id AND move LIKE 'time_out%'"
         )
         self._unsettled = {channel_id for channel_id, *_ in rows}
+        self._unsettled |= {int(each) for (night,) in nights for each in re.findall(r"\d{18}", night)}
         if new := {(game, number) for _, game, number in rows if number is not None} - self._timeouts:
             fair = time.monotonic() > self._timers_run_from + TIMER_SECONDS - 0.1
             assert fair, f"a turn was lost to a failure: (game, move) {new}"

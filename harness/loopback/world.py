@@ -82,7 +82,8 @@ class Interaction:
     custom_id: str = ""
     seconds: float | None = None  # until the response
     kind: int | None = None
-    heard: bool = False  # a response arrived, even if it was late or its message had gone
+    heard_after: float | None = None  # seconds until the first response arrived, even if it was refused
+    message_gone: bool = False  # a response came in time, but the clicked message had been deleted
     private: list = field(default_factory=list)
 
     @property
@@ -221,8 +222,8 @@ class World:
 
     def respond(self, token, body, uploads):
         interaction = self.interactions.get(token)
-        if interaction:
-            interaction.heard = True
+        if interaction and interaction.heard_after is None:
+            interaction.heard_after = self.now() - interaction.created
         if interaction and interaction.kind:
             raise ApiError(400, 40060)
         if interaction is None or self.now() - interaction.created > ANSWER_SECONDS:
@@ -235,7 +236,12 @@ class World:
             interaction.original = self._blank(interaction.room, flags, interaction.person.id)
             interaction.room.messages[interaction.original.id] = interaction.original
         elif kind == 7:
-            self.write(self._still_there(interaction.original), body["data"], uploads)
+            try:
+                clicked = self._still_there(interaction.original)
+            except ApiError:
+                interaction.message_gone = True
+                raise
+            self.write(clicked, body["data"], uploads)
         interaction.kind, interaction.seconds = kind, time.perf_counter() - interaction.sent_at
         interaction.answered.set_result(interaction)
         return interaction

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 
 from playwright.async_api import async_playwright
 
@@ -21,12 +21,20 @@ def find_chromium():
 
 
 @asynccontextmanager
-async def open_page(url, size=PHONE, scale=1):
+async def open_window(scale=1):
+    """Launch Chromium, and give a context to open pages in. That takes seconds, so tests share one."""
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=find_chromium(), args=_STAY_OFFLINE)
-        page = await browser.new_page(
-            viewport={"width": size[0], "height": size[1]}, device_scale_factor=scale
-        )
+        yield await browser.new_context(device_scale_factor=scale)
+        await browser.close()
+
+
+@asynccontextmanager
+async def open_page(url, size=PHONE, scale=1, window=None):
+    """Open a page in the window given, or else in a Chromium of its own at this scale."""
+    async with AsyncExitStack() as stack:
+        window = window or await stack.enter_async_context(open_window(scale))
+        page = await stack.enter_async_context(await window.new_page())
+        await page.set_viewport_size({"width": size[0], "height": size[1]})
         await page.goto(url)
         yield page
-        await browser.close()

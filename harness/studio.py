@@ -2,6 +2,7 @@
 
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from io import BytesIO
 from itertools import cycle
 from pathlib import Path
@@ -72,9 +73,9 @@ class Layout:
     table: Rect | None  # round the newest game's public messages, less the line with the bot's name
     buttons: dict  # custom_id: Rect, for all of that table's buttons
 
-    @property
+    @cached_property
     def pool(self):
-        """slot: Rect"""
+        """The Rect of each slot's button, by slot."""
         parts = ((custom_id.split(":"), rect) for custom_id, rect in self.buttons.items())
         return {int(words[-1]): rect for words, rect in parts if words[2] == "flip"}
 
@@ -206,9 +207,13 @@ def _around(rects):
 
 @asynccontextmanager
 async def open_studio(
-    language="en", rng=None, *, nickname="Ola", size=PHONE, scale=1, theme="dark", chat=True
+    language="en", rng=None, *, nickname="Ola", size=PHONE, scale=1, theme="dark", chat=True, window=None
 ):
-    async with open_simulation(language, rng) as simulation, open_page(simulation.url, size, scale) as page:
+    """Run the demo, and open it in a page of this size and theme."""
+    async with (
+        open_simulation(language, rng) as simulation,
+        open_page(simulation.url, size, scale, window) as page,
+    ):
         simulation.env.backend.get_user(simulation.visitor.id).name = nickname
         studio = Studio(simulation, page)
         if chat:

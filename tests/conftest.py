@@ -7,9 +7,11 @@ from functools import cache
 from types import SimpleNamespace
 
 import pytest
+import pytest_asyncio
 
 pytest.register_assert_rewrite("harness")
 
+from harness.browser import open_window
 from harness.forking import ForkingHost
 from harness.loopback_scene import open_loopback_scene
 from harness.markdown_cache import cache_markdown
@@ -100,6 +102,14 @@ async def scene(tmp_path, monkeypatch):
 async def host(tmp_path):
     """A loopback Discord, and a `pstro` process that has yet to be started."""
     async with open_host(tmp_path, ForkingHost) as opened:
+        yield opened
+
+
+@pytest_asyncio.fixture(scope="module", loop_scope="module")
+async def window():
+    """One Chromium for a file's tests, which must then share an event loop."""
+    async with open_window() as opened:
+        await opened.new_page()  # a blank tab, or the window would close and be built again for each test
         yield opened
 
 

@@ -15,15 +15,19 @@ from harness.reading import Channel, Player, face_of
 from harness.simcord_scene import seen
 from harness.studio import Studio, open_studio
 
+pytestmark = pytest.mark.asyncio(loop_scope="module")
 needs_chromium = pytest.mark.skipif(
     not find_chromium() and not os.environ.get("CI"), reason="needs Chromium on PATH or in CHROMIUM"
 )
 
 
 @needs_chromium
-async def test_a_visitor_plays_a_whole_game_against_the_computer():
+async def test_a_visitor_plays_a_whole_game_against_the_computer(window):
     expect.set_options(timeout=30_000)
-    async with open_simulation("en", Random(3)) as simulation, open_page(simulation.url) as page:
+    async with (
+        open_simulation("en", Random(3)) as simulation,
+        open_page(simulation.url, window=window) as page,
+    ):
         await simulation.start_game(computers=1, level="easy", variant="easy")
         outside = []
         page.on("request", lambda r: r.url.startswith(("http://127.0.0.1", "blob:")) or outside.append(r.url))
@@ -110,8 +114,11 @@ async def type_command(page, name):
 
 
 @needs_chromium
-async def test_the_hourglass_tells_the_true_time():
-    async with open_simulation("en", Random(3)) as simulation, open_page(simulation.url) as page:
+async def test_the_hourglass_tells_the_true_time(window):
+    async with (
+        open_simulation("en", Random(3)) as simulation,
+        open_page(simulation.url, window=window) as page,
+    ):
         await simulation.start_game(computers=1, hourglass=100, turn_timer=600)
         await simulation.advance(70)  # a visitor who reads the lobby first
         await page.get_by_role("button", name="Begin").click()
@@ -124,8 +131,11 @@ async def test_the_hourglass_tells_the_true_time():
 
 
 @needs_chromium
-async def test_the_card_and_the_board_are_in_the_dm_which_is_marked_until_it_is_read():
-    async with open_simulation("en", Random(3)) as simulation, open_page(simulation.url) as page:
+async def test_the_card_and_the_board_are_in_the_dm_which_is_marked_until_it_is_read(window):
+    async with (
+        open_simulation("en", Random(3)) as simulation,
+        open_page(simulation.url, window=window) as page,
+    ):
         await simulation.start_game(computers=1, variant="easy")
         await expect(tab(page, "DM with Pstro")).to_have_accessible_name("DM with Pstro")
         await page.get_by_role("button", name="Begin").click()
@@ -157,8 +167,8 @@ async def test_the_card_and_the_board_are_in_the_dm_which_is_marked_until_it_is_
 
 
 @needs_chromium
-async def test_commands_buttons_links_and_mentions_work_in_every_place():
-    async with open_simulation("en") as simulation, open_page(simulation.url) as page:
+async def test_commands_buttons_links_and_mentions_work_in_every_place(window):
+    async with open_simulation("en") as simulation, open_page(simulation.url, window=window) as page:
         bot, heard, threads = simulation.env.bot, [], []
         dm, timeline = simulation.visitor.user.dm_channel, page.locator("#channel-timeline")
 
@@ -213,7 +223,7 @@ async def test_commands_buttons_links_and_mentions_work_in_every_place():
             await expect(timeline.get_by_text("Waved")).to_be_visible()
         places = [simulation.channel.id, threads[0].id, dm.id]
         assert heard == [(kind, place) for kind in ("command", "click") for place in places]
-        assert page.context.pages == [page]
+        assert window.pages[1:] == [page]  # after the blank tab
         assert page.url == simulation.url
 
         await tab(page, "Table 1").click()
@@ -226,8 +236,8 @@ async def test_commands_buttons_links_and_mentions_work_in_every_place():
 
 
 @needs_chromium
-async def test_the_studio_measures_a_table_at_the_foot_of_a_full_channel_in_either_theme():
-    async with open_studio(rng=Random(1)) as studio:
+async def test_the_studio_measures_a_table_at_the_foot_of_a_full_channel_in_either_theme(window):
+    async with open_studio(rng=Random(1), window=window) as studio:
         assert await studio.page.locator("#channel-timeline").evaluate("view => view.scrollTop") > 0
         await studio.advance(86_400)  # longer than SimCord keeps an idle page
         await studio.command("start")

@@ -22,9 +22,12 @@ from harness.playthrough import steps_of
 from harness.reading import LoadedDice, Player
 from harness.studio import open_studio
 
-pytestmark = pytest.mark.skipif(
-    not find_chromium() and not os.environ.get("CI"), reason="needs Chromium on PATH or in CHROMIUM"
-)
+pytestmark = [
+    pytest.mark.asyncio(loop_scope="module"),
+    pytest.mark.skipif(
+        not find_chromium() and not os.environ.get("CI"), reason="needs Chromium on PATH or in CHROMIUM"
+    ),
+]
 
 FRIENDS = ("Bartek", "Celina", "Aleksandra")
 DRIFT = 10  # px that a labelled button may give way to a face-up token
@@ -85,9 +88,9 @@ async def steps(studio, seed):
     ],
 )
 async def test_the_pool_holds_still_and_no_button_takes_the_place_of_the_one_pressed(
-    language, friends, options
+    window, language, friends, options
 ):
-    async with open_studio(language, LoadedDice(5)) as studio:
+    async with open_studio(language, LoadedDice(5), window=window) as studio:
         await begin(studio, FRIENDS[:friends], **options)
         first = before = await studio.measure()
         columns = [middle(first.pool[column]) for column in range(5)]
@@ -154,8 +157,8 @@ async def too_long(studio, lines):
 
 
 @pytest.mark.parametrize("language", ["en", "pl"])
-async def test_every_line_of_the_panel_fits_with_names_of_ten_letters(language):
-    async with open_studio(language, chat=False) as studio:
+async def test_every_line_of_the_panel_fits_with_names_of_ten_letters(window, language):
+    async with open_studio(language, chat=False, window=window) as studio:
         people = [studio.add_friend(name).id for name in ("Aleksandra", "Bartłomiej")]
         lines = every_line(language, people, studio.simulation.env.bot.user.id)
         control = "This one is too long for a phone, which shows that the measuring works."

@@ -352,12 +352,13 @@ class CarelessLoner(Careless):
         return self._game.id
 
     async def _open(self):
-        return await self._ask_for(self.command)
+        """Ask for the daily deal on the server, so that Share has a channel to post in."""
+        return await self._ask_for(self.command, self.room if self.command == "daily" else None)
 
-    async def _ask_for(self, command):
+    async def _ask_for(self, command, room=None):
         if command == "start":
             return await self._slash(self.person, self.dm, "start", **QUICK_GAME)
-        return await self._slash(self.person, self.rng.choice([self.room, self.room, self.dm]), command)
+        return await self._slash(self.person, room or self.rng.choice([self.room, self.dm]), command)
 
     async def move(self):
         if not self.lingering:

@@ -123,12 +123,14 @@ class Careless:
             self._changed_at = time.monotonic()
             self._remembered.append(click)
             return await self._click(*click)
-        if not self.has_opened():
-            return await self._open()
-        if time.monotonic() > self._changed_at + 2:
-            self._changed_at = time.monotonic()
-            return await self.rng.choice([self.repost, self.stray])()
-        return None
+        if self.has_opened():
+            patience, remedies = 2, [self.repost, self.stray]
+        else:  # it may be open after all, with a lobby that was deleted before they saw it
+            patience, remedies = 0.5, [self._open, self._open, self.repost]
+        if time.monotonic() < self._changed_at + patience:
+            return None
+        self._changed_at = time.monotonic()
+        return await self.rng.choice(remedies)()
 
     async def double_tap(self):
         if click := self._sensible_click():
@@ -251,8 +253,13 @@ class CarelessGroup(Careless):
         return await self._slash(self._anyone(), self.room, "start", **QUICK_GAME)
 
     async def move(self):
-        if self.soak.calm and any(m.text.count("🤖") > 1 for m in self._game.look().having("board")):
-            return await self._go_home()  # computers keep to the channel's rate limit, and would take minutes
+        """After the troubles, leave a game of several computers, which would take minutes.
+
+        They still click now and then, since an ending that Discord refused waits for a click.
+        """
+        slow = self.soak.calm and any(m.text.count("🤖") > 1 for m in self._game.look().having("board"))
+        if slow and self.rng.random() < 0.8:
+            return await self._go_home()
         return await super().move()
 
     async def _go_home(self):

@@ -4,8 +4,6 @@ A channel is pinned to its bottom, so the panel has one height from the first tu
 pool would move. Each action has a place of its own, so that a double tap never lands on another.
 """
 
-from functools import partial
-
 from bot.game.pieces import COLOURS, Luck, Token
 from bot.game.state import Step
 from bot.game.view import PublicSeat, View
@@ -55,9 +53,11 @@ def _rows(view: TableView, game: View, t: Voice) -> list[list[Part]]:
     if playing and game.step is Step.DECLARE and not aiming:
         return [*_colour_rows(view, len(words.rows_of(seat.board)), t), last_row]
 
-    fields = partial(buttons.PLACE_MULTI, view.id) if aiming else partial(buttons.PLACE, *step)
+    def field_id(field: int) -> str:
+        return buttons.PLACE_MULTI(view.id, field) if aiming else buttons.PLACE(*step, field)
+
     usable = playing and (aiming or game.hand is not None)
-    rows = field_rows(seat.board, fields, view.options.coordinates, disabled=not usable)
+    rows = field_rows(seat.board, field_id, view.options.coordinates, disabled=not usable)
     if seat.kept:
         label = f"{seat.kept}🌈" if seat.kept > 1 else "🌈" + t("Multi")
         under_the_finger = game.step is Step.GUESS and len(rows) == 2  # a colour's button has just been here

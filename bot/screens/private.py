@@ -47,8 +47,8 @@ def board(frame: Frame, tokens: Board, kept: int, aiming: bool, own_card: Card |
         advice = t("**Tap a field** for your 🌈 Multi.")
     else:
         advice = "-# " + t("When you hold a token, tap an empty field to put it there.")
-    field = buttons.PLACE_MULTI if aiming else buttons.FILL_FIELD
-    rows = field_rows(tokens, partial(field, frame.game_id), frame.coordinates)
+    field_id = buttons.PLACE_MULTI if aiming else buttons.FILL_FIELD
+    rows = field_rows(tokens, lambda field: field_id(frame.game_id, field), frame.coordinates)
     if kept and None in tokens:
         rows[0].append(button(buttons.AIM_MULTI(frame.game_id), t("Place a Multi"), "🌈", disabled=aiming))
     if aiming:
@@ -65,7 +65,9 @@ def board(frame: Frame, tokens: Board, kept: int, aiming: bool, own_card: Card |
 
 def last_board(frame: Frame, tokens: Board, why: str, t: Voice) -> Screen:
     """Draw the board of someone who has left, or whose game is over."""
-    rows = field_rows(tokens, partial(buttons.FILL_FIELD, frame.game_id), frame.coordinates, disabled=True)
+    rows = field_rows(
+        tokens, lambda n: buttons.FILL_FIELD(frame.game_id, n), frame.coordinates, disabled=True
+    )
     return stacked(text(t("**Your board**"), why), *starmap(row, filter(None, [*rows, _way_back(frame, t)])))
 
 

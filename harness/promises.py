@@ -42,7 +42,7 @@ class Witness:
         self._up = defaultdict(set)  # game: the slots that were not face down when last shown
         self._flips = defaultdict(Counter)  # game: how often each slot was shown to be turned
         self._fields = defaultdict(dict)  # (game, DM): the tokens that its board has shown
-        self._cards = set()  # (game, DM)
+        self._cards = set()  # (game, DM), or (game, user) for a card fetched with Show my card
         self._games = defaultdict(set)  # room: the games whose hourglass, pool or result it has shown
         self._tries = defaultdict(set)  # DM: (day, game) for each daily deal that it has shown
         self._undone = []
@@ -52,7 +52,7 @@ class Witness:
     def _see(self, message):
         game, room = game_of(message), message.channel_id
         if "card.png" in message.files or message.buttons("ready"):
-            self._cards.add((game, room))
+            self._cards.add((game, message.reader if message.private else room))
         if message.buttons("flip", enabled=True):  # at the end all are turned up
             self.rooms_in_play.add(room)
             for slot, face in _faces(message, "flip"):
@@ -112,7 +112,8 @@ class Witness:
                     assert EMOJI.get(seat.board[field]) == face, f"game {state.id}: a placed token is lost"
                 assert player.user_id in group.asked_to_leave or not seat.left, f"game {state.id}: thrown out"
                 # With no DM they need not ask for it, and who says Ready has had it one way or the other.
-                had_it = (state.id, dm.id) in self._cards or player.ready or dm.closed or seat.left
+                shown = self._cards & {(state.id, dm.id), (state.id, player.user_id)}
+                had_it = shown or player.ready or dm.closed or seat.left
                 assert had_it, f"game {state.id}: someone never got their card"
 
     def _check_records(self, user_id, games):

@@ -1,6 +1,7 @@
 """The pictures of a game: a card, the result, and the pool turned face up."""
 
 from collections.abc import Collection
+from functools import lru_cache
 
 from bot.game.pieces import COLOURS, Card
 from bot.game.scoring import standings
@@ -10,6 +11,7 @@ from bot.pictures.canvas import BACK, CHALK, DARK_FELT, GOLD, PAPER, Canvas
 from bot.pictures.shapes import PAINT
 
 
+@lru_cache(maxsize=64)  # a card is often drawn again: for Show my card, or when its clock changes
 def draw_card(card: Card) -> bytes:
     canvas = Canvas(540, 620)
     for index, (letter, colour) in enumerate(zip("PSTRO!", COLOURS, strict=True)):

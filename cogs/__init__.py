@@ -1,9 +1,9 @@
-"""discord.py extensions. Each parses interactions and calls an action: no rules and no SQL."""
+"""discord.py extensions. They turn interactions into actions, and servers.py follows gateway events."""
 
 EXTENSIONS = (
     "cogs.tables",
     "cogs.turns",
-    "cogs.alone",
+    "cogs.solo",
     "cogs.night",
     "cogs.guide",
     "cogs.results",

@@ -46,7 +46,7 @@ class _InteractionRequest(Request):
         self._interaction = interaction
 
     @property
-    def on_private_message(self) -> bool:
+    def on_ephemeral_message(self) -> bool:
         return self._interaction.message is not None and self._interaction.message.flags.ephemeral
 
     def may(self, permission: str) -> bool:

@@ -1,24 +1,15 @@
-"""Follows what happens to servers and channels, and deletes expired data every six hours."""
-
-import logging
+"""Follows what happens to the servers and channels that games and nights are in."""
 
 import discord
 from discord.ext import commands
 
 from bot.app.wiring import App
-from bot.clock import Timer
-from bot.engine.store import StoreFailed
 from cogs.interactions import app_of
-
-log = logging.getLogger(__name__)
-
-TIDY_EVERY_SECONDS = 6 * 3600
 
 
 class Servers(commands.Cog):
     def __init__(self, client: discord.Client) -> None:
         self._client = client
-        self._next_tidy: Timer | None = None
 
     @property
     def _app(self) -> App:
@@ -28,7 +19,7 @@ class Servers(commands.Cog):
     async def on_ready(self) -> None:
         for guild in self._client.guilds:
             self._app.presence.set_guild(guild.id, up=not guild.unavailable)
-        self._start_tidying()
+        self._app.keep_tidy()
 
     @commands.Cog.listener()
     async def on_guild_unavailable(self, guild: discord.Guild) -> None:
@@ -58,29 +49,8 @@ class Servers(commands.Cog):
                 self._app.display.of(running).lose_channel()
         await self._app.eraser.note_departure(guild.id, self._app.clock.time_of_day())
 
-    async def cog_unload(self) -> None:
-        if self._next_tidy:
-            self._next_tidy.cancel()
-
-    def _start_tidying(self) -> None:
-        app = self._app
-        if self._next_tidy:
-            self._next_tidy.cancel()
-        if not app.services.closing:
-            self._next_tidy = app.clock.call_at(app.clock.now() + TIDY_EVERY_SECONDS, self._start_tidying)
-            app.tasks.spawn(self._tidy())
-
-    async def _tidy(self) -> None:
-        eraser, now = self._app.eraser, self._app.clock.time_of_day()
-        try:
-            await eraser.reconcile({guild.id for guild in self._client.guilds}, now)
-            await eraser.purge_expired(now)
-            await eraser.wipe_traces()
-        except StoreFailed as failure:
-            log.error("old data could not be deleted, and waits for the next attempt: %s", failure)
-
     def _lose_channel(self, channel_id: int) -> None:
-        for registry in (self._app.tables, self._app.nights):
+        for registry in self._app.registries:
             if running := registry.in_channel(channel_id):
                 self._app.display.of(running).lose_channel()
 

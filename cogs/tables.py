@@ -29,8 +29,8 @@ class TableCommands(PstroCog):
         bind(buttons.ASK_WHOM_TO_REMOVE, seating.ask_whom_to_remove),
         bind(buttons.REMOVE_PERSON, seating.remove_person),
         bind(buttons.REMATCH, opening.rematch),
-        bind(buttons.LEAVE, managing.leave_lobby),
-        bind(buttons.QUIT, managing.confirm_leaving),
+        bind(buttons.LEAVE_LOBBY, managing.leave_lobby),
+        bind(buttons.CONFIRM_LEAVE, managing.confirm_leaving),
         bind(buttons.STOP, managing.stop),
     )
 

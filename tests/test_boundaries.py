@@ -17,7 +17,7 @@ from bot.game.rulings import RULINGS, Rulings
 from bot.game.state import Face
 from bot.screens import buttons
 from bot.screens.layout import table_layout
-from bot.screens.messages import MessageKey, MessageKind, Readers
+from bot.screens.messages import MessageKey, MessageKind, PrivateDelivery
 from bot.table.options import Language
 from bot.table.visibility import own_cards, table_view
 from cogs import EXTENSIONS
@@ -42,7 +42,7 @@ def test_no_screen_is_given_anything_that_depends_on_anothers_secret(kind, playe
             for kind in (MessageKind.CARD, MessageKind.BOARD)
             for seat in (0, 1)
         }
-        screens = table_layout(table_view(state), own_cards(state, -1), 9, Readers(opened)).screens
+        screens = table_layout(table_view(state), own_cards(state, -1), 9, PrivateDelivery(opened)).screens
         theirs = {MessageKey(kind, 1) for kind in (MessageKind.DM, MessageKind.CARD, MessageKind.BOARD)}
         return {key: arguments_of(screen) for key, screen in screens.items() if key not in theirs}
 

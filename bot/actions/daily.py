@@ -3,7 +3,7 @@
 import logging
 from datetime import date
 
-from bot.actions import alone
+from bot.actions import dm_games
 from bot.actions.finding import played_game
 from bot.actions.gate import one_at_a_time
 from bot.actions.request import Request
@@ -24,10 +24,10 @@ log = logging.getLogger(__name__)
 @one_at_a_time
 async def play(request: Request, coordinates: bool = False) -> None:
     """Begin today's try, bring back the one under way, or show how today's went."""
-    app, user_id, dm = request.app, request.user_id, await alone.find_dm(request)
+    app, user_id, dm = request.app, request.user_id, await dm_games.find_dm(request)
     table, today = app.tables.in_channel(dm.channel_id), app.clock.today()
     if table and isinstance(table.state.kind, DailyDeal):
-        await alone.bring_back(request, table, screens_of(table.state.kind).asked_again(request.t))
+        await dm_games.bring_back(request, table, screens_of(table.state.kind).asked_again(request.t))
     elif await app.daily.has_tried(user_id, today):
         await request.reply.tell(await _outcome(request, today))
     else:
@@ -35,7 +35,7 @@ async def play(request: Request, coordinates: bool = False) -> None:
         origin = None if request.venue.in_dm else request.venue
         computer = computers_score(seed)
         kind = DailyDeal(dm, request.language, coordinates, seed, today, streak, computer, origin)
-        await alone.open_game(request, kind)
+        await dm_games.open_game(request, kind)
 
 
 async def _outcome(request: Request, day: date) -> Screen:
@@ -57,7 +57,7 @@ async def share(request: Request, game_id: int) -> None:
         raise Refused(RequestRefusal.DID_NOT_PLAY)
     venue = deal.origin if request.venue.in_dm else request.venue
     own = await app.daily.try_of(request.user_id, deal.day)
-    recent = (app.clock.today() - deal.day).days <= 1  # later, they may no longer belong there
+    recent = (app.clock.today() - deal.day).days <= 1  # later, they may have left that server
     if own and recent and not own.shared and venue:
         try:
             screen = daily.shared(view, deal, game, t)
@@ -72,7 +72,7 @@ async def share(request: Request, game_id: int) -> None:
 
 
 async def require_day_over(request: Request, day: date) -> None:
-    """Keep another's try from someone who could still use it to win their own."""
+    """Refuse the replay of another's try until its day and the asker's own try are over."""
     own = await request.app.daily.try_of(request.user_id, day)
     table = request.app.tables.get(own.game_id) if own else None  # a try may go on past midnight
     if request.app.clock.today() <= day or (table and not table.state.over):

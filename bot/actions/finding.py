@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from bot.actions.request import Declined, Request
+from bot.actions.request import RefusedWithText, Request
 from bot.delivery.failures import Cause
 from bot.engine.running import AnyRunning
 from bot.game.moves import Refusal, Refused
@@ -75,10 +75,10 @@ def require_usable_channel(request: Request, table: Table | None = None) -> None
         invite = N_(
             "This server has my commands, but I am not in it. Someone who manages it can add me: {link}"
         )
-        raise Declined(t(invite, link=f"<{channel.invite_link}>"))
+        raise RefusedWithText(t(invite, link=f"<{channel.invite_link}>"))
     if missing := [name for name in channel.missing if not (table and name == "attach_files")]:
         paused = f"{t('The game is paused.')} " if table and table.state.paused else ""
-        raise Declined(paused + answers.missing_permissions(missing, t))
+        raise RefusedWithText(paused + answers.missing_permissions(missing, t))
     if channel.locked:
         raise Refused(RequestRefusal.THREAD_LOCKED)
 

@@ -9,7 +9,7 @@ from contextlib import nullcontext
 from enum import Enum
 from typing import TypeVar, TypeVarTuple
 
-from bot.actions.request import Declined, Request
+from bot.actions.request import RefusedWithText, Request
 from bot.engine.store import StoreFailed
 from bot.game.moves import Refusal, Refused
 from bot.screens import answers
@@ -24,7 +24,7 @@ _Action = TypeVar("_Action", bound=Callable[..., Awaitable[None]])
 _COSTS: dict[object, float] = {}  # by action, as shares of an ordinary one's
 _ONE_AT_A_TIME: set[object] = set()
 
-# Each answer is a message under the pool, which pushes it up. These are not worth that twice.
+# Mis-taps are explained only once to each player, since every answer pushes the pool up.
 _MIS_TAPS = {
     *(Refusal.NOT_YOUR_TURN, Refusal.REVEALING, Refusal.TOKEN_IN_HAND, Refusal.NAME_A_COLOUR),
     *(Refusal.SLOT_EMPTY, Refusal.ALREADY_PICKED, Refusal.NEEDS_FACE_DOWN, Refusal.FIELD_TAKEN),
@@ -38,7 +38,7 @@ def unlimited(action: _Action) -> _Action:
     return action
 
 
-def light(action: _Action) -> _Action:
+def lightly_throttled(action: _Action) -> _Action:
     """Throttle an action less, because a person does it many times in a row."""
     _COSTS[action] = 1 / 8
     return action
@@ -55,7 +55,7 @@ async def perform(
 ) -> None:
     """Run an action, and turn whatever goes wrong in it into a private sentence."""
     try:
-        if request.app.services.closing:
+        if request.app.services.shutting_down:
             raise Refused(RequestRefusal.RESTARTING)
         if cost := _COSTS.get(action, 1):
             request.throttle(cost)
@@ -66,7 +66,7 @@ async def perform(
             await request.reply.acknowledge()
         else:
             await request.say(answers.refusal(refused.reason, request.t))
-    except Declined as declined:
+    except RefusedWithText as declined:
         await request.say(declined.sentence)
     except StoreFailed as failure:
         log.error("the database failed: %s", failure)

@@ -9,7 +9,7 @@ from bot.screens.answers import RequestRefusal
 async def rules(request: Request, page: int = 0) -> None:
     if page >= rulebook.PAGES:
         raise Refused(RequestRefusal.UNKNOWN_BUTTON)
-    await request.reply.turn_page(rulebook.page(page, request.t))
+    await request.reply.replace_or_tell(rulebook.page(page, request.t))
 
 
 async def privacy(request: Request) -> None:

@@ -72,7 +72,7 @@ async def _leave_game(request: Request, table: Table, *, accepts_cost: bool) -> 
     if agreed:
         await request.conclude(request.t("You have left this game."))
     else:
-        await request.reply.turn_page(_cost_of_leaving(request, table.state))
+        await request.reply.replace_or_tell(_cost_of_leaving(request, table.state))
 
 
 def _cost_of_leaving(request: Request, state: TableState) -> Screen:
@@ -85,7 +85,7 @@ def _cost_of_leaving(request: Request, state: TableState) -> Screen:
         question = t("Leave this game? It counts as a loss, and your rating will fall.")
     else:
         question = t("Leave this game? It counts as a loss.")
-    confirm = buttons.QUIT(state.id, int(state.leaving_costs))
+    confirm = buttons.CONFIRM_LEAVE(state.id, int(state.leaving_costs))
     return answers.confirmation(question, t("Leave the game"), confirm, t)
 
 

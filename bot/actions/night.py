@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bot.actions.finding import require_usable_channel, show_or_refuse
 from bot.actions.gate import one_at_a_time
-from bot.actions.request import Declined, Request
+from bot.actions.request import RefusedWithText, Request
 from bot.game.moves import Refused
 from bot.night import people, rounds
 from bot.night.night import Night
@@ -52,10 +52,10 @@ def _require_threads(request: Request) -> None:
     channel, t = request.channel, request.t
     why = t("Each table of a game night needs a thread.")
     if not channel.holds_threads:
-        raise Declined(f"{why} {t(RequestRefusal.NO_THREADS_HERE.value)}")
+        raise RefusedWithText(f"{why} {t(RequestRefusal.NO_THREADS_HERE.value)}")
     if channel.missing_for_threads:
         missing = dict.fromkeys((*channel.missing, *channel.missing_for_threads))
-        raise Declined(f"{why} {answers.missing_permissions(missing, t)}")
+        raise RefusedWithText(f"{why} {answers.missing_permissions(missing, t)}")
 
 
 # Buttons
@@ -76,7 +76,7 @@ async def _click_at_standings(request: Request, night_id: int) -> AsyncIterator[
     """Lend a draft for a click on the lobby or the standings, then redraw them in the response."""
     night, clicked = _unfinished_night(request, night_id), request.reply.message_id
     messages = request.app.display.of(night)
-    if clicked is None or request.on_private_message:
+    if clicked is None or request.on_ephemeral_message:
         raise Refused(RequestRefusal.UNKNOWN_BUTTON)
     if messages.identify(clicked) is MessageKind.OLD:
         raise Refused(RequestRefusal.OLD_COPY)
@@ -173,7 +173,7 @@ async def stop(request: Request, night_id: int) -> None:
 
 
 def night_meant(request: Request) -> Night | None:
-    """Find the night that a command is about. Beside a game, it is so only for those in the night alone."""
+    """Find the night that a command means. Where a game runs too, only for members not in that game."""
     app, user_id, here = request.app, request.user_id, request.venue.channel_id
     night, table = app.nights.in_channel(here), app.tables.in_channel(here)
     if table is None:  # one that is over stays for as long as its 🏆 cannot be posted

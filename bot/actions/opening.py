@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.actions import alone, data
+from bot.actions import data, dm_games
 from bot.actions.finding import finished_game, played_game, require_usable_channel, why_not_shown
 from bot.actions.gate import one_at_a_time
-from bot.actions.request import Declined, Request
+from bot.actions.request import RefusedWithText, Request
 from bot.computer.memory import Level
 from bot.delivery.direct import open_thread
 from bot.delivery.failures import Cause, Failure
@@ -31,8 +31,8 @@ async def start(request: Request, given: Choices, computers: int) -> None:
     computer = Computer(options.level or Level.NORMAL)
     rivals = [computer] * computers
     if request.venue.in_dm:
-        await alone.open_game(
-            request, PrivateGame(await alone.find_dm(request), options), rivals or [computer]
+        await dm_games.open_game(
+            request, PrivateGame(await dm_games.find_dm(request), options), rivals or [computer]
         )
     else:
         await _open_lobby(request, ServerGame(request.venue, options), [request.person, *rivals])
@@ -45,8 +45,8 @@ async def rematch(request: Request, game_id: int) -> None:
     computers = [player for player in state.players if isinstance(player, Computer)]
     series = series_after(state.kind.series, state.players, game)
     if state.venue.in_dm:  # after a game for one, it is a first game against the easy computer
-        private = PrivateGame(await alone.find_dm(request), state.options, series if computers else None)
-        await alone.open_game(request, private, computers or [Computer(Level.EASY)])
+        private = PrivateGame(await dm_games.find_dm(request), state.options, series if computers else None)
+        await dm_games.open_game(request, private, computers or [Computer(Level.EASY)])
         return
     person = replace(request.person, helped=game.seats[seat].helped)
     async with request.app.locks.named(("rematch", game_id)):  # of two at once, the second joins the first
@@ -102,7 +102,7 @@ async def _open_lobby(request: Request, kind: ServerGame, players: Sequence[Play
             if not draft.state.present:  # a game that everyone has left waiting gives way (H13)
                 draft.close(Closing.ABANDONED)
         if no_thread and not other.state.over:
-            raise Declined(f"{t(TableRefusal.CHANNEL_BUSY.value)} {no_thread}")
+            raise RefusedWithText(f"{t(TableRefusal.CHANNEL_BUSY.value)} {no_thread}")
     table = await _open_here(request, kind, players)
     if no_thread and kind.options.thread:
         await request.say(no_thread)
@@ -113,7 +113,7 @@ async def _open_here(request: Request, kind: ServerGame, players: Sequence[Playe
     table = await request.app.tables.open(lobby.new_lobby(kind, players, request.app.clock.now()))
     messages = request.app.display.of(table)
     if request.channel.private_thread:
-        # A response would get through even if the bot is not in the thread, and nothing after it.
+        # Post to the channel as a test: a response gets through even if the bot is not in the thread.
         if cause := await messages.show():
             messages.lose_channel()
             raise why_not_shown(request, cause)

@@ -1,18 +1,20 @@
 """Stepping through a finished game."""
 
 from bot.actions import daily
-from bot.actions.gate import light
+from bot.actions.gate import lightly_throttled
 from bot.actions.request import Request
 from bot.game.moves import Refused
 from bot.screens import replay
 from bot.screens.answers import RequestRefusal
-from bot.screens.buttons import Way
+from bot.screens.buttons import ReplayButton
 from bot.table.kinds import DailyDeal
 from bot.table.visibility import table_view
 
 
-@light
-async def show(request: Request, game_id: int, step: int | None = None, _way: Way | None = None) -> None:
+@lightly_throttled
+async def show(
+    request: Request, game_id: int, step: int | None = None, _way: ReplayButton | None = None
+) -> None:
     """Show one step in the private message, or with no step open that message."""
     state = await request.app.games.load_finished(game_id)
     if state is None:
@@ -26,5 +28,5 @@ async def show(request: Request, game_id: int, step: int | None = None, _way: Wa
     if moments is None:
         raise Refused(RequestRefusal.NO_REPLAY)
     screen = replay.step(table_view(state), moments, min(step or 0, len(moments) - 1), seat, request.t)
-    in_place = step is not None and request.on_private_message
+    in_place = step is not None and request.on_ephemeral_message
     await (request.reply.update(screen) if in_place else request.reply.tell(screen))

@@ -17,8 +17,8 @@ from bot.table.players import Person
 from bot.table.refusals import TableRefusal
 
 
-class Declined(Exception):
-    """A refusal whose reason takes more than the fixed sentence that `Refused` has."""
+class RefusedWithText(Exception):
+    """A refusal whose sentence is built at run time. `Refused` carries only fixed sentences."""
 
     def __init__(self, sentence: str) -> None:
         self.sentence = sentence
@@ -76,7 +76,7 @@ class Request(ABC):
 
     async def conclude(self, sentence: str) -> None:
         """Answer privately, in place of the question whose button was pressed, if there was one."""
-        await self.reply.turn_page(Screen([text(sentence)]))
+        await self.reply.replace_or_tell(Screen([text(sentence)]))
 
     # These are looked up only when they are needed, which a move never does.
 
@@ -90,7 +90,7 @@ class Request(ABC):
 
     @property
     @abstractmethod
-    def on_private_message(self) -> bool: ...
+    def on_ephemeral_message(self) -> bool: ...
 
     @property
     @abstractmethod

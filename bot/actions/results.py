@@ -27,4 +27,4 @@ async def show_stats(request: Request, user_id: int) -> None:
 
 async def leaderboard(request: Request, page: int = 0) -> None:
     board = await request.app.results.leaderboard(request.require_server().guild_id, request.user_id, page)
-    await request.reply.turn_page(stats.leaderboard(board, request.t))
+    await request.reply.replace_or_tell(stats.leaderboard(board, request.t))

@@ -1,6 +1,7 @@
 """The hourglass, the moves, and a player's private card and board."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
 from bot.actions.finding import PlayerEdit, change_unless_away, click_at_table, unpaused_table
@@ -23,7 +24,7 @@ async def ready(request: Request, game_id: int) -> None:
     """Say that a player is ready. One who has not seen their card is shown it, or they would play blind."""
     table = await unpaused_table(request, game_id)
     seat = play.studying_seat(table.draft(), request.user_id)
-    if _is_private(request, table):
+    if _is_own_card_or_board(request, table):
         async with table.change() as draft:
             play.ready(draft, request.user_id, on_card=True)
         await request.app.display.of(table).answer_click(request.reply)
@@ -98,7 +99,7 @@ async def _click_on_either_board(request: Request, game_id: int, edit: PlayerEdi
         edit(draft, user_id, argument)
 
     table = await unpaused_table(request, game_id)
-    if _is_private(request, table):
+    if _is_own_card_or_board(request, table):
         await _click_on_board(request, table, edit, argument)
     else:
         await click_at_table(request, game_id, as_the_mover)
@@ -111,9 +112,9 @@ async def _click_on_board(request: Request, table: Table, edit: PlayerEdit[T], a
     await request.app.display.of(table).answer_click(request.reply, board if in_channel else None)
 
 
-def _is_private(request: Request, table: Table) -> bool:
+def _is_own_card_or_board(request: Request, table: Table) -> bool:
     """Say whether the clicked message is the player's own card or board."""
-    if request.on_private_message or request.venue != table.state.venue:
+    if request.on_ephemeral_message or request.venue != table.state.venue:
         return True
     clicked = request.reply.message_id
     return clicked is not None and request.app.display.of(table).identify(clicked) is MessageKind.DM
@@ -138,7 +139,9 @@ async def _show_privately(
     """Answer with the player's card or board. `seat` finds their seat, and refuses at the wrong time."""
     table = await unpaused_table(request, game_id)
     if play.is_away(table.state, request.user_id):
-        await change_unless_away(request, table, lambda _draft, _user_id: None)
+        with suppress(Refused):  # another click has just brought them back
+            async with table.change() as draft:
+                play.come_back(draft, request.user_id)
     key = MessageKey(kind, seat(table.draft(), request.user_id))
     if not await request.app.display.of(table).answer_with(key, request.reply, request.language):
         seat(table.draft(), request.user_id)  # the hourglass may have ended meanwhile

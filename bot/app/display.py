@@ -11,28 +11,30 @@ from bot.delivery.services import DeliveryServices
 from bot.delivery.tracker import Tracker
 from bot.engine.running import AnyRunning
 from bot.night.night import Night, NoThread
-from bot.night.state import Obstacle
+from bot.night.state import NightState, Obstacle
 from bot.screens.layout import table_layout
-from bot.screens.messages import Layout, Readers
+from bot.screens.messages import Layout, PrivateDelivery
 from bot.screens.night import night_layout, thread_name
-from bot.table.table import Table
+from bot.table.state import TableState
 from bot.table.visibility import own_cards, table_view
 
 log = logging.getLogger(__name__)
 
 
 class Display:
+    """Holds the reconciler of everything that is running."""
+
     def __init__(self, delivery: DeliveryServices, bot_id: int) -> None:
         self._delivery, self._bot_id = delivery, bot_id
         self.reconcilers: dict[AnyRunning, Reconciler] = {}
 
     def add(self, running: AnyRunning, ledger: bytes | None) -> None:
-        """Keep its messages current from now on, and keep it in memory until they are final."""
+        """Start keeping the messages of a table or night current, until they are final."""
         running.keepers.add(self)
         self.reconcilers[running] = Reconciler(self._tracker(running, ledger), partial(self._remove, running))
 
     def of(self, running: AnyRunning) -> Reconciler:
-        """Give its reconciler. Once its messages are final, that is one which writes nothing more."""
+        """Give the reconciler of a table or night, or an idle one if its messages are final."""
         return self.reconcilers.get(running) or Reconciler(self._tracker(running, None), on_done=None)
 
     async def open_thread(self, night: Night, table: int, maybe_made: bool) -> int:
@@ -53,12 +55,15 @@ class Display:
         ledger = load_ledger(running.name, stored, running.state.revision, self._bot_id)
         return Tracker(running, partial(self._layout, running), ledger, self._delivery)
 
-    def _layout(self, running: AnyRunning, readers: Readers) -> Layout:
+    def _layout(self, running: AnyRunning, readers: PrivateDelivery) -> Layout:
         state, clock = running.state, self._delivery.clock
-        if isinstance(running, Table):
-            view = table_view(state, clock.skew())
-            return table_layout(view, own_cards(state, clock.now()), self._bot_id, readers)
-        return night_layout(state, clock.skew())
+        match state:
+            case TableState():
+                view = table_view(state, clock.skew())
+                return table_layout(view, own_cards(state, clock.now()), self._bot_id, readers)
+            case NightState():
+                return night_layout(state, clock.skew())
+        raise TypeError(f"{running.name} has no layout")
 
     def _remove(self, running: AnyRunning) -> None:
         del self.reconcilers[running]

@@ -2,20 +2,23 @@
 
 import asyncio
 import logging
+from functools import partial
+from math import inf
 from random import Random
+from typing import Any
 
 import discord
 
 from bot.app.display import Display
-from bot.clock import Clock, Tasks
+from bot.clock import Alarm, Clock, Tasks
 from bot.delivery.api import Api
 from bot.delivery.services import DeliveryServices
 from bot.engine.presence import Presence
+from bot.engine.registry import Registry
 from bot.engine.running import AnyRunning, Services
 from bot.locks import NamedLocks
 from bot.night.night import Night, Nights
 from bot.night.refusals import NightRefusal
-from bot.night.state import NightState
 from bot.settings import Settings
 from bot.storage.daily import DailyStore
 from bot.storage.database import Database
@@ -26,13 +29,13 @@ from bot.storage.games import GameStore
 from bot.storage.nights import NightStore
 from bot.storage.results import ResultStore
 from bot.table.refusals import TableRefusal
-from bot.table.state import TableState
 from bot.table.table import Table, Tables
 from bot.throttle import Throttle
 
 log = logging.getLogger(__name__)
 
 DRAIN_SECONDS = 6  # of the 10 that a service manager allows
+TIDY_EVERY_SECONDS = 6 * 3600
 
 
 class App:
@@ -48,7 +51,7 @@ class App:
         rng: Random,
     ) -> None:
         self.settings, self.clock, self.rng, self.tasks = settings, clock, rng, Tasks()
-        self.games, self._night_store = GameStore(database, clock.today), NightStore(database)
+        self.games, nights = GameStore(database, clock.today), NightStore(database)
         self.results = ResultStore(database)
         self.daily = DailyStore(database)
         self.defaults = DefaultsStore(database)
@@ -58,46 +61,56 @@ class App:
         api, dm_channels = Api(client, clock, self.presence.set_api), DmChannelStore(database, bot_id)
         self.delivery = DeliveryServices(api, clock, self.tasks, self.presence, dm_channels)
         self.display = Display(self.delivery, bot_id)
-        self.services = Services(clock, self.tasks, rng, self.presence, self.display.of)
-        self.tables = Tables(self.games, self.tasks, self._run_table, TableRefusal.CHANNEL_BUSY)
-        self.nights = Nights(self._night_store, self.tasks, self._run_night, NightRefusal.CHANNEL_BUSY)
+        self.services = Services(clock, self.tasks, rng, self.presence, self.display)
+        table = partial(
+            Table, services=self.services, store=self.games, reveal_seconds=settings.reveal_seconds
+        )
+        self.tables = Tables(self.games, self.services, table, TableRefusal.CHANNEL_BUSY)
+        night = partial(
+            Night,
+            services=self.services,
+            store=nights,
+            tables=self.tables,
+            open_thread=self.display.open_thread,
+        )
+        self.nights = Nights(nights, self.services, night, NightRefusal.CHANNEL_BUSY)
+        # Everything that runs on the engine, in the order in which a start loads it.
+        self.registries: list[Registry[Any, Any]] = [self.tables, self.nights]
+        self._client, self._tidy_alarm = client, Alarm(clock, self.keep_tidy)
 
     @property
     def running(self) -> list[AnyRunning]:
-        return [*self.tables, *self.nights]
+        return [running for registry in self.registries for running in registry]
 
     async def resume(self) -> None:
-        """Load every game and night that is not settled, and bring their messages up to date."""
-        games, nights = await self.games.load(), await self._night_store.load()
-        # Nothing below waits, so each night follows its games before any is let go or meets a deadline.
-        for game, ledger in games:
-            self.tables.admit(game, ledger)
-        for night, ledger in nights:
-            # This may be a backup, from before the standings last changed.
-            self.display.of(self.nights.admit(night, ledger)).retry(rewrite=True)
+        """Load everything that is not settled, and bring its messages up to date."""
+        stored = [await registry.store.load() for registry in self.registries]
+        # No await below: each night must claim its games before one is dropped or meets a deadline.
+        for registry, states in zip(self.registries, stored, strict=True):
+            for state, ledger in states:
+                registry.admit(state, ledger)
+        for night in self.nights:  # this may be a backup, from before the standings last changed
+            self.display.of(night).retry(rewrite=True)
         for running in self.running:
             self.display.of(running).refresh(at_once=True)
-        log.info("games resumed: %d", len(games))
+        log.info("games resumed: %d", len(stored[0]))
+
+    def keep_tidy(self) -> None:
+        """Delete expired data, now and every six hours. The list of the bot's servers must be known."""
+        if not self.services.shutting_down:
+            self._tidy_alarm.set(self.clock.now() + TIDY_EVERY_SECONDS)
+            self.tasks.spawn(self.eraser.tidy({guild.id for guild in self._client.guilds}))
 
     async def shut_down(self) -> None:
         if self.tasks.stopped:
             return
-        self.services.closing = True
+        self.services.shutting_down = True
+        self._tidy_alarm.set(inf)
         for running in self.running:
             running.set_alarm()
         await self.tasks.finish(DRAIN_SECONDS)
         await self.tasks.cancel()
         await asyncio.gather(*(messages.save() for messages in self.display.reconcilers.values()))
-
-    def _run_table(self, state: TableState, ledger: bytes | None) -> Table:
-        table = Table(state, self.services, self.games, self.settings.reveal_seconds)
-        self.display.add(table, ledger)
-        return table
-
-    def _run_night(self, state: NightState, ledger: bytes | None) -> Night:
-        night = Night(state, self.services, self._night_store, self.tables, self.display.open_thread)
-        self.display.add(night, ledger)
-        return night
 
     def _notify_all(self) -> None:
         for running in self.running:

@@ -60,7 +60,7 @@ def diagnose(error: Exception, *, by_token: bool, with_picture: bool = False) ->
     elif error.status in (401, 404) and by_token:
         cause = Cause.TOKEN_DEAD
     else:
-        # Moderation, the channel's kind, a code yet to be invented: the game must wait, not run on unseen.
+        # An unknown refusal counts as FORBIDDEN, so that the game pauses and does not go on unseen.
         cause = Cause.MESSAGE_GONE if error.status == 404 else Cause.FORBIDDEN
     explanation = f": {' '.join(error.text.split())[:300]}" if cause is Cause.INVALID else ""
     refused = cause in (Cause.FORBIDDEN, Cause.INVALID) and error.code not in _NOT_ABOUT_A_PICTURE

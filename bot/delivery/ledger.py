@@ -46,7 +46,7 @@ class Ledger:
     closed_dms: set[int] = field(default_factory=set)  # seats
     revision: int = -1  # the subject's, when this was saved
     bot_id: int | None = None  # whose messages these are
-    unsaved: set[TrackedMessage] = field(default_factory=set)  # known only until the bot stops
+    unsaved: set[TrackedMessage] = field(default_factory=set)  # left out of `dump`: a forgotten person's DMs
 
     def retire(self, key: MessageKey) -> None:
         """Free the key for a new message, and leave the present one to be deleted."""
@@ -105,6 +105,6 @@ def load_ledger(name: str, text: bytes | None, revision: int, bot_id: int) -> Le
     if "revision" not in stored or "bot_id" not in stored:  # from a backup or an older release
         ledger.mark_stale(set(MessageKind))
     elif ledger.revision != revision:
-        # A pool can go back to an earlier picture, so an old digest proves nothing. A board only grows.
+        # A pool can return to an earlier picture, so its digest may match by chance. Boards cannot.
         ledger.mark_stale(MAIN_KINDS)
     return ledger

@@ -24,7 +24,7 @@ class Priority(IntEnum):
 
 
 class Permit:
-    """Leave to make one request."""
+    """Permission to make one request."""
 
     def __init__(self, give_back: Callable[[bool], None]) -> None:
         self._give_back: Callable[[bool], None] | None = give_back

@@ -35,7 +35,7 @@ class Plan:
         if key in self._ledger.messages:
             return True
         if self.layout.final:
-            return key == self.layout.news
+            return key == self.layout.final_message
         return key.kind not in (MessageKind.CARD, MessageKind.BOARD)
 
     def draw(self, key: MessageKey) -> tuple[Screen, str]:
@@ -72,7 +72,7 @@ class Plan:
         message = self._ledger.messages.get(key)
         if not self.wants(key):
             in_channel = message is not None and message.channel_id == self.layout.channel_id
-            holds_card = message is not None and message.holds_card  # in a DM, it is in the table's channel
+            holds_card = message is not None and message.holds_card  # a card never waits, even in a DM game
             return in_channel and not holds_card and bool(self.unposted())
         if key.kind in MAIN_KINDS and (message is None or message.message_id is None):
             return self.unposted()[0] != key

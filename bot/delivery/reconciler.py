@@ -49,24 +49,24 @@ class Reconciler:
         self._waiters: Waiters[Cause | None] = Waiters(self._clock)
         self._replaced: dict[MessageKey, TrackedMessage] = {}  # the old messages, during a repost
         self._reposted_at = -inf
-        self._next_review: asyncio.Handle | None = None
-        self._retry_alarm = Alarm(self._clock, self._review)
+        self._next_pass: asyncio.Handle | None = None
+        self._retry_alarm = Alarm(self._clock, self._reconcile)
         self._last_try_alarm = Alarm(self._clock, self._try_last)
 
     def refresh(self, *, at_once: bool = False) -> None:
         """Bring the messages up to date with the subject."""
         self._backoff.end_outage_waits()
         if at_once:
-            self._review()
+            self._reconcile()
         else:  # two turns of the loop let a click's response leave before the other messages are rendered
-            asyncio.get_running_loop().call_soon(self._review_soon)
+            asyncio.get_running_loop().call_soon(self._reconcile_soon)
 
     def retry(self, *, rewrite: bool = False) -> None:
         """Try again what Discord refused. `rewrite` also writes the lobby or the panel, as a test."""
         if rewrite:
             self._ledger.mark_stale({MessageKind.LOBBY, MessageKind.PANEL})
         self._backoff.release(self._clock.now())
-        self._review_soon()
+        self._reconcile_soon()
 
     async def show(self, *, anew: bool = False) -> Cause | None:
         """Wait a minute at most for the main messages to be current. Return why they are not, or None.
@@ -86,7 +86,7 @@ class Reconciler:
     def lose_channel(self) -> None:
         """Give up on the channel, which is gone. The subject hears of it in the next report."""
         self._tracker.lose_channel()
-        self._review_soon()
+        self._reconcile_soon()
 
     def identify(self, message_id: int) -> MessageKind | None:
         """Say which of the subject's public messages was clicked. A stray one is OLD, and is deleted."""
@@ -94,10 +94,10 @@ class Reconciler:
         if key and key.kind is not MessageKind.OLD:
             return key.kind
         if plan.unposted():
-            return None  # it serves until the new one is up, or is the one whose id is still on its way
+            return None  # the clicked copy stays valid until the new one is posted
         if key is None:
             self._ledger.discard(TrackedMessage(plan.layout.channel_id, message_id))
-            self._review_soon()
+            self._reconcile_soon()
         return MessageKind.OLD
 
     async def answer_click(self, reply: Reply, private: tuple[MessageKey, Language] | None = None) -> None:
@@ -117,7 +117,7 @@ class Reconciler:
             if not reply.lost:
                 self._writing.pop(key, None)  # its token is a faster way than the one being waited for
         finally:
-            self._review_soon()
+            self._reconcile_soon()
 
     async def answer_with(self, key: MessageKey, reply: Reply, reader: Language | None = None) -> bool:
         """Post one of the subject's messages as the response: privately, if it has a reader.
@@ -136,7 +136,7 @@ class Reconciler:
                 self._tracker.reporter.note_card_withheld()
             return sent
         finally:
-            self._review_soon()
+            self._reconcile_soon()
 
     async def save(self) -> bool:
         """Save the ledger now, without the DMs of anyone forgotten. False if the database failed."""
@@ -167,16 +167,16 @@ class Reconciler:
                 if message in self._ledger.messages.values() and self._tracker.plan().wants(key):
                     self._ledger.drop(message)
                     self._tracker.track(key, message)
-        self._review_soon()
+        self._reconcile_soon()
 
-    def _review_soon(self) -> None:
-        """Review in the loop's next turn, so that a click can first claim its message for its response."""
-        if self._next_review is None:
-            self._next_review = asyncio.get_running_loop().call_soon(self._review)
+    def _reconcile_soon(self) -> None:
+        """Reconcile in the loop's next turn, so that a click can first claim its message for its response."""
+        if self._next_pass is None:
+            self._next_pass = asyncio.get_running_loop().call_soon(self._reconcile)
 
-    def _review(self) -> None:
+    def _reconcile(self) -> None:
         """Start a write for each message that is behind, and report to the subject and the waiters."""
-        self._next_review = None
+        self._next_pass = None
         if self._life is _Life.DONE or self._tasks.stopped:
             return
         plan, now, backoff = self._tracker.plan(), self._clock.now(), self._backoff
@@ -190,12 +190,12 @@ class Reconciler:
         if cause or report.shown:
             self._waiters.answer_all(cause)
         # The old messages still work, so a repost that is refused does not pause the game.
-        self._tracker.subject.take_report(replace(report, refused=False) if self._replaced else report)
+        self._tracker.subject.take_report(replace(report, forbidden=False) if self._replaced else report)
         self._retry_alarm.set(min((when for when in map(backoff.retry_at, due) if when > now), default=inf))
         if not self._writing and all(map(backoff.is_parked, due)):
-            self._rest(final=plan.layout.final, behind=bool(stale))
+            self._on_idle(final=plan.layout.final, behind=bool(stale))
 
-    def _rest(self, *, final: bool, behind: bool) -> None:
+    def _on_idle(self, *, final: bool, behind: bool) -> None:
         """Move on in the lifecycle, now that nothing more can be written."""
         if not behind:
             self._tracker.drop_plan()  # a thousand idle tables need not keep their screens
@@ -220,17 +220,17 @@ class Reconciler:
             channel_id = None if key in plan.layout.recipients else plan.layout.channel_id
             message = self._ledger.messages[key] = TrackedMessage(channel_id)
             if key.kind in (MessageKind.REMINDER, MessageKind.DM_REMINDER):
-                # Deletions are not announced to the bot, and a missing pool would explain the silence.
+                # An idle player may mean a deleted pool. Discord does not tell us, so rewrite it.
                 self._ledger.mark_stale(MAIN_KINDS)
         writer = MessageWriter(self._tracker, key, message)
-        if not writer.busy:  # whoever keeps it busy asks for a review afterwards
+        if not writer.busy:  # whoever keeps it busy asks for another pass afterwards
             self._writing[key] = writer
             self._tasks.spawn(self._write(writer, message.live_token(self._clock.now())))
 
     async def _write(self, writer: MessageWriter, token: str | None) -> None:
         try:
-            await write_or_recover(self._tracker, writer, token, on_free=self._review_soon)
+            await write_or_recover(self._tracker, writer, token, on_free=self._reconcile_soon)
         finally:
             if self._writing.get(writer.key) is writer:
                 del self._writing[writer.key]
-            self._review_soon()
+            self._reconcile_soon()

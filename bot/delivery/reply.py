@@ -31,7 +31,7 @@ class Reply:
         self.lost = False  # the response did not count, so the token is worth nothing
         self.confirmed = False  # it surely counted. After an outage it is neither this nor lost.
         self._api, self._tasks, self._id = api, tasks, interaction_id
-        self._makes_message = message_id is None  # if it is deferred, it is as a private message to come
+        self._makes_message = message_id is None  # a deferral then promises a private message
         self._deferring: asyncio.Task[object] | None = None
         self._watchdog = clock.call_at(self.created + DEFER_AFTER_SECONDS, self._defer)
 
@@ -76,7 +76,7 @@ class Reply:
 
         return await self._attempt(send, screen) is not None
 
-    async def turn_page(self, screen: Screen) -> None:
+    async def replace_or_tell(self, screen: Screen) -> None:
         """Show a screen privately: in a new message for a command, and in place for a button."""
         await (self.update(screen) if self.message_id else self.tell(screen))
 

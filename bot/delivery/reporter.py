@@ -36,7 +36,7 @@ class Reporter:
         failing = any(map(backoff.is_failing, behind))
         refusals = [backoff.causes[key] for key in behind if backoff.is_parked(key)]
         withheld, self._card_withheld = self._card_withheld, False
-        # Once the cards' time is up there are no secrets, and it still matters who never had theirs.
+        # After the hourglass `secrets` is empty, so fall back on the seats with closed DMs.
         with_cards = {key.number for key in secrets} or no_dm
         seen = frozenset(filter(self._has_shown_card, with_cards))
         lobby = self._ledger.messages.get(LOBBY)
@@ -44,11 +44,11 @@ class Reporter:
             pool_shown=all(key.kind is not MessageKind.POOL for key in behind),
             shown=not behind,
             failing=(failing or withheld) and not refusals,
-            refused=bool(refusals),
+            forbidden=bool(refusals),
             written_at=self._written_at,
             room_at=self._room_at(plan, now),
             cards_out=bool(secrets) and with_cards - seen <= no_dm,
-            no_dm=frozenset(no_dm),
+            closed_dms=frozenset(no_dm),
             unfetched=bool((with_cards - seen) & no_dm),
             cards_seen=seen,
             lobby_id=lobby.message_id if lobby else None,

@@ -8,7 +8,7 @@ from bot.delivery.plan import Digests, Plan
 from bot.delivery.reporter import Reporter
 from bot.delivery.services import DeliveryServices
 from bot.engine.running import AnyRunning
-from bot.screens.messages import Layout, MessageKey, MessageKind, Readers
+from bot.screens.messages import Layout, MessageKey, MessageKind, PrivateDelivery
 
 
 class Tracker:
@@ -17,7 +17,7 @@ class Tracker:
     def __init__(
         self,
         subject: AnyRunning,
-        layout: Callable[[Readers], Layout],
+        layout: Callable[[PrivateDelivery], Layout],
         ledger: Ledger,
         services: DeliveryServices,
     ) -> None:
@@ -40,7 +40,10 @@ class Tracker:
                 for key, message in self.ledger.messages.items()
                 if message.language and key.kind is not MessageKind.OLD
             }
-            layout, self._planned_for = self._layout(Readers(opened, self.ledger.closed_dms)), appearance
+            layout, self._planned_for = (
+                self._layout(PrivateDelivery(opened, self.ledger.closed_dms)),
+                appearance,
+            )
             for seat in layout.forgotten:
                 self.ledger.stop_saving_dm(seat)
             self._plan = Plan(layout, self.ledger, self._digests, channel_gone=self._channel_gone)

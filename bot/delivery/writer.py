@@ -208,7 +208,7 @@ class MessageWriter:
             return
         self._tracker.ledger.drop(message)
 
-    # Every write goes between these two.
+    # Each write calls `_draw` before it, and `_shown` once Discord has accepted it.
 
     def _draw(self, plan: Plan) -> tuple[Screen, str]:
         self.message.shows = None

@@ -1,1 +1,6 @@
-"""What tables and nights share: a stored state that changes under a lock, and acts at its deadlines."""
+"""Runs whatever is stored, has messages, and acts at set times: today, tables and nights.
+
+To have one of those do something at a set time, give it a `Deadline` in its `_next_deadline`. Anything else
+that must post at a set time and outlast a restart is a new `Running`, listed in `App.registries`. A chore
+that stores and posts nothing needs only an `Alarm`, as `App.keep_tidy` has.
+"""

@@ -1,4 +1,4 @@
-"""Something that happens at a set time."""
+"""An edit of a stored state that is to be made at a set time."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
@@ -19,17 +19,17 @@ class Deadline(Generic[_D]):
 
     at: float
     edit: Edit[_D]
-    needs_discord: bool = False  # it would be unfair in an outage that nobody has noticed yet
+    needs_discord: bool = False  # before acting, check that Discord accepts a write
 
     def checked(self, report: Report, test_discord: Edit[_D]) -> "Deadline[_D] | None":
-        """Hold back a deadline that needs Discord, until Discord has accepted a write at that time."""
-        if not self.needs_discord or report.refused:
+        """Give this deadline, a test write to make first, or None while a write is under way."""
+        if not self.needs_discord or report.forbidden:
             return self
         if not report.shown:
             return None  # a write is on its way, and its report sets the alarm again
         return self if report.written_at >= self.at - 1 else Deadline(self.at, test_discord)
 
 
-def afresh(deadline: float, playable_since: float, seconds: float) -> float:
+def extend_after_failure(deadline: float, playable_since: float, seconds: float) -> float:
     """Give back time lost to a failure: people get `seconds` from when they could play again."""
     return max(deadline, playable_since + seconds)

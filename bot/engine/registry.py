@@ -8,32 +8,31 @@ from enum import Enum
 from functools import partial
 from typing import Any, Generic, TypeVar
 
-from bot.clock import Tasks
-from bot.engine.running import AnyRunning
+from bot.engine.running import AnyRunning, Services
 from bot.engine.state import S
 from bot.engine.store import Store, StoreFailed
 from bot.game.moves import Refused
 
 log = logging.getLogger(__name__)
 
-MOST_A_PERSON = 5  # each costs requests that all servers share
+MOST_PER_PERSON = 5  # games, or nights, that one person may be in: each costs requests that all servers share
 
 R = TypeVar("R", bound=AnyRunning)
 
 
 class Registry(Generic[S, R]):
-    """Finds them by id or by channel, allows one to a channel, and counts how many each person is in."""
+    """The running tables, or nights, by id and by channel. A channel holds one at most."""
 
     def __init__(
-        self, store: Store[S, Any], tasks: Tasks, run: Callable[[S, bytes | None], R], channel_busy: Enum
+        self, store: Store[S, Any], services: Services, run: Callable[[S], R], channel_busy: Enum
     ) -> None:
-        """Make an empty registry. `run` makes a table or a night from its state and its stored ledger."""
-        self._store, self._tasks, self._run, self._channel_busy = store, tasks, run, channel_busy
+        """Make an empty registry. `run` makes a table or a night from its state."""
+        self.store, self._services, self._run, self._channel_busy = store, services, run, channel_busy
         self._by_id: dict[int, R] = {}
         self._by_channel: dict[int, R] = {}
         self._opening: set[int] = set()  # channels
         self._people: dict[int, set[int]] = {}  # by id: the user ids that are counted
-        self._a_person: Counter[int] = Counter()
+        self._count_by_user: Counter[int] = Counter()
 
     def __iter__(self) -> Iterator[R]:
         return iter(list(self._by_id.values()))
@@ -50,7 +49,7 @@ class Registry(Generic[S, R]):
         return channel_id in self._opening or self.in_channel(channel_id) is not None
 
     def has_room_for(self, user_id: int) -> bool:
-        return self._a_person[user_id] < MOST_A_PERSON
+        return self._count_by_user[user_id] < MOST_PER_PERSON
 
     async def open(self, state: S) -> R:
         """Save a new state and run it. The caller then has its messages posted."""
@@ -59,7 +58,7 @@ class Registry(Generic[S, R]):
             raise Refused(self._channel_busy)
         self._opening.add(channel_id)
         try:
-            state = await self._store.create(state)
+            state = await self.store.create(state)
         finally:
             self._opening.discard(channel_id)
         running = self.admit(state, None)
@@ -68,7 +67,8 @@ class Registry(Generic[S, R]):
 
     def admit(self, state: S, ledger: bytes | None) -> R:
         """Run a state that is already saved."""
-        running = self._by_id[state.id] = self._run(state, ledger)
+        running = self._by_id[state.id] = self._run(state)
+        self._services.display.add(running, ledger)
         if not state.over:
             self._by_channel[state.venue.channel_id] = running
         running.watchers.append(partial(self._follow, running))
@@ -77,21 +77,21 @@ class Registry(Generic[S, R]):
         return running
 
     def _follow(self, running: R) -> None:
-        """Count its people again, and let it go once it is over and nobody keeps it."""
+        """Recount who is in this table or night, and drop it once it is over and has no keepers."""
         state = running.state
         before, now = self._people.pop(state.id, set()), set() if state.over else state.taking_part
         if now:
             self._people[state.id] = now
-        self._a_person.update(now - before)
+        self._count_by_user.update(now - before)
         for user_id in before - now:
-            self._a_person[user_id] -= 1
-            if not self._a_person[user_id]:
-                del self._a_person[user_id]
+            self._count_by_user[user_id] -= 1
+            if not self._count_by_user[user_id]:
+                del self._count_by_user[user_id]
         if state.over and not running.keepers and self._by_id.pop(state.id, None):
             if self._by_channel.get(state.venue.channel_id) is running:
                 del self._by_channel[state.venue.channel_id]
-            self._tasks.spawn(self._settle(state.id))
+            self._services.tasks.spawn(self._settle(state.id))
 
     async def _settle(self, state_id: int) -> None:
         with suppress(StoreFailed):  # the next start then finds it over, and settles it
-            await self._store.settle(state_id)
+            await self.store.settle(state_id)

@@ -10,15 +10,15 @@ class Report:
     pool_shown: bool = False
     shown: bool = False  # every main message is up to date
     failing: bool = False  # Discord or the network keeps failing to write one
-    refused: bool = False  # Discord forbids writing one
+    forbidden: bool = False  # Discord forbids writing one
     written_at: float = 0  # when Discord last accepted a write to one
     room_at: float = 0  # from when the channel's rate limit has room for another step
     cards_out: bool = False  # each card is delivered, or its DM is refused
-    no_dm: frozenset[int] = frozenset()  # seats
+    closed_dms: frozenset[int] = frozenset()  # seats
     unfetched: bool = False  # someone with no DM has yet to ask for their card
     cards_seen: frozenset[int] = frozenset()  # seats that have been shown their card
     lobby_id: int | None = None  # the message that is or was the lobby
-    gone: bool = False  # the channel is
+    gone: bool = False  # the channel was deleted, or the bot has left the server
 
     def outdated(self) -> "Report":
         """Keep only the facts that still hold once the state has changed."""

@@ -33,6 +33,14 @@ class Messages(Protocol):
     def retry(self, *, rewrite: bool = False) -> None: ...
 
 
+class MessageKeeper(Protocol):
+    """Gives each table or night its messages. bot/app/display.py describes the methods."""
+
+    def add(self, running: "AnyRunning", ledger: bytes | None) -> None: ...
+
+    def of(self, running: "AnyRunning") -> Messages: ...
+
+
 @dataclass
 class Services:
     """What all tables and nights share."""
@@ -41,8 +49,8 @@ class Services:
     tasks: Tasks
     rng: Random
     presence: Presence
-    messages_of: Callable[["AnyRunning"], Messages]
-    closing: bool = False  # the bot is shutting down, so no more deadlines are met
+    display: MessageKeeper
+    shutting_down: bool = False  # so no more deadlines are met
 
 
 class Running(ABC, Generic[S, D]):
@@ -77,12 +85,12 @@ class Running(ABC, Generic[S, D]):
 
     @property
     def appearance(self) -> Hashable:
-        """A value that differs whenever the messages may have to."""
+        """A value that changes whenever the messages may need redrawing."""
         return self.state.revision
 
     @property
     def playable_since(self) -> float | None:
-        """The end of the last failure of Discord, the network or the disk. None while no click arrives."""
+        """When the last failure of Discord, the network or the disk ended. None while disconnected."""
         connected_since = self._services.presence.since(self.state.venue.guild_id)
         return None if connected_since is None else max(connected_since, self._failed_at)
 
@@ -113,7 +121,7 @@ class Running(ABC, Generic[S, D]):
     def notify(self) -> None:
         """Tell the alarm, the messages and the watchers that something has changed."""
         self.set_alarm()
-        self._services.messages_of(self).refresh()
+        self._services.display.of(self).refresh()
         for watcher in self.watchers:
             watcher()
 
@@ -143,13 +151,13 @@ class Running(ABC, Generic[S, D]):
         """Bring what a subclass keeps in memory up to date with the new state."""
 
     async def _after_a_bug(self) -> None:
-        """Limit the harm of a deadline that raised an error. It is tried again in a minute."""
+        """Clean up after a deadline raised an error. Unless this ends it, it is retried in a minute."""
 
     def _note_failure(self) -> None:
         self._failed_at = self._services.clock.now()
 
     def _due(self) -> Deadline[D] | None:
-        deadline = None if self._services.closing or self.state.over else self._next_deadline()
+        deadline = None if self._services.shutting_down or self.state.over else self._next_deadline()
         return deadline and deadline.checked(self.report, self._test_discord)
 
     def _ring(self) -> None:
@@ -159,7 +167,7 @@ class Running(ABC, Generic[S, D]):
 
     def _test_discord(self, _draft: D) -> None:
         self.report = self.report.outdated()
-        self._services.messages_of(self).retry(rewrite=True)
+        self._services.display.of(self).retry(rewrite=True)
 
     async def _meet_deadline(self) -> None:
         try:

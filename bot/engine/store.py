@@ -17,6 +17,9 @@ class Store(Protocol[S, _D]):
     async def create(self, state: S) -> S:
         """Save a new state, and return it with its id."""
 
+    async def load(self) -> list[tuple[S, bytes | None]]:
+        """Load every state that is not settled, with its ledger."""
+
     async def save(self, before: S, draft: _D) -> None: ...
 
     async def save_ledger(self, state_id: int, ledger: str) -> None: ...

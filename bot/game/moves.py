@@ -106,7 +106,7 @@ class Refusal(Enum):
 
 
 class Refused(Exception):
-    """A refused move, which changed nothing. The reason is a `Refusal`, or one of the table's own."""
+    """A refused move or request, which changed nothing. The reason is a member of any refusal enum."""
 
     def __init__(self, reason: Enum) -> None:
         super().__init__(reason.name)

@@ -1,4 +1,4 @@
-"""The one place that decides who sees what. A view is built from what is allowed, never by hiding."""
+"""Who sees what of a game's position. A view is built from what is allowed, never by hiding."""
 
 from dataclasses import dataclass
 

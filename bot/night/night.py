@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from bot.engine.deadline import AT_ONCE, LEAST_SECONDS_TO_CLICK, Deadline, afresh
+from bot.engine.deadline import AT_ONCE, LEAST_SECONDS_TO_CLICK, Deadline, extend_after_failure
 from bot.engine.registry import Registry
 from bot.engine.running import RETRY_SECONDS, Running, Services
 from bot.engine.store import Store, StoreFailed
@@ -24,7 +24,7 @@ from bot.table.phases import Closing
 from bot.table.table import Table, Tables
 
 REFUSED_RETRY_SECONDS = 60  # Discord bans an address for looping on a 403
-QUIET_SECONDS = 30  # with no failure, after which the round's new end is shown
+QUIET_SECONDS = 30  # how long after a failure the round's end is moved
 
 _Place = tuple[int, int]  # a round, and the index of a table in it
 
@@ -75,7 +75,7 @@ class Night(Running[NightState, NightDraft]):
             self._games.pop(index).release(self)
         if self.state.round != before.round:
             self._open_at = 0
-        self._services.messages_of(self).retry()  # no event says that a permission is back
+        self._services.display.of(self).retry()  # Discord sends no event when a permission returns
 
     # Deadlines
 
@@ -92,10 +92,12 @@ class Night(Running[NightState, NightDraft]):
         if since is None:
             return None
         if state.stage is Stage.LOBBY:
-            ends = afresh(state.deadline, since, LEAST_SECONDS_TO_CLICK)
+            ends = extend_after_failure(state.deadline, since, LEAST_SECONDS_TO_CLICK)
             return Deadline(ends, partial(rounds.end_early, why=EarlyEnd.IDLE))
         if state.stage is Stage.BREAK:
-            return Deadline(afresh(break_ends(state), since, LEAST_SECONDS_TO_CLICK), self._end_break)
+            return Deadline(
+                extend_after_failure(break_ends(state), since, LEAST_SECONDS_TO_CLICK), self._end_break
+            )
         end = self._end_of_round(since)
         opening_first = self._to_open() and self._open_at < end.at
         return Deadline(self._open_at, self._open_tables) if opening_first else end
@@ -105,7 +107,7 @@ class Night(Running[NightState, NightDraft]):
         state, now = self.state, self._services.clock.now()
         for game in self._games.values():
             since = max(since, now if game.state.paused else game.playable_since or now)
-        ends = afresh(state.deadline, since, ROUND_SECONDS)
+        ends = extend_after_failure(state.deadline, since, ROUND_SECONDS)
         if ends > state.deadline:
             quiet_at = min(state.deadline, since + QUIET_SECONDS)
             return Deadline(quiet_at, partial(rounds.extend_round, ends=ends))
@@ -122,7 +124,7 @@ class Night(Running[NightState, NightDraft]):
     def _follow(self, index: int, game: Table) -> None:
         if not self.state.tables[index].done:
             self._games[index] = game
-            game.keepers.add(self)  # so that each start loads it, until its end is noted here
+            game.keepers.add(self)  # keeps it stored until the night has noted its result
             game.watchers.append(self.set_alarm)
 
     def _note_games(self, draft: NightDraft) -> None:
@@ -130,11 +132,11 @@ class Night(Running[NightState, NightDraft]):
 
     async def _score_games(self, draft: NightDraft) -> None:
         for game in self._games.values():
-            async with game.change() as table:
+            async with game.change() as game_draft:
                 if self.state.early_end is EarlyEnd.CHANNEL_GONE:
-                    table.close(Closing.UNREACHABLE)
+                    game_draft.close(Closing.UNREACHABLE)
                 else:
-                    ending.score_as_it_stands(table)
+                    ending.score_as_it_stands(game_draft)
         self._note_games(draft)
         rounds.call_off(draft, [index for index, table in enumerate(draft.state.tables) if table.unopened])
 
@@ -202,7 +204,7 @@ class Night(Running[NightState, NightDraft]):
         players = [state.playing[number] for number in state.tables[index].seats]
         game = await self._tables.open(lobby.new_game(kind, players, draft.now, draft.rng))
         self._follow(index, game)
-        self._services.messages_of(game).refresh()
+        self._services.display.of(game).refresh()
 
     async def _show_obstacle(self, place: _Place, obstacle: Obstacle) -> None:
         with suppress(StoreFailed):

@@ -40,13 +40,13 @@ def join(draft: NightDraft, person: Person) -> None:
 
 
 def leave(draft: NightDraft, user_id: int) -> None:
-    """Take a person out of the rounds to come. They leave a game in its thread, as that may cost a rating."""
+    """Take a person out of later rounds. Their present game goes on: leaving that may cost rating."""
     state = draft.state
     require_open(state)
     member = state.member(user_id)
     if member is None or member.attendance is Attendance.LEFT:
         raise Refused(NightRefusal.NOT_IN)
-    if user_id == state.host:
+    if user_id == state.host_id:
         state = replace(state, host_acted_at=draft.now)  # the new host gets their own two minutes
     draft.state = _take_out(state, member, member.person)
 
@@ -69,7 +69,7 @@ def sit_out(draft: NightDraft, numbers: Collection[int]) -> None:
 
 
 def _take_out(state: NightState, member: Member, person: Person | None) -> NightState:
-    """Mark a member as gone. One who has had a seat keeps their line, and any other frees their place."""
+    """Mark a member as left. One who never had a seat is removed from the night altogether."""
     seated = any(member.number in table.seats for tables in state.rounds for table in tables)
     left = Member(member.number, person, Attendance.LEFT)
     members = tuple(left if m is member else m for m in state.members if seated or m is not member)

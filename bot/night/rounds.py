@@ -18,7 +18,7 @@ from bot.table.time_limits import HOST_IDLE_SECONDS
 
 def require_host(state: NightState, user_id: int, *, moderator: bool) -> None:
     require_open(state)
-    if user_id != state.host and not moderator:
+    if user_id != state.host_id and not moderator:
         raise Refused(TableRefusal.HOST_ONLY)
 
 
@@ -28,7 +28,7 @@ def require_may_begin(state: NightState, user_id: int, now: float) -> None:
         raise Refused(NightRefusal.ALREADY_BEGUN)
     if user_id not in state.taking_part:
         raise Refused(NightRefusal.NOT_IN)
-    if user_id != state.host and now < state.host_acted_at + HOST_IDLE_SECONDS:
+    if user_id != state.host_id and now < state.host_acted_at + HOST_IDLE_SECONDS:
         raise Refused(TableRefusal.HOST_BEGINS)
 
 
@@ -109,7 +109,7 @@ def cut_round(draft: NightDraft, number: int) -> None:
 
 def stop(draft: NightDraft, user_id: int, *, moderator: bool) -> None:
     require_open(draft.state)
-    if user_id != draft.state.host and not moderator:
+    if user_id != draft.state.host_id and not moderator:
         raise Refused(NightRefusal.MAY_NOT_STOP)
     end_early(draft, EarlyEnd.STOPPED)
 

@@ -79,13 +79,13 @@ class NightTable:
 
 @dataclass(frozen=True, slots=True)
 class NightState(State):
-    venue: ServerChannel = field()  # said so, or the base's property would be its default
+    venue: ServerChannel = field()  # without field(), State.venue would become the default
     options: Options
     length: int  # in rounds
     members: tuple[Member, ...]  # in the order of their last joining
     opened_at: float
     host_acted_at: float
-    deadline: float  # of the lobby, the round or the break
+    deadline: float  # of the lobby, the round or the break; a start cuts it to that stage's length
     stage: Stage = Stage.LOBBY
     rounds: tuple[tuple[NightTable, ...], ...] = ()
     round_began_at: float = 0
@@ -107,7 +107,7 @@ class NightState(State):
 
     @property
     def round(self) -> int:
-        """The number of the present round, or in a break of the last. The first is 1."""
+        """The number of the round under way, from 1. In a break, that of the round just played."""
         return len(self.rounds)
 
     @property
@@ -125,7 +125,7 @@ class NightState(State):
         }
 
     @property
-    def host(self) -> int | None:
+    def host_id(self) -> int | None:
         """The user id of whoever has been in the longest."""
         return next((person.user_id for person in self.playing.values()), None)
 

@@ -8,16 +8,16 @@ LOBBY_IDLE_SECONDS = 900
 LOBBY_LONGEST_SECONDS = 3600
 ROUND_SECONDS = 1800
 BREAK_SECONDS = 60
-WAITING_SECONDS = 300  # after a break, for those who sit out, if there is no round without them
+EXTRA_BREAK_SECONDS = 300  # added to a break while too few have joined the next round
 
 
 def break_ends(state: NightState) -> float:
     may_play = sum(member.attendance is not Attendance.LEFT for member in state.members)
-    return state.deadline + WAITING_SECONDS * (len(state.playing) < LEAST_PEOPLE <= may_play)
+    return state.deadline + EXTRA_BREAK_SECONDS * (len(state.playing) < LEAST_PEOPLE <= may_play)
 
 
 def clamp_deadline(state: NightState, now: float) -> NightState:
-    """Pull in stored times that are too far off because the host's clock was set back."""
+    """Pull in stored times that are too far off because the system clock was set back."""
     longest = {Stage.LOBBY: LOBBY_IDLE_SECONDS, Stage.ROUND: ROUND_SECONDS}.get(state.stage, BREAK_SECONDS)
     return replace(
         state,

@@ -1,1 +1,1 @@
-"""PNGs drawn with Pillow. They hold no words, so one picture serves every language and needs no font."""
+"""PNGs drawn with Pillow. They hold nothing to translate, so one picture serves every language."""

@@ -6,6 +6,7 @@ from random import Random
 from PIL import Image, ImageDraw
 
 from bot.game.pieces import COLOURS
+from bot.night.standings import POINTS_FOR_A_WIN
 from bot.pictures.badges import MEDALS, put_medal
 from bot.pictures.canvas import BACK, CHALK, DARK_FELT, GOLD, INK, Canvas
 from bot.pictures.shapes import shape
@@ -18,7 +19,6 @@ _FLOOR, _STEP_WIDTH = 370, 190
 _STEP_HEIGHTS = {1: 190, 2: 150, 3: 116}
 _HEADING = 50
 _MOST_IN_ONE_COLUMN = 8
-_WIN = 6  # points for finishing ahead of every rival (H17)
 _LOW, _HIGH = (34, 78, 90), (38, 140, 128)
 
 
@@ -93,9 +93,10 @@ def _put_round(canvas: Canvas, x: int, y: int, width: int, height: int, points: 
     if points is None:
         canvas.box(x + width // 2 - 10, y + height // 2 - 2, 20, 4, BACK, 2)
         return
-    won = points >= _WIN
+    won = points >= POINTS_FOR_A_WIN
     shade = bytes(
-        round(low + (high - low) * min(points / _WIN, 1)) for low, high in zip(_LOW, _HIGH, strict=True)
+        round(low + (high - low) * min(points / POINTS_FOR_A_WIN, 1))
+        for low, high in zip(_LOW, _HIGH, strict=True)
     )
     canvas.box(x, y, width, height, GOLD if won else f"#{shade.hex()}", 10)
     canvas.text(x + width / 2, y + height / 2, _figure(points), height * 5 // 8, INK if won else CHALK)

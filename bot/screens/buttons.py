@@ -40,7 +40,7 @@ class ButtonId(Generic[*Ts]):
     def read(self, words: Sequence[str]) -> tuple[*Ts]:
         """Read the arguments from the words after `pstro`. Raises `ValueError` if they have another shape."""
         pairs = list(zip(self._words, words, strict=True))
-        if any(ours not in ("{}", theirs) for ours, theirs in pairs[1:]):  # game 0 stands for any game
+        if any(ours not in ("{}", theirs) for ours, theirs in pairs[1:]):  # the game's word is not compared
             raise ValueError
         given = (theirs for ours, theirs in pairs if ours == "{}")
         return cast(
@@ -48,7 +48,7 @@ class ButtonId(Generic[*Ts]):
         )
 
 
-class Way(StrEnum):
+class ReplayButton(StrEnum):
     """A button of Replay. It keeps apart the custom_ids of buttons that lead to the same step."""
 
     FIRST = "first"
@@ -60,7 +60,7 @@ class Way(StrEnum):
 
 # The first argument is the game's id, unless the shape has 0 there.
 JOIN = ButtonId("{}:join", int)
-LEAVE = ButtonId("{}:leave", int)
+LEAVE_LOBBY = ButtonId("{}:leave", int)
 BEGIN = ButtonId("{}:begin", int)
 ADD_COMPUTER = ButtonId("{}:computer:{}", int, Level)
 REMOVE_COMPUTER = ButtonId("{}:dismiss", int)
@@ -86,12 +86,12 @@ EXCHANGE = ButtonId("{}:exchange:{}", int, int)
 KEEP = ButtonId("{}:keep:{}", int, int)
 PASS = ButtonId("{}:pass:{}", int, int)
 
-QUIT = ButtonId("{}:quit:{}", int, int)  # 1 if the person was told that it costs them something
+CONFIRM_LEAVE = ButtonId("{}:quit:{}", int, int)  # 1 if the person was told that it costs them something
 STOP = ButtonId("{}:stop", int)
 REMATCH = ButtonId("{}:rematch", int)
 REVIEW = ButtonId("{}:review", int)
 REPLAY = ButtonId("{}:replay", int)
-REPLAY_STEP = ButtonId("{}:replay:{}:{}", int, int, Way)
+REPLAY_STEP = ButtonId("{}:replay:{}:{}", int, int, ReplayButton)
 SHARE = ButtonId("{}:share", int)
 
 DAILY = ButtonId("0:daily")

@@ -46,14 +46,18 @@ def used(day: date, best: list[DailyRank], t: Voice) -> Screen:
 
 def shared(view: TableView, daily: DailyDeal, game: Game, t: Voice) -> Screen:
     """Show a result to a channel, without giving the deal away."""
-    lines = f"**{title(daily.day, t)}**", f"{words.name(view, 0, t)} · {_boast(daily, game, t)}", *_grid(game)
+    lines = (
+        f"**{title(daily.day, t)}**",
+        f"{words.name(view, 0, t)} · {_score_line(daily, game, t)}",
+        *_grid(game),
+    )
     invitation = "-# " + t("Try it with `/pstro daily`. The replay opens when the day is over.")
     return stacked(text(*lines, invitation), row(button(buttons.REPLAY(view.id), t("Replay"))))
 
 
 def to_copy(daily: DailyDeal, game: Game, t: Voice) -> Screen:
     """Give a result as text to paste anywhere."""
-    lines = [f"Pstro! 📅 {daily.day}", _boast(daily, game, t), *_grid(game)]
+    lines = [f"Pstro! 📅 {daily.day}", _score_line(daily, game, t), *_grid(game)]
     return stacked(text(t("Copy this, and paste it wherever you like:"), "```", *lines, "```"))
 
 
@@ -94,7 +98,7 @@ def _streak(days: int, t: Voice) -> str:
     return "🔥 " + t.plural("Streak: {n} day", "Streak: {n} days", days)
 
 
-def _boast(daily: DailyDeal, game: Game, t: Voice) -> str:
+def _score_line(daily: DailyDeal, game: Game, t: Voice) -> str:
     """Give the score and the streak in one short line."""
     return f"{_brief(SoloScore.of(game), t)} · 🔥{daily.streak}"
 
@@ -121,4 +125,4 @@ def _next_deal(day: date, t: Voice) -> str:
 
 
 def _buttons(game_id: int, t: Voice) -> Part:
-    return row(button(buttons.SHARE(game_id), t("Share"), style=Style.GO), *result.looking_back(game_id, t))
+    return row(button(buttons.SHARE(game_id), t("Share"), style=Style.GO), *result.review_buttons(game_id, t))

@@ -21,7 +21,7 @@ _CLOSINGS_IN_A_DM = {
 class KindScreens:
     """The screens of an ordinary game on a server. Other kinds override what differs."""
 
-    leave_question: str | None = None  # in place of the one that goes by what leaving costs
+    leave_question: str | None = None  # replaces the usual question on leaving
     stop_question = N_("Stop this game for everyone? There will be no result.")
     # These two are for a game in a DM.
     welcome = N_("🌈 A private game, with no turn timer. It waits a day for you.")

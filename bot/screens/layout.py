@@ -8,32 +8,32 @@ from bot.game.view import View
 from bot.locales import Voice, voice
 from bot.screens import lobby, panel, pool, private
 from bot.screens.kinds import screens_of
-from bot.screens.messages import LOBBY, PANEL, RESULT, Layout, MessageKey, MessageKind, Readers
+from bot.screens.messages import LOBBY, PANEL, RESULT, Layout, MessageKey, MessageKind, PrivateDelivery
 from bot.screens.parts import Screen, text
 from bot.table.phases import Closing, Phase
 from bot.table.players import Erased, Person
 from bot.table.view import OwnCards, TableView
 
 
-def table_layout(view: TableView, cards: OwnCards, bot_id: int, readers: Readers) -> Layout:
+def table_layout(view: TableView, cards: OwnCards, bot_id: int, readers: PrivateDelivery) -> Layout:
     layout = Layout(view.venue.channel_id, final=view.phase.over)
     layout.forgotten = [seat for seat, player in enumerate(view.players) if isinstance(player, Erased)]
     t, game = voice(view.options.language), view.game
     if view.phase is Phase.CLOSED:
         key = PANEL if game and game.turn else LOBBY
         layout.screens[key] = partial(screens_of(view.kind).closed, view, t)
-        layout.news = key if view.closing is Closing.UNREADABLE else None
+        layout.final_message = key if view.closing is Closing.UNREADABLE else None
     elif game is None:
         layout.screens[LOBBY] = partial(lobby.lobby, view, t)
     elif view.revealed:
         _add_pool_turned_up(layout, view.id, view.revealed)
         ending = screens_of(view.kind).ending
-        layout.screens[RESULT], layout.news = partial(ending, view, view.revealed, t), RESULT
+        layout.screens[RESULT], layout.final_message = partial(ending, view, view.revealed, t), RESULT
     elif view.phase is Phase.PLAYING:
         _add_pool(layout, view, game, t)
         layout.screens[PANEL] = partial(panel.panel, view, bot_id, t)
         _add_reminder(layout, view, game, readers)
-    elif view.kind.cards_by_button:  # otherwise the card has the clock and Ready, and is all that is needed
+    elif not view.venue.in_dm:  # in a DM the card has the clock and Ready, and is all that is needed
         layout.screens[LOBBY] = partial(lobby.hourglass, view, t)
     if game:
         _add_private(layout, view, game, cards, readers)
@@ -60,7 +60,7 @@ def _add_pool_turned_up(layout: Layout, game_id: int, game: Game) -> None:
         layout.screens[key] = partial(pool.pool, game_id, slots, lying, [], True)
 
 
-def _add_reminder(layout: Layout, view: TableView, game: View, readers: Readers) -> None:
+def _add_reminder(layout: Layout, view: TableView, game: View, readers: PrivateDelivery) -> None:
     """Add the half-time reminder: by DM where it can be, since in the channel it pushes the pool up."""
     mover = view.players[game.active]
     if view.reminding and isinstance(mover, Person):
@@ -72,7 +72,9 @@ def _add_reminder(layout: Layout, view: TableView, game: View, readers: Readers)
         layout.screens[key] = partial(panel.reminder, view, mover.user_id, by_dm, t)
 
 
-def _add_private(layout: Layout, view: TableView, game: View, cards: OwnCards, readers: Readers) -> None:
+def _add_private(
+    layout: Layout, view: TableView, game: View, cards: OwnCards, readers: PrivateDelivery
+) -> None:
     """Add each person's DM, and the private copies that they have opened in the channel."""
     people = {seat: player for seat, player in enumerate(view.players) if isinstance(player, Person)}
     dms = {MessageKey(MessageKind.DM, seat): person for seat, person in people.items()}

@@ -78,5 +78,5 @@ def ending(view: TableView, game: Game, t: Voice) -> Screen:
             "-# " + t("To play with friends, type `/pstro start` on a server."),
         ),
         row(real_game, button(buttons.DAILY(), t("Daily deal"))),
-        row(*result.looking_back(view.id, t)),
+        row(*result.review_buttons(view.id, t)),
     )

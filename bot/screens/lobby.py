@@ -26,7 +26,7 @@ _CLOSINGS = {
 def lobby(view: TableView, t: Voice) -> Screen:
     """Draw the lobby. It always has the same buttons, so none takes the place of the one just pressed."""
     options, full = view.options, len(view.players) >= MAX_PLAYERS
-    crowns = [" 👑" * (seat == view.host) for seat in range(len(view.players))]
+    crowns = [" 👑" * (seat == view.host_seat) for seat in range(len(view.players))]
     seats = [
         f"{seat + 1}. {words.name_and_level(view, seat, t)}{crowns[seat]}{_help_mark(player, t)}"
         for seat, player in enumerate(view.players)
@@ -45,7 +45,7 @@ def lobby(view: TableView, t: Voice) -> Screen:
         how_to_begin(t),
         row(
             button(buttons.JOIN(view.id), t("Join"), style=Style.MAIN, disabled=full),
-            button(buttons.LEAVE(view.id), t("Leave")),
+            button(buttons.LEAVE_LOBBY(view.id), t("Leave")),
             button(buttons.BEGIN(view.id), t("Begin"), style=Style.GO),
         ),
         text("-# " + t("With help you keep your card in view and start with a 🌈.")),

@@ -41,8 +41,8 @@ MAIN_KINDS = frozenset({MessageKind.LOBBY, MessageKind.POOL, MessageKind.PANEL, 
 
 
 @dataclass(frozen=True, slots=True)
-class Readers:
-    """What delivery has learnt about the players that decides which messages there are."""
+class PrivateDelivery:
+    """Which private messages players have opened, and whose DMs are closed."""
 
     opened: dict[MessageKey, Language] = field(default_factory=dict)  # private copies that they asked for
     closed_dms: Collection[int] = ()  # seats
@@ -60,4 +60,4 @@ class Layout:
     secrets: set[MessageKey] = field(default_factory=set)  # those that show a card which must vanish
     forgotten: Collection[int] = ()  # seats whose DM must no longer be stored
     final: bool = False
-    news: MessageKey | None = None  # once it is final, the only message that is worth posting
+    final_message: MessageKey | None = None  # once it is final, the only message that is worth posting

@@ -57,7 +57,7 @@ def night_layout(state: NightState, clock_skew: float) -> Layout:
     else:
         layout.screens[LOBBY] = partial(_closed, state, t)
         if ranking(state):
-            layout.screens[RESULT], layout.news = partial(_trophy, state, t), RESULT
+            layout.screens[RESULT], layout.final_message = partial(_trophy, state, t), RESULT
     return layout
 
 
@@ -194,5 +194,5 @@ def _marked(state: NightState, member: Member, t: Voice) -> str:
     """Name a member, with a mark if they are the host, sit out or have left."""
     if state.over:
         return _name(member, t)
-    hosting = member.person is not None and member.person.user_id == state.host
+    hosting = member.person is not None and member.person.user_id == state.host_id
     return _name(member, t) + (" 👑" if hosting else _MARKS[member.attendance])

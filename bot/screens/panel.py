@@ -105,7 +105,7 @@ def _other_boards(view: TableView, game: View, t: Voice) -> list[Part]:
 
 
 def _marks(seat: PublicSeat) -> tuple[str, str, str]:
-    """Give a mark for each row of a board. They stand there, where they cannot make the names wrap."""
+    """Give the status marks that stand beside a board's rows. Beside the name, they would make it wrap."""
     state = "🚪" if seat.left else "💤" if seat.away else "📣" if None not in seat.board else _NO_MARK
     kept = "" if seat.left or not seat.kept else f"+{seat.kept}🌈"
     return f"\u2009{state}", f"\u2009{kept or _NO_MARK}", f"\u2009{_NO_MARK}"

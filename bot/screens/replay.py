@@ -9,7 +9,7 @@ from bot.locales import Voice
 from bot.pictures.badges import SEAT_MARKS
 from bot.pictures.replay import draw_step
 from bot.screens import buttons, words
-from bot.screens.buttons import Way
+from bot.screens.buttons import ReplayButton
 from bot.screens.parts import Part, Picture, Screen, Style, button, in_rows, row, stacked, text
 from bot.screens.pool import COLUMNS, pool_parts, slot_name
 from bot.screens.result import FIELD_NAMES
@@ -21,7 +21,7 @@ def step(view: TableView, moments: list[Moment], number: int, own_seat: int | No
     moment, last = moments[number], len(moments) - 1
     game = moment.after
 
-    def to(target: int | None, way: Way, label: str, emoji: str, style: Style = Style.QUIET) -> Part:
+    def to(target: int | None, way: ReplayButton, label: str, emoji: str, style: Style = Style.QUIET) -> Part:
         action = buttons.REPLAY_STEP(view.id, number if target is None else target, way)
         return button(action, label, emoji, style, disabled=target in (None, number))
 
@@ -33,12 +33,12 @@ def step(view: TableView, moments: list[Moment], number: int, own_seat: int | No
         Picture("replay.png", _describe(game, t), draw, _in_emoji(game)),
         text(f"-# {players}", f"-# {key}"),
         row(
-            to(0, Way.FIRST, "", "⏮️"),
-            to(max(number - 1, 0), Way.BACK, t("Back"), ""),
-            to(min(number + 1, last), Way.NEXT, t("Next"), "", Style.MAIN),
-            to(last, Way.LAST, "", "⏭️"),
+            to(0, ReplayButton.FIRST, "", "⏮️"),
+            to(max(number - 1, 0), ReplayButton.BACK, t("Back"), ""),
+            to(min(number + 1, last), ReplayButton.NEXT, t("Next"), "", Style.MAIN),
+            to(last, ReplayButton.LAST, "", "⏭️"),
         ),
-        row(to(next_mistake(moments, own_seat, number), Way.MISTAKE, t("My next mistake"), "🔎")),
+        row(to(next_mistake(moments, own_seat, number), ReplayButton.MISTAKE, t("My next mistake"), "🔎")),
     )
 
 

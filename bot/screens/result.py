@@ -25,25 +25,25 @@ FIELD_NAMES = {
 }
 
 
-def result(view: TableView, game: Game, t: Voice, way_on: Part | None = None) -> Screen:
-    """Draw the result of a game for several. `way_on` is a button to take the place of Rematch."""
+def result(view: TableView, game: Game, t: Voice, next_button: Part | None = None) -> Screen:
+    """Draw the result of a game for several. `next_button` is a button to take the place of Rematch."""
     ranked = standings(game)
     winners = [words.name(view, standing.seat, t) for standing in ranked if standing.place == 1]
     if len(winners) == 1:
         headline = t("{player} wins!", player=winners[0])
     else:
         headline = t("{players} share the win!", players=", ".join(winners))
-    way_on = way_on or button(buttons.REMATCH(view.id), t("Rematch"), style=Style.GO)
+    next_button = next_button or button(buttons.REMATCH(view.id), t("Rematch"), style=Style.GO)
     return stacked(
         text(f"## 🏆 {headline}", *(_ranking_line(view, game, standing, t) for standing in ranked)),
         cards_and_boards(game, t),
         text(*(f"-# {note}" for note in _notes(view, game, ranked, t))),
         *_running_score(view, game, t),
-        row(way_on, *looking_back(view.id, t)),
+        row(next_button, *review_buttons(view.id, t)),
     )
 
 
-def looking_back(game_id: int, t: Voice) -> list[Part]:
+def review_buttons(game_id: int, t: Voice) -> list[Part]:
     """Draw the buttons for the review and Replay."""
     return [button(buttons.REVIEW(game_id), t("My review")), _replay_button(game_id, t)]
 

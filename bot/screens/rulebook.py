@@ -1,7 +1,7 @@
 """/pstro rules: four short pages, and one on what is stored."""
 
 from bot.locales import N_, Voice
-from bot.pictures import lessons
+from bot.pictures import rulebook as pictures
 from bot.screens import buttons
 from bot.screens.parts import Picture, Screen, Style, button, link, row, stacked, text
 
@@ -15,7 +15,7 @@ _PAGES = (
             "Or learn by playing: `/pstro learn`."
         ),
         N_("A card with four colours, and a board on which two of them have been put back."),
-        lessons.draw_goal,
+        pictures.draw_goal,
     ),
     (
         N_("Your turn"),
@@ -27,7 +27,7 @@ _PAGES = (
             "**PSTRO!** lets you flip two tokens.\n**MULTI** lets you take any token."
         ),
         N_("The die shows blue. A flipped blue token is a match; an orange one is not."),
-        lessons.draw_turn,
+        pictures.draw_turn,
     ),
     (
         N_("You found a token"),
@@ -40,7 +40,7 @@ _PAGES = (
             "A token that lies **face up** can be picked like any other."
         ),
         N_("Three choices: a token put on the board, a token exchanged, and a Multi kept beside the board."),
-        lessons.draw_choices,
+        pictures.draw_choices,
     ),
     (
         N_("Who wins"),
@@ -52,7 +52,7 @@ _PAGES = (
             "**I'm back**."
         ),
         N_("A card beside a board with two right colours, one wrong one and a Multi: three points of four."),
-        lessons.draw_scoring,
+        pictures.draw_scoring,
     ),
 )
 PAGES = len(_PAGES)

@@ -40,7 +40,7 @@ class Database:
             raise self._failed(error) from error
 
     async def write(self, *statements: Statement) -> None:
-        """Commit all of the statements or none, in any order.
+        """Commit all of the statements or none. They may be run in another order.
 
         Writes that arrive during a commit share the next one, so the disk's sync is paid once for all.
         """
@@ -145,7 +145,7 @@ async def open_database(
         try:
             check_header(path)
             path.parent.mkdir(parents=True, exist_ok=True)
-            create_if_empty(path)  # before the lock's file exists, or a failed start would look like emptying
+            create_if_empty(path)  # before `locked`: a lock file and an empty file mean damage
             stack.enter_context(locked(path))
             check_every_page(path)
             beside(path, ".checked").unlink(missing_ok=True)  # older releases kept this file

@@ -10,6 +10,7 @@ from pathlib import Path
 import orjson
 
 from bot.clock import Alarm, Clock, Tasks
+from bot.engine.store import StoreFailed
 from bot.storage.copies import expire_copies
 from bot.storage.daily import expiry_statements
 from bot.storage.database import Database
@@ -39,7 +40,7 @@ class Eraser:
         self._next_wipe = Alarm(clock, self._wipe_later)
 
     async def forget(self, user_id: int) -> bool:
-        """Erase a person from every file. False if some trace has to wait.
+        """Erase a person from the database and the bot's own copies. False if some trace has to wait.
 
         Erase them from the tables, nights and ledgers in memory first, or the next save writes them back.
         """
@@ -63,6 +64,15 @@ class Eraser:
 
     async def note_return(self, guild_id: int) -> None:
         await self._database.write(("DELETE FROM departures WHERE guild_id = ?", (guild_id,)))
+
+    async def tidy(self, present: Collection[int]) -> None:
+        """Delete all that has expired. `present` are the servers that the bot is in."""
+        try:
+            await self.reconcile(present, self._clock.time_of_day())
+            await self.purge_expired(self._clock.time_of_day())
+            await self.wipe_traces()
+        except StoreFailed as failure:
+            log.error("old data could not be deleted, and waits for the next attempt: %s", failure)
 
     async def reconcile(self, present: Collection[int], now: float) -> None:
         """Catch up with the servers that removed or added the bot while it was down."""

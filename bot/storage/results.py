@@ -27,7 +27,7 @@ _SET_RATING = """
 
 async def record_result(connection: aiosqlite.Connection, state: TableState, reviews: list[Review]) -> None:
     """Record a finished game's results, tallies and ratings. Private games go under the guild id 0."""
-    if not state.kind.counts:
+    if not state.kind.can_count:
         return
     results, totals = [], []
     for seat, (player, review) in enumerate(zip(state.players, reviews, strict=True)):

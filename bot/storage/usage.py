@@ -40,7 +40,7 @@ def read_usage(path: Path, since: str) -> tuple[dict[str, Counts], Counts]:
         )
     seats = "(SELECT * FROM seats WHERE played)" if version >= _PLAYED_SINCE_FORMAT else "seats"
     with reading(path) as connection:
-        connection.execute("BEGIN")  # one moment, while the bot writes
+        connection.execute("BEGIN")  # so that all counts come from one snapshot
         games = {day: counts for day, *counts in connection.execute(_GAMES, (since,))}
         servers = dict(connection.execute(_SERVERS, (since,)))
         people = dict(connection.execute(_PEOPLE.format(seats=seats), (since,)))

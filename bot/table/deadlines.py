@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
-from bot.engine.deadline import AT_ONCE, LEAST_SECONDS_TO_CLICK, Deadline, Edit, afresh
+from bot.engine.deadline import AT_ONCE, LEAST_SECONDS_TO_CLICK, Deadline, Edit, extend_after_failure
 from bot.engine.report import Report
 from bot.game import moves
 from bot.game.state import Step
@@ -12,7 +12,7 @@ from bot.table.draft import TableDraft
 from bot.table.phases import Closing, Phase, Reminder
 from bot.table.players import Computer
 from bot.table.state import TableState
-from bot.table.time_limits import PAUSE_SECONDS, WAITING_SECONDS
+from bot.table.time_limits import ALL_AWAY_SECONDS, PAUSE_SECONDS
 
 # A computer's pauses, as shares of the reveal time. They keep a person's wait near 12 s at a full table.
 BEFORE_A_PICK, SHOWING_A_MATCH = 1 / 6, 1 / 2
@@ -35,38 +35,43 @@ def step_is_visible(state: TableState, report: Report) -> bool:
 
 
 def next_deadline(state: TableState, facts: Facts) -> Deadline[TableDraft] | None:
+    """Give the one deadline that applies now. The first match wins, not the earliest."""
     report, since = facts.report, facts.playable_since
     if state.over:
         return None
     if report.gone:
         return Deadline(AT_ONCE, _close(Closing.UNREACHABLE))
-    if report.refused and not state.paused:
+    if report.forbidden and not state.paused:
         return Deadline(AT_ONCE, partial(play.set_paused, paused=True))
-    if state.paused and report.shown and not report.refused:
+    if state.paused and report.shown and not report.forbidden:
         return Deadline(AT_ONCE, partial(play.set_paused, paused=False))
     if state.phase in (Phase.DEALING, Phase.HOURGLASS):
         return _of_cards(state, facts)
     if state.phase is Phase.PLAYING and not state.paused and (automatic := _of_automatic_step(state, facts)):
         return automatic
-    # All that is left takes something from someone, so it waits until people can play.
+    # The remaining deadlines cost a turn or close the game, so none runs while clicks cannot arrive.
     if since is None:
         return None
     if state.phase is Phase.LOBBY:
-        return Deadline(afresh(state.deadline, since, LEAST_SECONDS_TO_CLICK), _close(Closing.IDLE))
+        return Deadline(
+            extend_after_failure(state.deadline, since, LEAST_SECONDS_TO_CLICK), _close(Closing.IDLE)
+        )
     if state.paused:
-        ends = afresh(state.deadline, since, PAUSE_SECONDS)
+        ends = extend_after_failure(state.deadline, since, PAUSE_SECONDS)
         return None if report.failing else Deadline(ends, _close(Closing.UNREACHABLE))
     if not state.present or state.kind.untimed_wait:
-        return Deadline(afresh(state.deadline, since, WAITING_SECONDS), _close(Closing.ABANDONED))
-    return _of_turn(state, facts, afresh(state.deadline, since, state.options.turn_timer))
+        return Deadline(
+            extend_after_failure(state.deadline, since, ALL_AWAY_SECONDS), _close(Closing.ABANDONED)
+        )
+    return _of_turn(state, facts, extend_after_failure(state.deadline, since, state.options.turn_timer))
 
 
 def _of_cards(state: TableState, facts: Facts) -> Deadline[TableDraft]:
     """Time the deal and the hourglass. They run on in a pause, since no card may outlive its time."""
-    report, since = facts.report, facts.playable_since
-    if not state.kind.cards_by_button and state.phase is Phase.DEALING and report.no_dm:
+    report, since, in_dm = facts.report, facts.playable_since, state.venue.in_dm
+    if in_dm and state.phase is Phase.DEALING and report.closed_dms:
         return Deadline(AT_ONCE, _close(Closing.DM_CLOSED))
-    to_be_fetched = report.unfetched and state.kind.cards_by_button
+    to_be_fetched = report.unfetched and not in_dm
     if state.phase is Phase.HOURGLASS:
         turned_at = state.deadline - state.options.hourglass
         if to_be_fetched and (since is None or since > turned_at + 0.001):
@@ -74,7 +79,7 @@ def _of_cards(state: TableState, facts: Facts) -> Deadline[TableDraft]:
         return Deadline(state.deadline, _play(moves.EndHourglass()))
     can_be_fetched = not to_be_fetched or since is not None
     if report.cards_out and can_be_fetched and (report.shown or not report.unfetched):
-        return Deadline(AT_ONCE, partial(play.turn_hourglass, no_dm=report.no_dm))
+        return Deadline(AT_ONCE, partial(play.turn_hourglass, no_dm=report.closed_dms))
     trying_since = max(state.dealt_at or state.deadline, since or state.deadline)
     patient = state.deadline < trying_since + PAUSE_SECONDS
     return Deadline(state.deadline, play.hold_hourglass if patient else _close(Closing.UNREACHABLE))
@@ -96,7 +101,7 @@ def _of_automatic_step(state: TableState, facts: Facts) -> Deadline[TableDraft] 
 
 
 def _of_turn(state: TableState, facts: Facts, ends: float) -> Deadline[TableDraft]:
-    """Time a person's reminder and the end of their turn. A late step still gets a few seconds."""
+    """Time the reminder and the turn's end. A step shown late still gets 15 s, or the whole timer."""
     timer = state.options.turn_timer
     if facts.shown_at is None:
         return Deadline(ends + PATIENCE_SECONDS, partial(play.set_paused, paused=True))

@@ -10,7 +10,7 @@ from bot.table.events import Event, Happening
 from bot.table.phases import Closing, Phase
 from bot.table.refusals import TableRefusal
 
-VOTE_SECONDS = 120  # so that a wish to stop cannot be used against its maker later in the game
+VOTE_SECONDS = 120  # a vote to stop expires, so that others cannot complete it much later
 
 
 def leave(draft: TableDraft, user_id: int) -> None:
@@ -33,9 +33,9 @@ def stop(draft: TableDraft, user_id: int, *, moderator: bool) -> None:
     state = draft.state
     if moderator and state.seat_of(user_id) is None:
         agreed = True
-    elif (state.rated and state.counts) or state.kind.stop_takes_everyone:
+    elif (state.rated and state.counts) or state.kind.stop_needs_all_votes:
         agreed = _vote_to_stop(draft, draft.seat(user_id))
-    elif not (agreed := moderator or state.seat_of(user_id) == state.host):
+    elif not (agreed := moderator or state.seat_of(user_id) == state.host_seat):
         raise Refused(TableRefusal.MAY_NOT_STOP)
     if agreed:
         draft.state = replace(draft.state, stopped_by=user_id)

@@ -26,11 +26,10 @@ class BaseKind:
     """What holds for an ordinary game on a server. Each kind overrides what differs."""
 
     untimed_wait: ClassVar[int | None] = None  # seconds that it waits for a turn, in place of a turn timer
-    cards_by_button: ClassVar[bool] = True  # someone whose DM is refused can fetch their card at the table
-    counts: ClassVar[bool] = True  # it goes into the stats, and leaving it is a loss (H15)
+    can_count: ClassVar[bool] = True  # it goes into the stats, and leaving it is a loss (H15)
     rated: ClassVar[bool] = True  # unless a seat is a computer or helped (H15)
     one_try: ClassVar[bool] = False  # leaving or stopping uses it up
-    stop_takes_everyone: ClassVar[bool] = False  # even before the game counts
+    stop_needs_all_votes: ClassVar[bool] = False  # even before the game counts
     gives_way: ClassVar[bool] = False  # it is stopped when its player asks for another kind
 
     @property
@@ -54,7 +53,7 @@ class BaseKind:
         return moves.Roll(chance.roll(rng))
 
     def before_flip(self, game: Game, slot: int) -> tuple[Self, Game] | None:
-        """Give the kind and the game as they should be when this slot is flipped, if either changes."""
+        """Let a kind rig the pool before a flip. Give the new kind and game, or None for no change."""
         return None
 
 
@@ -81,7 +80,7 @@ class NightGame(BaseKind):
     standings_url: str
     name: Literal["night"] = "night"
 
-    stop_takes_everyone = True
+    stop_needs_all_votes = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,7 +89,7 @@ class DmKind(BaseKind):
 
     venue: Dm
 
-    cards_by_button = rated = False
+    rated = False
     untimed_wait = 24 * 3600
 
 
@@ -105,12 +104,12 @@ class PrivateGame(DmKind):
 
 @dataclass(frozen=True, slots=True)
 class SoloKind(DmKind):
-    """The base of the kinds for one player. One that is left has no result, and so shows no secret."""
+    """The base of the one-player kinds. Leaving one closes it with no result, so its deal stays secret."""
 
     language: Language
     coordinates: bool
 
-    counts = False
+    can_count = False
     variant: ClassVar[Variant] = Variant.HARD
     hourglass: ClassVar[int] = Options().hourglass
 

@@ -44,7 +44,7 @@ def set_help(draft: TableDraft, user_id: int, helped: bool) -> None:
     _require_lobby(draft)
     seat = draft.seat(user_id)
     draft.put_person(seat, replace(draft.state.people[seat], helped=helped))
-    if seat == draft.state.host:
+    if seat == draft.state.host_seat:
         _restart_hosts_time(draft)
 
 
@@ -80,7 +80,7 @@ def remove_computer(draft: TableDraft, user_id: int) -> None:
 def vacate(draft: TableDraft, seat: int) -> None:
     """Remove a seat from the lobby, and close the lobby if no person is left."""
     players = draft.state.players
-    if seat == draft.state.host:
+    if seat == draft.state.host_seat:
         _restart_hosts_time(draft)  # the new host gets their own two minutes
     _set_players(draft, players[:seat] + players[seat + 1 :])
     if not draft.state.people:
@@ -90,7 +90,7 @@ def vacate(draft: TableDraft, seat: int) -> None:
 def begin(draft: TableDraft, user_id: int) -> None:
     _require_lobby(draft)
     host_is_idle = draft.now >= draft.state.host_acted_at + HOST_IDLE_SECONDS
-    if draft.seat(user_id) != draft.state.host and not host_is_idle:
+    if draft.seat(user_id) != draft.state.host_seat and not host_is_idle:
         raise Refused(TableRefusal.HOST_BEGINS)
     if len(draft.state.players) < MIN_PLAYERS:
         raise Refused(TableRefusal.TOO_FEW)
@@ -129,7 +129,7 @@ def _require_lobby(draft: TableDraft) -> None:
 
 def _act_as_host(draft: TableDraft, user_id: int) -> None:
     _require_lobby(draft)
-    if draft.state.seat_of(user_id) != draft.state.host:
+    if draft.state.seat_of(user_id) != draft.state.host_seat:
         raise Refused(TableRefusal.HOST_ONLY)
     _restart_hosts_time(draft)
 

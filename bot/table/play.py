@@ -17,7 +17,7 @@ from bot.table.refusals import TableRefusal
 from bot.table.state import TableState
 from bot.table.time_limits import LEAST_DEALING_SECONDS, longest_wait
 
-CLOCK_SLACK_SECONDS = 3  # the cards' clock may be this early, rather than cost every card a second upload
+CLOCK_SLACK_SECONDS = 3  # the time on a card may be this early, which saves uploading it again
 
 
 def turn_hourglass(draft: TableDraft, no_dm: Collection[int]) -> None:
@@ -31,7 +31,7 @@ def turn_hourglass(draft: TableDraft, no_dm: Collection[int]) -> None:
 
 
 def hold_hourglass(draft: TableDraft) -> None:
-    """Keep the cards in view while some are on their way. They vanish unless this is saved again in time."""
+    """Put off the hourglass while cards are still being sent. They vanish unless this is repeated."""
     hourglass = draft.state.options.hourglass
     deadline, vanish = draft.now + max(hourglass, LEAST_DEALING_SECONDS), draft.now + hourglass
     draft.state = replace(draft.state, phase=Phase.DEALING, deadline=deadline, cards_vanish=vanish)
@@ -133,7 +133,7 @@ def make_move(draft: TableDraft, move: Move) -> None:
         game = rules.play(game, played[-1])
     draft.moves += played
     seen_before, seen_after = public_view(before), public_view(game)
-    # A Multi placed or a seat left out of turn is no step: the panel's buttons stay good.
+    # Placing a Multi or leaving, out of turn, is not a step, so the panel's buttons stay valid.
     stepped = (game.turn, game.step, game.matches) != (before.turn, before.step, before.matches)
     draft.state = replace(
         state,
@@ -155,13 +155,13 @@ def make_move(draft: TableDraft, move: Move) -> None:
         draft.announce(event)
     if any(state.memories):
         _let_computers_watch(draft, seen_before, seen_after)
-    if seats_changed and draft.state.host != state.host:
+    if seats_changed and draft.state.host_seat != state.host_seat:
         _after_the_host_left(draft)
 
 
 def _after_the_host_left(draft: TableDraft) -> None:
-    if draft.state.host is not None:
-        draft.announce(Event(Happening.NEW_HOST, draft.state.host))
+    if draft.state.host_seat is not None:
+        draft.announce(Event(Happening.NEW_HOST, draft.state.host_seat))
     elif not draft.state.counts:  # H15
         draft.state = replace(draft.state, phase=Phase.CLOSED, closing=Closing.DESERTED)
     elif not draft.state.over:

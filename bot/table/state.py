@@ -35,7 +35,7 @@ class TableState(State):
     host_acted_at: float = 0
     removed: tuple[int, ...] = ()  # user ids that may not rejoin the lobby
     dealt_at: float | None = None
-    cards_vanish: float | None = None  # the time that the cards show
+    cards_vanish: float | None = None  # the time printed on the cards for when they vanish
     first_round_over: bool = False
     excused: tuple[int, ...] = ()  # seats that were left before the game counted
     stop_votes: tuple[tuple[int, float], ...] = ()  # seats, and when each asked
@@ -82,7 +82,7 @@ class TableState(State):
         """Whether everyone has had a turn, after which the game counts (H15)."""
         # Older snapshots have only their number of turns to go by.
         turn = self.game.turn if self.game else 0
-        return self.kind.counts and (self.first_round_over or turn > len(self.players))
+        return self.kind.can_count and (self.first_round_over or turn > len(self.players))
 
     @property
     def leaving_costs(self) -> bool:
@@ -96,7 +96,7 @@ class TableState(State):
         return self.kind.rated and not helped and not with_computers
 
     @property
-    def host(self) -> int | None:
+    def host_seat(self) -> int | None:
         """The host's seat: that of the person who has sat longest."""
         return next(iter(self.people), None)
 

@@ -18,7 +18,7 @@ from bot.table.time_limits import clamp_deadline
 
 
 class Table(Running[TableState, TableDraft]):
-    """Adds to the engine the time since which each step could be seen, which paces the game."""
+    """One running game. It notes when each step became visible, and times the next from then."""
 
     noun = "game"
 

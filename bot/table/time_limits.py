@@ -10,7 +10,7 @@ LOBBY_LONGEST_SECONDS = 1800
 HOST_IDLE_SECONDS = 120
 PAUSE_SECONDS = 3600  # also how long the cards may take to get out
 LEAST_DEALING_SECONDS = 30
-WAITING_SECONDS = 900  # for someone to come back (H13)
+ALL_AWAY_SECONDS = 900  # for someone to come back (H13)
 
 
 def longest_wait(state: TableState) -> float:
@@ -19,11 +19,11 @@ def longest_wait(state: TableState) -> float:
         return state.kind.untimed_wait
     if state.paused:
         return PAUSE_SECONDS
-    return state.options.turn_timer if state.present else WAITING_SECONDS
+    return state.options.turn_timer if state.present else ALL_AWAY_SECONDS
 
 
 def clamp_deadline(state: TableState, now: float) -> TableState:
-    """Pull in a stored deadline that is too far off because the host's clock was set back."""
+    """Pull in a stored deadline that is too far off because the system clock was set back."""
     longest = {
         Phase.LOBBY: LOBBY_IDLE_SECONDS,
         Phase.DEALING: max(state.options.hourglass, LEAST_DEALING_SECONDS),

@@ -20,7 +20,7 @@ class TableView:
     id: int
     kind: GameKind  # without its secrets
     players: tuple[Player, ...]
-    host: int | None  # a seat
+    host_seat: int | None
     phase: Phase
     game: View | None
     events: tuple[Event, ...]

@@ -1,4 +1,4 @@
-"""The one place that decides who sees what of a table."""
+"""Builds the public view of a table, and each player's own card."""
 
 from bot.game.view import own_card, public_view
 from bot.table.phases import Phase, Reminder
@@ -12,7 +12,7 @@ def table_view(state: TableState, clock_skew: float = 0) -> TableView:
         state.id,
         state.kind.without_secrets(),
         state.players,
-        state.host,
+        state.host_seat,
         state.phase,
         public_view(state.game) if state.game else None,
         state.events,

@@ -41,7 +41,7 @@ def test_the_table_is_posted_in_order_and_what_it_replaces_goes_last():
 
 
 def test_after_the_end_only_the_news_is_posted():
-    plan = plan_for({POOL: "a", RESULT: "b", DM: "d"}, Ledger(), final=True, news=RESULT)
+    plan = plan_for({POOL: "a", RESULT: "b", DM: "d"}, Ledger(), final=True, final_message=RESULT)
     assert plan.stale() == [RESULT]
 
 

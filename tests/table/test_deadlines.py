@@ -107,8 +107,8 @@ def test_a_computer_waits_for_room_in_the_channels_rate_limit():
     ],
 )
 def test_a_refusal_pauses_and_a_table_in_sight_resumes(phase, meanwhile):
-    assert due(Report(refused=True), phase=phase) == (AT_ONCE, PAUSE)
-    assert due(Report(refused=True), phase=phase, paused=True, playable_since=-9999) == (1060, meanwhile)
+    assert due(Report(forbidden=True), phase=phase) == (AT_ONCE, PAUSE)
+    assert due(Report(forbidden=True), phase=phase, paused=True, playable_since=-9999) == (1060, meanwhile)
     assert due(phase=phase, paused=True) == (AT_ONCE, RESUME)
 
 

@@ -5,14 +5,13 @@ from functools import cache
 from bot.game.pieces import Token
 from bot.pictures.canvas import GOLD, Canvas
 from bot.pictures.shapes import verdict
-
-_CARD = (Token.RED, Token.BLUE, Token.YELLOW, Token.GREEN)
+from bot.table.lesson import CARD
 
 
 @cache
 def draw_goal() -> bytes:
     canvas = Canvas(640, 280)
-    canvas.card(30, 30, 220, _CARD)
+    canvas.card(30, 30, 220, CARD)
     canvas.arrow(320, 140)
     canvas.board(390, 30, 220, (Token.RED, None, None, Token.GREEN))
     return canvas.png()
@@ -51,7 +50,7 @@ def draw_choices() -> bytes:
 @cache
 def draw_scoring() -> bytes:
     canvas = Canvas(640, 280)
-    canvas.card(24, 30, 220, _CARD)
-    canvas.board(264, 30, 220, (Token.RED, Token.BLUE, Token.PURPLE, Token.MULTI), judged_by=_CARD)
+    canvas.card(24, 30, 220, CARD)
+    canvas.board(264, 30, 220, (Token.RED, Token.BLUE, Token.PURPLE, Token.MULTI), judged_by=CARD)
     canvas.text(562, 140, "3/4", 68)
     return canvas.png()

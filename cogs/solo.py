@@ -4,7 +4,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.actions import alone, daily
+from bot.actions import daily, dm_games
 from bot.locales import N_
 from bot.screens import buttons
 from bot.table.kinds import Lesson
@@ -14,7 +14,7 @@ from cogs.interactions import answer
 _describe = app_commands.describe(coordinates=N_("Label the tokens A1, A2… (helps screen readers)"))
 
 
-class Alone(PstroCog):
+class Solo(PstroCog):
     bindings = (bind(buttons.DAILY, daily.play), bind(buttons.SHARE, daily.share))
 
     @app_commands.command(name="daily", description=N_("Today's deal: the same for everyone, and one try"))
@@ -25,8 +25,8 @@ class Alone(PstroCog):
     @app_commands.command(description=N_("Learn by playing a short game with hints"))
     @_describe
     async def learn(self, interaction: discord.Interaction, coordinates: bool = False) -> None:
-        await answer(interaction, alone.play_solo, Lesson, coordinates)
+        await answer(interaction, dm_games.play_solo, Lesson, coordinates)
 
 
 async def setup(bot: commands.Bot) -> None:
-    await Alone.install(bot)
+    await Solo.install(bot)

@@ -74,6 +74,20 @@ def test_short_and_odd_files_are_read_in_every_encoding(load, mark, encoding, li
         assert load((mark + text.replace("\n", line_end)).encode(encoding)) == expected, text
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1250"])
+@pytest.mark.parametrize("folder", ["Ääni", "PÄÄ", "ďábel"])
+def test_letters_that_look_like_misread_utf8_are_read(load, folder, encoding):
+    assert load(f"PSTRO_DB={folder}/a.db\n".encode(encoding)).database == Path(folder, "a.db")
+
+
+@pytest.mark.parametrize(
+    ("comment", "encoding"),
+    [("hasło bota", "cp852"), ("Schlüssel", "cp850"), ("トークン、設定。", "cp932"), ("മലയാളം ഊ", "utf-8")],
+)
+def test_a_comment_in_any_script_or_code_page_does_no_harm(load, comment, encoding):
+    assert load(f"# {comment}\r\nDISCORD_TOKEN=a\r\n".encode(encoding)) == Settings("a")
+
+
 @pytest.mark.parametrize(
     ("first", "added", "line"),
     [

@@ -86,7 +86,8 @@ class LoopbackScene(Scene):
             while True:
                 self.clock.ring_due()
                 await app.tasks.finish(0.005)
-                await asyncio.sleep(0)
+                for _ in range(3):  # a reconciler lets two turns of the loop pass before it starts its writes
+                    await asyncio.sleep(0)
                 paced = sum(map(len, app.delivery.pacer._queues))
                 in_lane = sum(
                     len(lock._waiters or ()) for lock in (*app.locks.values(), *app.delivery.locks.values())

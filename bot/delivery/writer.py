@@ -112,6 +112,7 @@ class MessageWriter:
     def skip(self) -> None:
         """Go on as if the present screen were shown."""
         self.message.shows = self._tracker.plan().draw(self.key)[1]
+        self._note_write(channel_edit=False)  # or a deadline that waits for a write would ask without end
 
     async def _wait_for_route(self, stack: AsyncExitStack, token: str | None) -> Permit:
         """Wait until the token or the channel has room for one more request."""
@@ -218,6 +219,9 @@ class MessageWriter:
 
     def _shown(self, plan: Plan, digest: str, *, channel_edit: bool = False) -> None:
         self.message.shows, self.message.holds_card = digest, self.key in plan.layout.secrets
+        self._note_write(channel_edit=channel_edit)
+
+    def _note_write(self, *, channel_edit: bool) -> None:
         if self.key.kind in MAIN_KINDS:
             self._tracker.reporter.note_write(self._tracker.services.clock.now(), channel_edit=channel_edit)
 

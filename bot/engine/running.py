@@ -63,7 +63,7 @@ class Running(ABC, Generic[S, D]):
 
     def __init__(self, state: S, services: Services, store: Store[S, D]) -> None:
         self.state, self.report = state, Report()
-        self.watchers: list[Callable[[], None]] = []  # called after each change
+        self.watchers: list[Callable[[], None]] = []  # called after each change or failure
         self.keepers: set[object] = set()  # those who still need it in memory once it is over
         self._services, self.store = services, store
         self._lock = asyncio.Lock()
@@ -122,8 +122,7 @@ class Running(ABC, Generic[S, D]):
         """Tell the alarm, the messages and the watchers that something has changed."""
         self.set_alarm()
         self._services.display.of(self).refresh()
-        for watcher in self.watchers:
-            watcher()
+        self._call_watchers()
 
     def take_report(self, report: Report) -> None:
         if report.failing or self.report.failing:
@@ -144,8 +143,7 @@ class Running(ABC, Generic[S, D]):
     def release(self, keeper: object) -> None:
         """Say that this keeper no longer needs it. The registry lets it go after the last one."""
         self.keepers.discard(keeper)
-        for watcher in self.watchers:
-            watcher()
+        self._call_watchers()
 
     def _after_commit(self, before: S) -> None:
         """Bring what a subclass keeps in memory up to date with the new state."""
@@ -155,6 +153,11 @@ class Running(ABC, Generic[S, D]):
 
     def _note_failure(self) -> None:
         self._failed_at = self._services.clock.now()
+        self._call_watchers()
+
+    def _call_watchers(self) -> None:
+        for watcher in self.watchers:
+            watcher()
 
     def _due(self) -> Deadline[D] | None:
         deadline = None if self._services.shutting_down or self.state.over else self._next_deadline()

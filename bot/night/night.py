@@ -22,6 +22,7 @@ from bot.table import ending, lobby
 from bot.table.kinds import NightGame
 from bot.table.phases import Closing
 from bot.table.table import Table, Tables
+from bot.table.time_limits import PAUSE_SECONDS
 
 REFUSED_RETRY_SECONDS = 60  # Discord bans an address for looping on a 403
 QUIET_SECONDS = 30  # how long after a failure the round's end is moved
@@ -104,9 +105,7 @@ class Night(Running[NightState, NightDraft]):
 
     def _end_of_round(self, since: float) -> Deadline[NightDraft]:
         """Time the round's end. It starts afresh after a failure at the night or at any of its games."""
-        state, now = self.state, self._services.clock.now()
-        for game in self._games.values():
-            since = max(since, now if game.state.paused else game.playable_since or now)
+        state, since = self.state, max([since, *(game.time_lost_until for game in self._games.values())])
         ends = extend_after_failure(state.deadline, since, ROUND_SECONDS)
         if ends > state.deadline:
             quiet_at = min(state.deadline, since + QUIET_SECONDS)
@@ -168,15 +167,13 @@ class Night(Running[NightState, NightDraft]):
                 async with self.change() as draft:
                     await self._take_step_to_open(draft, place, thread_id)
             wait = 0
-        except NoThread as failure:
-            if failure.obstacle is None:
-                self._note_failure()
-                wait = RETRY_SECONDS
-            else:
+        except (NoThread, StoreFailed) as failure:
+            if isinstance(failure, NoThread) and failure.obstacle:
                 await self._show_obstacle(place, failure.obstacle)
-        except StoreFailed:
-            self._note_failure()
-            wait = RETRY_SECONDS
+            else:
+                wait = RETRY_SECONDS
+                if self._services.clock.now() < self.state.round_began_at + PAUSE_SECONDS:
+                    self._note_failure()  # for an hour at most, or the round might never end
         finally:
             if wait:
                 self._open_at = self._services.clock.now() + wait

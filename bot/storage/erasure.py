@@ -38,6 +38,7 @@ class Eraser:
     def __init__(self, database: Database, path: Path, clock: Clock, tasks: Tasks) -> None:
         self._database, self._path, self._clock, self._tasks = database, path, clock, tasks
         self._next_wipe = Alarm(clock, self._wipe_later)
+        self._still_in_copies: set[int] = set()
 
     async def forget(self, user_id: int) -> bool:
         """Erase a person from the database and the bot's own copies. False if some trace has to wait.
@@ -46,12 +47,17 @@ class Eraser:
         """
         while not await self._database.run(erase, user_id):
             pass
-        copies_clean = await asyncio.to_thread(erase_from_copies, self._path, user_id)
-        return await self.wipe_traces() and copies_clean
+        for copy in await asyncio.to_thread(erase_from_copies, self._path, user_id):
+            log.error("database: free %s for writing or delete it: someone asked to be forgotten", copy)
+            self._still_in_copies.add(user_id)
+        return await self.wipe_traces()
 
     async def wipe_traces(self) -> bool:
-        """Clear deleted rows out of the -wal. If a backup is reading it, return False and keep trying."""
-        wiped = await self._database.empty_wal()
+        """Clear what is erased out of the -wal and the copies. If one is in use, say False and try again."""
+        for user_id in list(self._still_in_copies):
+            if not await asyncio.to_thread(erase_from_copies, self._path, user_id):
+                self._still_in_copies.discard(user_id)
+        wiped = await self._database.empty_wal() and not self._still_in_copies
         self._next_wipe.set(inf if wiped else self._clock.now() + WIPE_AGAIN_SECONDS)
         return wiped
 

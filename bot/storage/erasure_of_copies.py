@@ -16,24 +16,27 @@ from bot.storage.permissions import files_of
 log = logging.getLogger(__name__)
 
 _one_at_a_time = threading.Lock()
+_UNWRITABLE = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_FULL)  # but sound
 
 
-def erase_from_copies(database: Path, user_id: int) -> bool:
-    """Clean each copy that may name the person, or else delete it. False if one is left. It blocks."""
-    erased = True
+def erase_from_copies(database: Path, user_id: int) -> list[Path]:
+    """Erase a person from each copy, and list those that have to wait. It blocks."""
     with _one_at_a_time:
-        for copy in own_copies(database):
-            with suppress(sqlite3.Error, OSError, ValueError, UnusableDatabase):
-                if not _holds_id(copy, user_id, or_half=True) or _clean(copy, user_id):
-                    continue
-            try:
-                delete_copy(copy)
-                log.warning("database: deleted %s, since someone asked to be forgotten", copy.name)
-            except OSError as error:
-                advice = "database: delete %s by hand, since someone asked to be forgotten (%s)"
-                log.error(advice, copy, error.strerror)
-                erased = False
-    return erased
+        return [copy for copy in own_copies(database) if not _clean_or_delete(copy, user_id)]
+
+
+def _clean_or_delete(copy: Path, user_id: int) -> bool:
+    """Clean a copy, or delete one that never can be cleaned. False if it has to wait."""
+    try:
+        if not _holds_id(copy, user_id, or_half=True) or _clean(copy, user_id):
+            return True
+    except (sqlite3.Error, OSError, ValueError, UnusableDatabase) as error:
+        if getattr(error, "sqlite_errorcode", 0) & 0xFF in _UNWRITABLE:
+            return False
+    with suppress(OSError):
+        delete_copy(copy)
+        log.warning("database: deleted %s, since someone asked to be forgotten", copy.name)
+    return not copy.exists()
 
 
 def _clean(copy: Path, user_id: int) -> bool:
@@ -43,6 +46,7 @@ def _clean(copy: Path, user_id: int) -> bool:
     check_wal(copy)
     date = made_at(copy)
     with closing(sqlite3.connect(copy, timeout=1)) as connection:
+        connection.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")  # no readers
         if not 0 < connection.execute("PRAGMA user_version").fetchone()[0] <= len(MIGRATIONS):
             return False
         connection.executescript("PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON")

@@ -14,7 +14,7 @@ from bot.table.deadlines import Facts, next_deadline, step_is_visible
 from bot.table.draft import TableDraft
 from bot.table.phases import Closing, Phase
 from bot.table.state import TableState
-from bot.table.time_limits import clamp_deadline
+from bot.table.time_limits import LEAST_DEALING_SECONDS, clamp_deadline
 
 
 class Table(Running[TableState, TableDraft]):
@@ -33,11 +33,18 @@ class Table(Running[TableState, TableDraft]):
         self.explained: set[tuple[int, Enum]] = set()  # the mis-taps that each person has been told about
         self._reveal_seconds = reveal_seconds
         self._shown_at: float | None = None
+        self._held_up_at = 0.0
         self._dealt: Waiters[None] = Waiters(services.clock)
 
     @property
     def appearance(self) -> Hashable:
         return self.state.revision, self.state.cards_visible(self._services.clock.now())
+
+    @property
+    def time_lost_until(self) -> float:
+        """When a failure, a pause or a late deal last kept people from playing. That may be now."""
+        now = self._services.clock.now()
+        return now if self._is_held_up(self.state) else max(self.playable_since or now, self._held_up_at)
 
     def draft(self) -> TableDraft:
         return TableDraft(self.state, self._services.clock.now(), self._services.rng)
@@ -63,10 +70,14 @@ class Table(Running[TableState, TableDraft]):
         state = self.state
         if (state.step_number, state.paused) != (before.step_number, before.paused):
             self._shown_at = None
-        if before.paused and not state.paused:
-            self._note_failure()  # a pause is lost time, which a night gives back
+        if self._is_held_up(before):
+            self._held_up_at = self._services.clock.now()
         if (state.phase, state.paused) != (before.phase, before.paused):
             self._dealt.answer_all(None)
+
+    def _is_held_up(self, state: TableState) -> bool:
+        overdue = self._services.clock.now() > (state.dealt_at or 0) + LEAST_DEALING_SECONDS
+        return state.paused or (state.phase is Phase.DEALING and overdue)
 
     async def _after_a_bug(self) -> None:
         with suppress(StoreFailed):

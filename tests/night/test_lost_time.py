@@ -5,6 +5,7 @@ from math import inf
 import pytest
 
 from bot.night.time_limits import ROUND_SECONDS
+from bot.table.time_limits import PAUSE_SECONDS
 from harness.loopback.world import EVERYTHING, VIEW
 from harness.loopback_scene import break_storage, public
 from harness.night import SceneNight
@@ -101,3 +102,53 @@ async def test_standings_that_discord_refuses_do_not_hold_up_the_rounds_end(scen
     scene.discord.fail("edit", 403, 50001, times=inf, holding=f"channels/{night.room.id}/")
     await scene.wait(night.ends + 5 - scene.time)
     assert "scored as it stood" in public(night.thread).the("review").text
+
+
+async def test_time_spent_waiting_for_cards_is_given_back(scene):
+    night = SceneNight(scene, 2)
+    scene.discord.fail("open_dm", 503, times=inf)
+    await night.begin(turn_timer=600)
+    await scene.wait(ROUND_SECONDS - 120)
+    assert not night.cards()
+    scene.discord.faults.clear()
+    await scene.wait(25)
+    (night.thread,) = night.threads()
+    await night.play_until_it_counts(night.thread)
+    await assert_it_goes_on_and_ends(scene, night)
+
+
+async def test_cards_that_are_still_not_out_at_the_rounds_end_get_more_time(scene):
+    night = SceneNight(scene, 2)
+    scene.discord.fail("open_dm", 400, 40003, times=inf)
+    await night.begin(turn_timer=600)
+    await scene.wait(ROUND_SECONDS + 5)
+    scene.discord.faults.clear()
+    await scene.wait(25)
+    assert len(night.cards()) == 2
+
+
+async def test_a_round_does_not_wait_for_its_threads_for_ever(scene):
+    night = SceneNight(scene, 2)
+    scene.discord.fail("start_thread", 400, 40006, times=inf)
+    await night.begin(rounds=1)
+    await scene.wait(PAUSE_SECONDS + ROUND_SECONDS + 10)
+    assert "Your card is in your DMs" not in night.standings.text
+    assert not list(scene.bot.app.nights)
+
+
+async def test_standings_that_discord_calls_invalid_are_not_written_over_and_over(scene, night):
+    await scene.wait(night.ends - 1 - scene.time)
+    fault = scene.discord.fail("edit", 400, 50035, times=300, holding=f"channels/{night.room.id}/")
+    await scene.wait(2)
+    assert 0 < fault.hits < 10
+    assert "scored as it stood" in public(night.thread).the("review").text
+
+
+async def test_the_standings_show_the_new_end_after_a_failure_at_one_table(scene, night):
+    mend = await break_storage(scene, "locked")
+    await scene.wait(20)
+    await scene.outcome(await night.party(night.thread).next_action())
+    await mend()
+    ends = scene.time + ROUND_SECONDS
+    await scene.wait(60)
+    assert f"<t:{ends:.0f}:t>" in night.standings.text

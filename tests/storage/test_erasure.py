@@ -243,6 +243,19 @@ async def test_rows_that_were_deleted_from_a_copy_earlier_leave_its_free_pages(s
     assert (files_naming(scene, ala), read_version(copy)) == ([], len(MIGRATIONS))
 
 
+@pytest.mark.parametrize("journal", ["DELETE", "WAL"])
+async def test_a_sound_copy_that_is_being_read_is_kept_and_cleaned_once_it_is_free(scene, caplog, journal):
+    path, ala = scene.settings.database, scene.members[0]
+    await scene.lobby()
+    back_up(path, copy := beside(path, SET_ASIDE))
+    with closing(sqlite3.connect(copy)) as reader:
+        reader.executescript(f"PRAGMA journal_mode = {journal}; BEGIN; SELECT * FROM games")
+        assert "a file that is in use" in await forget(scene, ala)
+        assert copy.name in caplog.text
+    await scene.wait(7)
+    assert (files_naming(scene, ala), execute(copy, "SELECT id FROM games")) == ([], [(1,)])
+
+
 @pytest.mark.parametrize("trouble", ["header", "only a -wal", "another's -wal", "newer", "unknown table"])
 async def test_a_copy_that_names_them_and_cannot_be_cleaned_is_deleted(scene, trouble):
     path, ala = scene.settings.database, scene.members[0]

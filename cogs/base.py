@@ -40,6 +40,7 @@ class PstroCog(commands.Cog):
 
     @classmethod
     async def install(cls, bot: commands.Bot) -> None:
+        """Add the cog to the bot. Each module offers this to discord.py as its `setup`."""
         cog, router = cls(bot), bot.get_cog("Router")
         if not isinstance(router, Router):
             await bot.add_cog(router := Router(bot))

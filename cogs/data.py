@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import discord
 from discord import app_commands
-from discord.ext import commands
 
 from bot.actions import data
 from bot.locales import N_
@@ -43,5 +42,4 @@ class Data(PstroCog):
         await answer(interaction, data.ask_to_forget)
 
 
-async def setup(bot: commands.Bot) -> None:
-    await Data.install(bot)
+setup = Data.install

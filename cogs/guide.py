@@ -2,7 +2,6 @@
 
 import discord
 from discord import app_commands
-from discord.ext import commands
 
 from bot.actions import guide
 from bot.locales import N_
@@ -19,5 +18,4 @@ class Guide(PstroCog):
         await answer(interaction, guide.rules)
 
 
-async def setup(bot: commands.Bot) -> None:
-    await Guide.install(bot)
+setup = Guide.install

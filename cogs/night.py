@@ -2,7 +2,6 @@
 
 import discord
 from discord import app_commands
-from discord.ext import commands
 
 from bot.actions import night
 from bot.locales import N_
@@ -41,5 +40,4 @@ class NightCommands(PstroCog):
         await answer(interaction, night.open_night, chosen(variant, hourglass, turn_timer, language), rounds)
 
 
-async def setup(bot: commands.Bot) -> None:
-    await NightCommands.install(bot)
+setup = NightCommands.install

@@ -2,7 +2,6 @@
 
 import discord
 from discord import app_commands
-from discord.ext import commands
 
 from bot.actions import replay, results
 from bot.locales import N_
@@ -29,5 +28,4 @@ class Results(PstroCog):
         await answer(interaction, results.leaderboard)
 
 
-async def setup(bot: commands.Bot) -> None:
-    await Results.install(bot)
+setup = Results.install

@@ -2,7 +2,6 @@
 
 import discord
 from discord import app_commands
-from discord.ext import commands
 
 from bot.actions import daily, dm_games
 from bot.locales import N_
@@ -28,5 +27,4 @@ class Solo(PstroCog):
         await answer(interaction, dm_games.play_solo, Lesson, coordinates)
 
 
-async def setup(bot: commands.Bot) -> None:
-    await Solo.install(bot)
+setup = Solo.install

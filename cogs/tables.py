@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import discord
 from discord import app_commands
-from discord.ext import commands
 
 from bot.actions import managing, opening, seating
 from bot.computer.memory import Level
@@ -72,5 +71,4 @@ class TableCommands(PstroCog):
         await answer(interaction, managing.ask_to_stop)
 
 
-async def setup(bot: commands.Bot) -> None:
-    await TableCommands.install(bot)
+setup = TableCommands.install

@@ -1,7 +1,5 @@
 """The buttons of a game under way."""
 
-from discord.ext import commands
-
 from bot.actions import turns
 from bot.screens import buttons
 from cogs.base import PstroCog, bind
@@ -26,5 +24,4 @@ class Turns(PstroCog):
     )
 
 
-async def setup(bot: commands.Bot) -> None:
-    await Turns.install(bot)
+setup = Turns.install

@@ -7,18 +7,18 @@ import logging
 from collections.abc import Awaitable, Callable
 from contextlib import nullcontext
 from enum import Enum
-from typing import TypeVar, TypeVarTuple
+from typing import TypeVar
 
 from bot.actions.request import RefusedWithText, Request
 from bot.engine.store import StoreFailed
 from bot.game.moves import Refusal, Refused
 from bot.screens import answers
 from bot.screens.answers import RequestRefusal
+from bot.screens.buttons import Ts
 from bot.table.refusals import TableRefusal
 
 log = logging.getLogger(__name__)
 
-_Ts = TypeVarTuple("_Ts")
 _Action = TypeVar("_Action", bound=Callable[..., Awaitable[None]])
 
 _COSTS: dict[object, float] = {}  # by action, as shares of an ordinary one's
@@ -50,9 +50,7 @@ def one_at_a_time(action: _Action) -> _Action:
     return action
 
 
-async def perform(
-    request: Request, action: Callable[[Request, *_Ts], Awaitable[None]], *arguments: *_Ts
-) -> None:
+async def perform(request: Request, action: Callable[[Request, *Ts], Awaitable[None]], *given: *Ts) -> None:
     """Run an action, and turn whatever goes wrong in it into a private sentence."""
     try:
         if request.app.services.shutting_down:
@@ -60,7 +58,7 @@ async def perform(
         if cost := _COSTS.get(action, 1):
             request.throttle(cost)
         async with request.app.locks.named(request.user_id) if action in _ONE_AT_A_TIME else nullcontext():
-            await action(request, *arguments)
+            await action(request, *given)
     except Refused as refused:
         if _has_been_told(request, refused.reason):
             await request.reply.acknowledge()

@@ -31,9 +31,8 @@ async def start(request: Request, given: Choices, computers: int) -> None:
     computer = Computer(options.level or Level.NORMAL)
     rivals = [computer] * computers
     if request.venue.in_dm:
-        await dm_games.open_game(
-            request, PrivateGame(await dm_games.find_dm(request), options), rivals or [computer]
-        )
+        private = PrivateGame(await dm_games.find_dm(request), options)
+        await dm_games.open_game(request, private, rivals or [computer])
     else:
         await _open_lobby(request, ServerGame(request.venue, options), [request.person, *rivals])
 

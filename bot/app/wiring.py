@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from functools import partial
 from math import inf
 from random import Random
 from typing import Any
@@ -19,6 +18,7 @@ from bot.engine.running import AnyRunning, Services
 from bot.locks import NamedLocks
 from bot.night.night import Night, Nights
 from bot.night.refusals import NightRefusal
+from bot.night.state import NightState
 from bot.settings import Settings
 from bot.storage.daily import DailyStore
 from bot.storage.database import Database
@@ -29,6 +29,7 @@ from bot.storage.games import GameStore
 from bot.storage.nights import NightStore
 from bot.storage.results import ResultStore
 from bot.table.refusals import TableRefusal
+from bot.table.state import TableState
 from bot.table.table import Table, Tables
 from bot.throttle import Throttle
 
@@ -61,19 +62,16 @@ class App:
         api, dm_channels = Api(client, clock, self.presence.set_api), DmChannelStore(database, bot_id)
         self.delivery = DeliveryServices(api, clock, self.tasks, self.presence, dm_channels)
         self.display = Display(self.delivery, bot_id)
-        self.services = Services(clock, self.tasks, rng, self.presence, self.display)
-        table = partial(
-            Table, services=self.services, store=self.games, reveal_seconds=settings.reveal_seconds
-        )
-        self.tables = Tables(self.games, self.services, table, TableRefusal.CHANNEL_BUSY)
-        night = partial(
-            Night,
-            services=self.services,
-            store=nights,
-            tables=self.tables,
-            open_thread=self.display.open_thread,
-        )
-        self.nights = Nights(nights, self.services, night, NightRefusal.CHANNEL_BUSY)
+        services = self.services = Services(clock, self.tasks, rng, self.presence, self.display)
+
+        def run_table(state: TableState) -> Table:
+            return Table(state, services, self.games, settings.reveal_seconds)
+
+        def run_night(state: NightState) -> Night:
+            return Night(state, services, nights, self.tables, self.display.open_thread)
+
+        self.tables = Tables(self.games, services, run_table, TableRefusal.CHANNEL_BUSY)
+        self.nights = Nights(nights, services, run_night, NightRefusal.CHANNEL_BUSY)
         # Everything that runs on the engine, in the order in which a start loads it.
         self.registries: list[Registry[Any, Any]] = [self.tables, self.nights]
         self._client, self._tidy_alarm = client, Alarm(clock, self.keep_tidy)

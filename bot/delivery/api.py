@@ -21,6 +21,7 @@ PUBLIC_THREAD, ANNOUNCEMENT_THREAD = 11, 10
 _MESSAGES = "/channels/{channel_id}/messages"
 _MESSAGE = _MESSAGES + "/{message_id}"
 _THREADS = "/channels/{channel_id}/threads"
+_ACTIVE_THREADS = "/guilds/{guild_id}/threads/active"
 _CALLBACK = "/interactions/{webhook_id}/{webhook_token}/callback"
 _WEBHOOK = "/webhooks/{webhook_id}/{webhook_token}"
 _ORIGINAL = _WEBHOOK + "/messages/@original"
@@ -55,9 +56,7 @@ class Api:
 
     async def own_threads(self, guild_id: int, channel_id: int, on_answer: OnAnswer) -> dict[str, int]:
         """List the active threads that the bot has started in this channel, by name."""
-        found = await self._call(
-            "GET", "/guilds/{guild_id}/threads/active", None, on_answer, guild_id=guild_id
-        )
+        found = await self._call("GET", _ACTIVE_THREADS, None, on_answer, guild_id=guild_id)
         ours = str(channel_id), str(self._client.user and self._client.user.id)
         return {t["name"]: int(t["id"]) for t in found["threads"] if (t["parent_id"], t["owner_id"]) == ours}
 

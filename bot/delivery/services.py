@@ -21,10 +21,7 @@ class DmChannels(Protocol):
 
 
 class DeliveryServices:
-    def __init__(
-        self, api: Api, clock: Clock, tasks: Tasks, presence: Presence, dm_channels: DmChannels
-    ) -> None:
-        self.api, self.clock, self.tasks = api, clock, tasks
-        self.presence, self.dm_channels = presence, dm_channels
+    def __init__(self, api: Api, clock: Clock, tasks: Tasks, presence: Presence, dms: DmChannels) -> None:
+        self.api, self.clock, self.tasks, self.presence, self.dm_channels = api, clock, tasks, presence, dms
         self.pacer, self.locks = Pacer(clock), NamedLocks()
         self.token_calls = asyncio.Semaphore(TOKEN_CALLS_AT_ONCE)

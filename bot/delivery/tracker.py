@@ -40,10 +40,8 @@ class Tracker:
                 for key, message in self.ledger.messages.items()
                 if message.language and key.kind is not MessageKind.OLD
             }
-            layout, self._planned_for = (
-                self._layout(PrivateDelivery(opened, self.ledger.closed_dms)),
-                appearance,
-            )
+            layout = self._layout(PrivateDelivery(opened, self.ledger.closed_dms))
+            self._planned_for = appearance
             for seat in layout.forgotten:
                 self.ledger.stop_saving_dm(seat)
             self._plan = Plan(layout, self.ledger, self._digests, channel_gone=self._channel_gone)

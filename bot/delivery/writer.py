@@ -153,10 +153,8 @@ class MessageWriter:
                 held.close()
 
         if token:
-            id_known = message.message_id is not None
-            message.message_id = await self._api.edit_original(
-                token, payload, on_answer if id_known else None
-            )
+            free_early = on_answer if message.message_id else None  # else its id is needed first
+            message.message_id = await self._api.edit_original(token, payload, free_early)
         else:
             assert message.channel_id and message.message_id
             await self._api.edit(message.channel_id, message.message_id, payload, on_answer)

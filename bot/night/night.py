@@ -96,9 +96,8 @@ class Night(Running[NightState, NightDraft]):
             ends = extend_after_failure(state.deadline, since, LEAST_SECONDS_TO_CLICK)
             return Deadline(ends, partial(rounds.end_early, why=EarlyEnd.IDLE))
         if state.stage is Stage.BREAK:
-            return Deadline(
-                extend_after_failure(break_ends(state), since, LEAST_SECONDS_TO_CLICK), self._end_break
-            )
+            ends = extend_after_failure(break_ends(state), since, LEAST_SECONDS_TO_CLICK)
+            return Deadline(ends, self._end_break)
         end = self._end_of_round(since)
         opening_first = self._to_open() and self._open_at < end.at
         return Deadline(self._open_at, self._open_tables) if opening_first else end

@@ -5,6 +5,7 @@ Messages outlive releases, so a shape that was ever posted must stay.
 
 from collections.abc import Callable, Sequence
 from enum import StrEnum
+from operator import call
 from typing import Any, Generic, TypeVar, TypeVarTuple, cast, overload
 
 from bot.computer.memory import Level
@@ -43,9 +44,7 @@ class ButtonId(Generic[*Ts]):
         if any(ours not in ("{}", theirs) for ours, theirs in pairs[1:]):  # the game's word is not compared
             raise ValueError
         given = (theirs for ours, theirs in pairs if ours == "{}")
-        return cast(
-            "tuple[*Ts]", tuple(parse(word) for parse, word in zip(self._parsers, given, strict=True))
-        )
+        return cast("tuple[*Ts]", tuple(map(call, self._parsers, given)))
 
 
 class ReplayButton(StrEnum):

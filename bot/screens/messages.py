@@ -31,11 +31,7 @@ class MessageKey(NamedTuple):
     number: int = 0
 
 
-LOBBY, PANEL, RESULT = (
-    MessageKey(MessageKind.LOBBY),
-    MessageKey(MessageKind.PANEL),
-    MessageKey(MessageKind.RESULT),
-)
+LOBBY, PANEL, RESULT = map(MessageKey, (MessageKind.LOBBY, MessageKind.PANEL, MessageKind.RESULT))
 # The public messages that show the game itself.
 MAIN_KINDS = frozenset({MessageKind.LOBBY, MessageKind.POOL, MessageKind.PANEL, MessageKind.RESULT})
 

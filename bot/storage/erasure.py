@@ -74,13 +74,13 @@ class Eraser:
     async def tidy(self, present: Collection[int]) -> None:
         """Delete all that has expired. `present` are the servers that the bot is in."""
         try:
-            await self.reconcile(present, self._clock.time_of_day())
+            await self.note_absences(present, self._clock.time_of_day())
             await self.purge_expired(self._clock.time_of_day())
             await self.wipe_traces()
         except StoreFailed as failure:
             log.error("old data could not be deleted, and waits for the next attempt: %s", failure)
 
-    async def reconcile(self, present: Collection[int], now: float) -> None:
+    async def note_absences(self, present: Collection[int], now: float) -> None:
         """Catch up with the servers that removed or added the bot while it was down."""
         known = await self._database.read(
             "SELECT guild_id FROM games WHERE guild_id UNION SELECT guild_id FROM guild_defaults"

@@ -64,9 +64,8 @@ class ResultStore:
 
     async def stats(self, guild_id: int, user_id: int) -> Stats:
         whose = "WHERE guild_id = ? AND user_id = ?"
-        totals = await self._read(
-            f"SELECT category, games, wins, {_ACCURACY} FROM tallies {whose}", guild_id, user_id
-        )
+        summed = f"SELECT category, games, wins, {_ACCURACY} FROM tallies {whose}"
+        totals = await self._read(summed, guild_id, user_id)
         newest = f"SELECT {_ACCURACY} FROM results {whose} ORDER BY game_id DESC LIMIT ?"
         recent = await self._read(newest, guild_id, user_id, TREND_GAMES)
         by_category = {name: Tally(games, wins, Accuracy(*rest)) for name, games, wins, *rest in totals}

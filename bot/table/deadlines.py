@@ -52,18 +52,14 @@ def next_deadline(state: TableState, facts: Facts) -> Deadline[TableDraft] | Non
     # The remaining deadlines cost a turn or close the game, so none runs while clicks cannot arrive.
     if since is None:
         return None
+    ends = partial(extend_after_failure, state.deadline, since)
     if state.phase is Phase.LOBBY:
-        return Deadline(
-            extend_after_failure(state.deadline, since, LEAST_SECONDS_TO_CLICK), _close(Closing.IDLE)
-        )
+        return Deadline(ends(LEAST_SECONDS_TO_CLICK), _close(Closing.IDLE))
     if state.paused:
-        ends = extend_after_failure(state.deadline, since, PAUSE_SECONDS)
-        return None if report.failing else Deadline(ends, _close(Closing.UNREACHABLE))
+        return None if report.failing else Deadline(ends(PAUSE_SECONDS), _close(Closing.UNREACHABLE))
     if not state.present or state.kind.untimed_wait:
-        return Deadline(
-            extend_after_failure(state.deadline, since, ALL_AWAY_SECONDS), _close(Closing.ABANDONED)
-        )
-    return _of_turn(state, facts, extend_after_failure(state.deadline, since, state.options.turn_timer))
+        return Deadline(ends(ALL_AWAY_SECONDS), _close(Closing.ABANDONED))
+    return _of_turn(state, facts, ends(state.options.turn_timer))
 
 
 def _of_cards(state: TableState, facts: Facts) -> Deadline[TableDraft]:

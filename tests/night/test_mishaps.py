@@ -104,7 +104,7 @@ async def test_a_night_goes_with_its_channel(scene, event):
 async def test_a_departed_server_loses_its_nights(scene):
     await SceneNight(scene, 1).lobby()
     eraser = scene.bot.app.eraser
-    await eraser.reconcile(set(), scene.time)
+    await eraser.note_absences(set(), scene.time)
     await eraser.purge_expired(scene.time + 30 * 24 * 3600)
     assert await scene.database.read("SELECT id FROM nights") == []
 

@@ -53,7 +53,7 @@ class Plan:
         return message is None or message.shows is None or message.shows != self._digest(key)
 
     def stale(self) -> list[MessageKey]:
-        return [key for key in self.layout.screens | self._ledger.messages if self.is_stale(key)]
+        return list(filter(self.is_stale, self.layout.screens | self._ledger.messages))
 
     def main(self) -> list[MessageKey]:
         """List the main messages that should stand, from top to bottom."""

@@ -7,7 +7,6 @@ deleted messages and failed edits alike. docs/architecture.md gives the order in
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from enum import Enum, auto
 from math import inf
 
@@ -90,10 +89,9 @@ class Reconciler:
 
     def identify(self, message_id: int) -> MessageKind | None:
         """Say which of the subject's public messages was clicked. A stray one is OLD, and is deleted."""
-        key, plan = self._ledger.key_of(message_id), self._tracker.plan()
-        if key and key.kind is not MessageKind.OLD:
+        if (key := self._ledger.key_of(message_id)) and key.kind is not MessageKind.OLD:
             return key.kind
-        if plan.unposted():
+        if (plan := self._tracker.plan()).unposted():
             return None  # the clicked copy stays valid until the new one is posted
         if key is None:
             self._ledger.discard(TrackedMessage(plan.layout.channel_id, message_id))
@@ -190,7 +188,7 @@ class Reconciler:
         if cause or report.shown:
             self._waiters.answer_all(cause)
         # The old messages still work, so a repost that is refused does not pause the game.
-        self._tracker.subject.take_report(replace(report, forbidden=False) if self._replaced else report)
+        self._tracker.subject.take_report(report._replace(forbidden=False) if self._replaced else report)
         self._retry_alarm.set(min((when for when in map(backoff.retry_at, due) if when > now), default=inf))
         if not self._writing and all(map(backoff.is_parked, due)):
             self._on_idle(final=plan.layout.final, behind=bool(stale))

@@ -45,7 +45,7 @@ class Reporter:
             shown=not behind,
             failing=(failing or withheld) and not refusals,
             forbidden=bool(refusals),
-            written_at=self._written_at,
+            written_at=0 if behind else self._written_at,
             room_at=self._room_at(plan, now),
             cards_out=bool(secrets) and with_cards - seen <= no_dm,
             closed_dms=frozenset(no_dm),

@@ -74,7 +74,7 @@ async def _answered(_session: object, _context: object, end: aiohttp.TraceReques
 
 async def _misread_by_the_library(response: aiohttp.ClientResponse) -> Failure | None:
     """Give the true failure behind a response that the library would take for something else."""
-    from_the_api = response.status == 204 or response.content_type == "application/json"
+    from_the_api = response.status == 204 or "application/json" in response.headers.get("Content-Type", "")
     if response.status == 429 and not (from_the_api and "Via" in response.headers):
         asked = response.headers.get("Retry-After", "")
         return Banned(min(float(asked), 86_400) if asked.replace(".", "", 1).isdecimal() else BAN_SECONDS)

@@ -1,17 +1,16 @@
 """What delivery tells a table or a night about its messages."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True, slots=True)
-class Report:
+class Report(NamedTuple):
     """What people can see. The main messages are the public ones: lobby, pool, panel and result."""
 
     pool_shown: bool = False
     shown: bool = False  # every main message is up to date
     failing: bool = False  # Discord or the network keeps failing to write one
     forbidden: bool = False  # Discord forbids writing one
-    written_at: float = 0  # when Discord last accepted a write to one
+    written_at: float = 0  # once all are shown: when Discord last accepted a write to one
     room_at: float = 0  # from when the channel's rate limit has room for another step
     cards_out: bool = False  # each card is delivered, or its DM is refused
     closed_dms: frozenset[int] = frozenset()  # seats

@@ -127,6 +127,8 @@ class Running(ABC, Generic[S, D]):
     def take_report(self, report: Report) -> None:
         if report.failing or self.report.failing:
             self._note_failure()
+        elif report == self.report:
+            return
         self.report = report
         self.set_alarm()
 

@@ -81,19 +81,19 @@ def _take_turn(game: Game, move: TurnMove) -> Game:
 
 def _pick(game: Game, slot: int) -> Game:
     _require(slot not in game.misses + game.matches, Refusal.ALREADY_PICKED)  # H6
-    game = _turn_up(game, slot)
+    faces = _turn_up(game, slot)
     if game.dice is not None and game.dice.allow(game.pool[slot]):
-        return replace(game, matches=(*game.matches, slot))
-    return replace(game, misses=(*game.misses, slot))
+        return replace(game, faces=faces, matches=(*game.matches, slot))
+    return replace(game, faces=faces, misses=(*game.misses, slot))
 
 
 def _guess(game: Game, slot: int) -> Game:
-    turned = _turn_up(game, slot)
+    faces = _turn_up(game, slot)
     # This also rules out the token just put back and a second match in hand (H6): both lie face up.
     _require(game.faces[slot] is Face.DOWN, Refusal.NEEDS_FACE_DOWN)
     if game.pool[slot].matches(game.named):
-        return replace(turned, matches=(slot, *game.matches), step=Step.PLACE)  # H7
-    return replace(turned, misses=(slot,), step=Step.REVEAL)
+        return replace(game, faces=faces, matches=(slot, *game.matches), step=Step.PLACE)  # H7
+    return replace(game, faces=faces, misses=(slot,), step=Step.REVEAL)
 
 
 def _after_picks(game: Game) -> Game:
@@ -103,7 +103,8 @@ def _after_picks(game: Game) -> Game:
 def _next_match(game: Game) -> Game:
     if game.matches and not game.seats[game.active].full:
         return replace(game, step=Step.DECIDE, named=None)
-    return _end_turn(_with_seat(game, game.active, lost_turns=0))  # H8: what is left over stays face up
+    game = _with_seat(game, game.active, lost_turns=0) if game.seats[game.active].lost_turns else game
+    return _end_turn(game)  # H8: what is left over stays face up
 
 
 def _keep(game: Game) -> Game:
@@ -195,10 +196,10 @@ def _use_kept_multis(seat: Seat) -> Seat:
     return replace(seat, board=board, kept=seat.kept - len(fields), placed_at_end=len(fields))
 
 
-def _turn_up(game: Game, slot: int) -> Game:
+def _turn_up(game: Game, slot: int) -> tuple[Face, ...]:
     _require(0 <= slot < len(game.pool), Refusal.NO_SUCH_PLACE)
     _require(game.faces[slot] is not Face.GONE, Refusal.SLOT_EMPTY)
-    return replace(game, faces=_with_faces(game, [slot], Face.UP))
+    return _with_faces(game, [slot], Face.UP)
 
 
 def _cover_misses(game: Game) -> Game:

@@ -1,6 +1,7 @@
 """The names of things, the same on every screen."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from math import isqrt
 
 from bot.computer.memory import Level
@@ -82,8 +83,9 @@ def rows_of(fields: Sequence[T]) -> list[list[T]]:
     return in_rows(fields, isqrt(len(fields)))
 
 
-def emoji_rows(board: Board) -> list[str]:
-    return ["".join(EMOJI[token] if token else EMPTY_FIELD for token in row) for row in rows_of(board)]
+@lru_cache(4096)  # a panel shows the same boards click after click
+def emoji_rows(board: Board) -> tuple[str, ...]:
+    return tuple(map("".join, rows_of([EMOJI[token] if token else EMPTY_FIELD for token in board])))
 
 
 def field_by_field(board: Board, t: Voice) -> str:

@@ -53,21 +53,28 @@ class Database:
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[aiosqlite.Connection]:
         """Lend the writing connection for one transaction, for writes that depend on what they read."""
-        async with self._writing():
+        async with self._lock:
             try:
+                self._guard.require_sound()
                 await self._writer.execute("BEGIN IMMEDIATE")
                 yield self._writer
                 await self._writer.commit()
-            except BaseException:
+            except BaseException as error:
                 with suppress(sqlite3.Error, ValueError):
                     await self._writer.rollback()
+                if isinstance(error, sqlite3.Error | Damaged):
+                    raise self._failed(error) from error
                 raise
 
     async def run(self, work: Callable[..., _Result], *arguments: Any) -> _Result:
         """Call `work(connection, *arguments)` in the writing connection's thread. It commits for itself."""
-        async with self._writing():
-            # Private to aiosqlite, but one trip to its thread instead of one for each statement.
-            result: _Result = await self._writer._execute(work, self._writer._conn, *arguments)  # type: ignore[no-untyped-call]
+        async with self._lock:
+            try:
+                self._guard.require_sound()
+                # Private to aiosqlite, but one trip to its thread instead of one for each statement.
+                result: _Result = await self._writer._execute(work, self._writer._conn, *arguments)  # type: ignore[no-untyped-call]
+            except (sqlite3.Error, Damaged) as error:
+                raise self._failed(error) from error
         return result
 
     async def empty_wal(self) -> bool:
@@ -76,15 +83,6 @@ class Database:
             return await self.run(_empty_wal)
         except StoreFailed:
             return False
-
-    @asynccontextmanager
-    async def _writing(self) -> AsyncIterator[None]:
-        async with self._lock:
-            try:
-                self._guard.require_sound()
-                yield
-            except (sqlite3.Error, Damaged) as error:
-                raise self._failed(error) from error
 
     def _failed(self, error: Exception) -> StoreFailed:
         if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):

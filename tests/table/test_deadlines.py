@@ -77,14 +77,14 @@ def test_the_hourglass_is_turned_when_the_cards_are_out():
 
 
 def test_the_hourglass_waits_while_a_card_cannot_be_fetched():
-    unfetched = replace(SHOWN, unfetched=True)
+    unfetched = SHOWN._replace(unfetched=True)
     assert due(unfetched, phase=Phase.HOURGLASS) == (1060, {"move": moves.EndHourglass()})
     assert due(unfetched, phase=Phase.HOURGLASS, playable_since=None) == (AT_ONCE, play.hold_hourglass)
     assert due(unfetched, phase=Phase.DEALING, playable_since=None) == (1060, play.hold_hourglass)
 
 
 def test_no_turn_is_taken_until_discord_has_shown_that_it_works():
-    assert due(replace(SHOWN, written_at=1030), reminder=Reminder.SHOWN) == (1060, write_to_test_discord)
+    assert due(SHOWN._replace(written_at=1030), reminder=Reminder.SHOWN) == (1060, write_to_test_discord)
     assert due(Report(), reminder=Reminder.SHOWN) is None
 
 
@@ -95,7 +95,7 @@ def test_with_everyone_away_the_game_waits():
 
 def test_a_computer_waits_for_room_in_the_channels_rate_limit():
     players = (Computer(Level.EASY), Person(2))
-    assert due(replace(SHOWN, room_at=1004), players=players) == (1004, play.play_computer)
+    assert due(SHOWN._replace(room_at=1004), players=players) == (1004, play.play_computer)
 
 
 @pytest.mark.parametrize(

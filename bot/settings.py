@@ -20,7 +20,10 @@ DISCORD_API = "https://discord.com/api/v10"
 _LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
 _ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1250"]
 _RANKS = {"utf_8": -1, "latin_1": 1}  # Latin-1 takes any bytes, such as a comment in another code page
-_UTF8_IN_A_SETTING = re.compile(rb"(?m)^[^#\n]*([\xc2-\xc5]|[\xe2\xef][\x80-\xbf])[\x80-\xbf]")
+_MISREAD_IN = {  # bytes outside a comment: a letter in UTF-8, or one in an unknown code page
+    "cp1250": rb"(?m)^[^#\n]*([\xc2-\xc5]|[\xe2\xef][\x80-\xbf])[\x80-\xbf]",
+    "latin_1": rb"(?m)^[^#\n]*[\x80-\xff]",
+}
 _MISREAD_UTF16 = re.compile(  # a line end, a byte order mark, or half of a letter
     r"(?m)[\u0a0d\ufffe]|˙ţ"
     r"|^[^#\n]*([\x01-\x08\x13-\x19\x1c-\x1e\u0d0a]|[\u0a00-\u0aff\u2100-\ufdff](PSTRO|DISCORD)_)"
@@ -141,11 +144,11 @@ def read_env_file(path: Path) -> str:
     # The library ranks them as if they were prose, which a token is not.
     best = min(readings, key=lambda r: (-_names_in(str(r)), "\0" in str(r), _RANKS.get(r.encoding, 0)))
     text = re.sub(r"\r+\n|\r", "\n", str(best).replace("\0", ""))
-    misread_utf8 = not best.encoding.startswith("utf") and _UTF8_IN_A_SETTING.search(raw)
-    if _names_in(text) < _names_in(raw.decode("latin-1")) or misread_utf8 or _MISREAD_UTF16.search(text):
+    misread = best.encoding in _MISREAD_IN and re.search(_MISREAD_IN[best.encoding], raw)
+    if _names_in(text) < _names_in(raw.decode("latin-1")) or misread or _MISREAD_UTF16.search(text):
         raise BadSettings(
-            f"{path} mixes two encodings, as after adding a line with >>. "
-            "Open it in an editor, retype any garbled line, and save it as UTF-8."
+            f"{path} mixes two encodings, as after adding a line with >>, or is not in UTF-8, UTF-16 or "
+            "Windows-1250. Open it in an editor, retype any garbled line, and save it as UTF-8."
         )
     return text
 

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import sqlite3
 from contextlib import asynccontextmanager, suppress
+from math import inf
 
 from bot.demo.clock import SteppedClock
 from harness.loopback.server import TOKEN, Loopback
@@ -86,8 +87,7 @@ class LoopbackScene(Scene):
             while True:
                 self.clock.ring_due()
                 await app.tasks.finish(0.005)
-                for _ in range(3):  # a reconciler lets two turns of the loop pass before it starts its writes
-                    await asyncio.sleep(0)
+                await asyncio.sleep(0)
                 paced = sum(map(len, app.delivery.pacer._queues))
                 in_lane = sum(
                     len(lock._waiters or ()) for lock in (*app.locks.values(), *app.delivery.locks.values())
@@ -95,8 +95,17 @@ class LoopbackScene(Scene):
                 waiting = self._waiting_for_a_table()
                 if (paced or waiting) and paced + in_lane + waiting == len(app.tasks.running):
                     self.time += 0.25
-                elif not app.tasks.running and (self.clock.next_alarm() or self.time + 1) > self.time:
+                elif await self._stays_idle():
                     return
+
+    async def _stays_idle(self):
+        """One idle moment is not enough: a commit's writes start two turns of the loop after it ends."""
+        for turn in range(4):
+            if turn:
+                await asyncio.sleep(0)
+            if self.bot.app.tasks.running or (self.clock.next_alarm() or inf) <= self.time:
+                return False
+        return True
 
     def _waiting_for_a_table(self):
         return sum(len(each._waiters.waiting) for each in self.bot.app.display.reconcilers.values())

@@ -77,7 +77,7 @@ class Running(ABC, Generic[S, D]):
 
     @abstractmethod
     def _next_deadline(self) -> Deadline[D] | None:
-        """Say what happens next by itself, and when. It is asked again after every change and report."""
+        """Give the one thing that happens next by itself. It is asked again after every change or report."""
 
     @property
     def name(self) -> str:

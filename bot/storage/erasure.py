@@ -11,7 +11,7 @@ import orjson
 
 from bot.clock import Alarm, Clock, Tasks
 from bot.engine.store import StoreFailed
-from bot.storage.copies import expire_copies
+from bot.storage.copies import expire_copies, own_copies
 from bot.storage.daily import expiry_statements
 from bot.storage.database import Database
 from bot.storage.erasure_of_copies import erase_from_copies
@@ -38,7 +38,7 @@ class Eraser:
     def __init__(self, database: Database, path: Path, clock: Clock, tasks: Tasks) -> None:
         self._database, self._path, self._clock, self._tasks = database, path, clock, tasks
         self._next_wipe = Alarm(clock, self._wipe_later)
-        self._still_in_copies: set[int] = set()
+        self._copies_to_clean: dict[int, list[Path]] = {}  # by user id
 
     async def forget(self, user_id: int) -> bool:
         """Erase a person from the database and the bot's own copies. False if some trace has to wait.
@@ -47,18 +47,20 @@ class Eraser:
         """
         while not await self._database.run(erase, user_id):
             pass
-        for copy in await asyncio.to_thread(erase_from_copies, self._path, user_id):
+        waiting = await asyncio.to_thread(erase_from_copies, own_copies(self._path), user_id)
+        for copy in waiting:
             log.error("database: free %s for writing or delete it: someone asked to be forgotten", copy)
-            self._still_in_copies.add(user_id)
-        return await self.wipe_traces()
+        self._copies_to_clean |= {user_id: waiting} if waiting else {}
+        return await self.wipe_traces() and not waiting
 
     async def wipe_traces(self) -> bool:
-        """Clear what is erased out of the -wal and the copies. If one is in use, say False and try again."""
-        for user_id in list(self._still_in_copies):
-            if not await asyncio.to_thread(erase_from_copies, self._path, user_id):
-                self._still_in_copies.discard(user_id)
-        wiped = await self._database.empty_wal() and not self._still_in_copies
-        self._next_wipe.set(inf if wiped else self._clock.now() + WIPE_AGAIN_SECONDS)
+        """Clear what is erased out of the -wal and the copies, now or later. False if the -wal is in use."""
+        for user_id, copies in list(self._copies_to_clean.items()):
+            if not await asyncio.to_thread(erase_from_copies, copies, user_id):
+                self._copies_to_clean.pop(user_id, None)
+        wiped = await self._database.empty_wal()
+        done = wiped and not self._copies_to_clean
+        self._next_wipe.set(inf if done else self._clock.now() + WIPE_AGAIN_SECONDS)
         return wiped
 
     def _wipe_later(self) -> None:

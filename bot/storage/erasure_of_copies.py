@@ -4,11 +4,12 @@ import logging
 import os
 import sqlite3
 import threading
-from contextlib import closing, suppress
+from collections.abc import Iterable
+from contextlib import ExitStack, closing, suppress
 from mmap import ACCESS_READ, mmap
 from pathlib import Path
 
-from bot.storage.copies import delete_copy, made_at, own_copies
+from bot.storage.copies import delete_copy, made_at
 from bot.storage.erasure_of_rows import erase
 from bot.storage.files import MIGRATIONS, UnusableDatabase, check_wal, is_empty
 from bot.storage.permissions import files_of
@@ -16,13 +17,14 @@ from bot.storage.permissions import files_of
 log = logging.getLogger(__name__)
 
 _one_at_a_time = threading.Lock()
-_UNWRITABLE = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_FULL)  # but sound
+# What SQLite says of a copy that is sound, but in use, read-only or on a full disk.
+_UNWRITABLE = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL)
 
 
-def erase_from_copies(database: Path, user_id: int) -> list[Path]:
+def erase_from_copies(copies: Iterable[Path], user_id: int) -> list[Path]:
     """Erase a person from each copy, and list those that have to wait. It blocks."""
     with _one_at_a_time:
-        return [copy for copy in own_copies(database) if not _clean_or_delete(copy, user_id)]
+        return [copy for copy in copies if not _clean_or_delete(copy, user_id)]
 
 
 def _clean_or_delete(copy: Path, user_id: int) -> bool:
@@ -33,10 +35,12 @@ def _clean_or_delete(copy: Path, user_id: int) -> bool:
     except (sqlite3.Error, OSError, ValueError, UnusableDatabase) as error:
         if getattr(error, "sqlite_errorcode", 0) & 0xFF in _UNWRITABLE:
             return False
-    with suppress(OSError):
+    try:
         delete_copy(copy)
-        log.warning("database: deleted %s, since someone asked to be forgotten", copy.name)
-    return not copy.exists()
+    except OSError:
+        return False
+    log.warning("database: deleted %s, since someone asked to be forgotten", copy.name)
+    return True
 
 
 def _clean(copy: Path, user_id: int) -> bool:
@@ -44,8 +48,9 @@ def _clean(copy: Path, user_id: int) -> bool:
     if copy.suffix == ".partial":  # a running backup may be writing it
         return False
     check_wal(copy)
-    date = made_at(copy)
-    with closing(sqlite3.connect(copy, timeout=1)) as connection:
+    with ExitStack() as stack:
+        stack.callback(os.utime, copy, (made_at(copy),) * 2)  # or cleaning would put off its expiry
+        connection = stack.enter_context(closing(sqlite3.connect(copy, timeout=1)))
         connection.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")  # no readers
         if not 0 < connection.execute("PRAGMA user_version").fetchone()[0] <= len(MIGRATIONS):
             return False
@@ -55,7 +60,6 @@ def _clean(copy: Path, user_id: int) -> bool:
         with suppress(sqlite3.OperationalError):  # with no room for this, the bytes may be clean anyway
             connection.execute("VACUUM")  # free pages may hold rows that were deleted earlier
         connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-    os.utime(copy, (date, date))  # or cleaning would put off its expiry
     return not _holds_id(copy, user_id, or_half=False)
 
 

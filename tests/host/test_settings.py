@@ -102,6 +102,7 @@ def test_a_comment_in_any_script_or_code_page_does_no_harm(load, comment, encodi
         ("utf-8", "cp1250", "PSTRO_DB=żółw.db"),
         ("utf-8-sig", "cp1250", "PSTRO_DB=żółw.db"),
         ("cp1250", "utf-8", "PSTRO_DB=żółw.db"),
+        ("cp1250", "cp852", "# hasło"),  # cmd's >>
     ],
 )
 def test_a_file_in_two_encodings_is_refused_with_the_cause_and_the_remedy(load, first, added, line):

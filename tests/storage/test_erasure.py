@@ -252,6 +252,7 @@ async def test_a_sound_copy_that_is_being_read_is_kept_and_cleaned_once_it_is_fr
         reader.executescript(f"PRAGMA journal_mode = {journal}; BEGIN; SELECT * FROM games")
         assert "a file that is in use" in await forget(scene, ala)
         assert copy.name in caplog.text
+        assert "nothing stored" in await forget(scene, Person(123456789987654321, "Stranger"))
     await scene.wait(7)
     assert (files_naming(scene, ala), execute(copy, "SELECT id FROM games")) == ([], [(1,)])
 

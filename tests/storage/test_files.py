@@ -309,7 +309,7 @@ async def test_only_the_bots_own_copies_expire(host):
     execute(cleaned, ADD_GAME, 1, "")
     execute(cleaned, "INSERT INTO seats VALUES (123456789012345678, 1, 1)")
     os.utime(cleaned, (DAY, DAY))
-    erase_from_copies(host.database, 123456789012345678)
+    erase_from_copies(own_copies(host.database), 123456789012345678)
     assert execute(cleaned, "SELECT * FROM seats") == []
     expire_copies(host.database, 31 * DAY - 1)
     assert [copy.name for copy in own_copies(host.database)] == sorted(ours)
@@ -377,9 +377,9 @@ def test_a_damaged_file_that_was_set_aside_goes_only_if_it_names_the_forgotten(t
     execute(aside, ADD_GAME, 1, '{"user_id":123456789012345678}')
     overwrite(aside, 0)
     before = contents(aside)
-    assert erase_from_copies(database, 987654321987654321) == []
+    assert erase_from_copies(own_copies(database), 987654321987654321) == []
     assert contents(aside) == before
-    assert erase_from_copies(database, 123456789012345678) == []
+    assert erase_from_copies(own_copies(database), 123456789012345678) == []
     assert not aside.exists()
 
 
@@ -390,7 +390,7 @@ def test_an_id_that_is_only_a_tables_key_is_found_and_a_partial_is_never_written
     migrate(copy)
     execute(copy, "INSERT INTO dm_channels VALUES (?, 1, 2)", user_id)
     before = contents(copy)
-    assert erase_from_copies(database, 987654321987654321) == []
+    assert erase_from_copies(own_copies(database), 987654321987654321) == []
     assert contents(copy) == before
-    assert erase_from_copies(database, user_id) == []
+    assert erase_from_copies(own_copies(database), user_id) == []
     assert not copy.exists() if "partial" in name else execute(copy, "SELECT * FROM dm_channels") == []

@@ -1,11 +1,11 @@
 """The bot's settings, read from the environment or else from `.env`."""
 
-import difflib
 import logging
 import os
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from io import StringIO
 from math import inf
 from pathlib import Path
@@ -189,11 +189,8 @@ def _misspellings(given: Mapping[str, str]) -> list[str]:
     warnings = []
     for name in given.keys() - _SETTINGS.keys():
         ours = name.upper().startswith("PSTRO")
-        close = difflib.get_close_matches(
-            name.upper(), _SETTINGS.keys() - _SHARED, n=1, cutoff=0.7 if ours else 0.88
-        )
+        close = get_close_matches(name.upper(), _SETTINGS.keys() - _SHARED, n=1, cutoff=0.7 if ours else 0.88)
         if ours or close:
-            warnings.append(
-                f"{name} is not a setting, and is ignored." + "".join(f" Did you mean {c}?" for c in close)
-            )
+            hint = f" Did you mean {close[0]}?" if close else ""
+            warnings.append(f"{name} is not a setting, and is ignored.{hint}")
     return sorted(warnings)

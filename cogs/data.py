@@ -32,9 +32,8 @@ class Data(PstroCog):
         thread: bool | None = None,
         coordinates: bool | None = None,
     ) -> None:
-        given = replace(
-            chosen(variant, hourglass, turn_timer, language), thread=thread, coordinates=coordinates
-        )
+        given = chosen(variant, hourglass, turn_timer, language)
+        given = replace(given, thread=thread, coordinates=coordinates)
         await answer(interaction, data.settings, given, reset)
 
     @app_commands.command(description=N_("Erase everything that Pstro has stored about you"))

@@ -103,12 +103,10 @@ async def open_simulation(language: str, rng: Random | None = None) -> AsyncIter
         simulation = Simulation(env, clock, language)
         stack.push_async_callback(bot.app.shut_down)
         stack.enter_context(page.hide_workbench())
-        simulation.preview = await stack.enter_async_context(
-            env.preview(
-                simulation.channel, viewers=[simulation.visitor], layout="channel", locale=simulation.locale
-            )
-        )
+        visitor, locale = simulation.visitor, simulation.locale
+        preview = env.preview(simulation.channel, viewers=[visitor], layout="channel", locale=locale)
+        simulation.preview = await stack.enter_async_context(preview)
         page.keep_page_time(simulation.preview)
-        simulation.places = Places(simulation.preview, simulation.visitor, voice(language))
+        simulation.places = Places(simulation.preview, visitor, voice(language))
         page.take_clicks_in_turn(simulation.preview, simulation.turn)
         yield simulation

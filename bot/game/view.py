@@ -35,11 +35,10 @@ class View:
 
 def public_view(game: Game) -> View:
     up = Face.UP
+    seats = [PublicSeat(seat.board, seat.kept, seat.lost_turns, seat.left, seat.away) for seat in game.seats]
     return View(
         tuple([token if face is up else face for token, face in zip(game.pool, game.faces, strict=True)]),
-        tuple(
-            [PublicSeat(seat.board, seat.kept, seat.lost_turns, seat.left, seat.away) for seat in game.seats]
-        ),
+        tuple(seats),
         game.first,
         game.active,
         game.step,

@@ -110,9 +110,8 @@ def file_trouble(error: OSError) -> str:
 def _untrusted(host: str, error: Exception) -> Problem:
     code = getattr(error, "verify_code", None)
     if code in _OUT_OF_DATE:
-        return Problem(
-            f"The certificate of {host} looks out of date. Set this computer's clock.", UNAVAILABLE
-        )
+        advice = "Set this computer's clock."
+        return Problem(f"The certificate of {host} looks out of date. {advice}", UNAVAILABLE)
     if code in _WRONG_NAME:
         advice = "Sign in to this network, or use one that does not intercept connections."
         return Problem(f"Something answered for {host} with another's certificate. {advice}", UNAVAILABLE)

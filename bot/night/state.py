@@ -125,6 +125,10 @@ class NightState(State):
         }
 
     @property
+    def too_few(self) -> bool:
+        return len(self.playing) < LEAST_PEOPLE
+
+    @property
     def host_id(self) -> int | None:
         """The user id of whoever has been in the longest."""
         return next((person.user_id for person in self.playing.values()), None)

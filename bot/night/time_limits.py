@@ -13,7 +13,7 @@ EXTRA_BREAK_SECONDS = 300  # added to a break while too few have joined the next
 
 def break_ends(state: NightState) -> float:
     may_play = sum(member.attendance is not Attendance.LEFT for member in state.members)
-    return state.deadline + EXTRA_BREAK_SECONDS * (len(state.playing) < LEAST_PEOPLE <= may_play)
+    return state.deadline + EXTRA_BREAK_SECONDS * (state.too_few and may_play >= LEAST_PEOPLE)
 
 
 def clamp_deadline(state: NightState, now: float) -> NightState:

@@ -57,9 +57,7 @@ class Canvas:
 
     def board(self, x: int, y: int, size: int, board: Board, judged_by: Card | None = None) -> None:
         right = right_fields(judged_by, board) if judged_by else [True] * len(board)
-        paints = [
-            WRONG_FIELD if token and not ok else WOOD_FIELD for token, ok in zip(board, right, strict=True)
-        ]
+        paints = [WRONG_FIELD if token and not right[n] else WOOD_FIELD for n, token in enumerate(board)]
         corners, field = self._grid(x, y, size, board, WOOD, paints)
         for (left, top), token, ok in zip(corners, board, right, strict=True):
             if judged_by and token:

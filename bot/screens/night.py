@@ -4,17 +4,7 @@ from functools import partial
 
 from bot.locales import N_, Voice, voice
 from bot.night.standings import NightRank, ranking
-from bot.night.state import (
-    LEAST_PEOPLE,
-    MOST_PEOPLE,
-    Attendance,
-    EarlyEnd,
-    Member,
-    NightState,
-    NightTable,
-    Obstacle,
-    Stage,
-)
+from bot.night.state import MOST_PEOPLE, Attendance, EarlyEnd, Member, NightState, NightTable, Obstacle, Stage
 from bot.night.time_limits import break_ends
 from bot.pictures.night import draw_night
 from bot.screens import buttons, lobby, words
@@ -117,7 +107,7 @@ def _during_round(state: NightState, clock_skew: float, t: Voice) -> list[str]:
 
 def _during_break(state: NightState, clock_skew: float, t: Voice) -> list[str]:
     when = f"<t:{break_ends(state) + clock_skew:.0f}:R>"
-    if len(state.playing) < LEAST_PEOPLE:
+    if state.too_few:
         return [t(_TOO_FEW, when=when)]
     return [
         t("The next round begins {when}.", when=when),

@@ -82,8 +82,6 @@ def _labels(slots: list[int], lying: list[Token | Face]) -> list[str]:
         emoji = words.EMOJI[there] if isinstance(there, Token) else ""
         spare = width - letter - _EMOJI * bool(emoji) + drift
         hairs = max(0, round(spare / _HAIR))
-        drift, left = spare - hairs * _HAIR, "\u200a" * (hairs // 2)
-        labels.append(
-            f"{_UNTRIMMED}{left}{emoji}{slot_name(slot)}{chr(0x200A) * (hairs - hairs // 2)}{_UNTRIMMED}"
-        )
+        drift, left, right = spare - hairs * _HAIR, "\u200a" * (hairs // 2), "\u200a" * (hairs - hairs // 2)
+        labels.append(f"{_UNTRIMMED}{left}{emoji}{slot_name(slot)}{right}{_UNTRIMMED}")
     return labels

@@ -68,9 +68,8 @@ def _with_tallies(heading: list[str], found: Stats, t: Voice) -> Screen:
 def leaderboard(board: Leaderboard, t: Voice) -> Screen:
     rated = "-# " + t("Only games with no computer and no helped player are rated.")
     if not board.ranks:
-        return stacked(
-            text(t("Nobody is ranked here yet. Type `/pstro start` and play with a friend!"), rated)
-        )
+        invitation = t("Nobody is ranked here yet. Type `/pstro start` and play with a friend!")
+        return stacked(text(invitation, rated))
     own = t("You are not ranked yet.")
     if board.own:
         place, points = board.own.place, board.own.points

@@ -100,19 +100,15 @@ def early_news(view: TableView, t: Voice) -> list[str]:
 
 
 def _tell(view: TableView, event: Event, t: Voice, *, briefly: bool = False) -> str:
-    token = (
-        "" if event.token is None else words.EMOJI[event.token] if briefly else words.colour(event.token, t)
-    )
-    return t(_NEWS[event.what], player=words.name(view, event.seat, t), token=token)
+    token = event.token and (words.EMOJI[event.token] if briefly else words.colour(event.token, t))
+    return t(_NEWS[event.what], player=words.name(view, event.seat, t), token=token or "")
 
 
 def _showing(game: View, slots: tuple[int, ...], t: Voice) -> str:
     tokens = [Token(game.pool[slot]) for slot in slots]
     if len(slots) == 2 and tokens[0] is tokens[1]:
-        first, second = map(slot_name, slots)
-        return t(
-            "{first} and {second} are {token}", first=first, second=second, token=words.colour(tokens[0], t)
-        )
+        (first, second), token = map(slot_name, slots), words.colour(tokens[0], t)
+        return t("{first} and {second} are {token}", first=first, second=second, token=token)
     return ", ".join(
         t("{slot} is {token}", slot=slot_name(slot), token=words.colour(token, t))
         for slot, token in zip(slots, tokens, strict=True)

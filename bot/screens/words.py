@@ -56,9 +56,8 @@ def name(view: TableView, seat: int, t: Voice) -> str:
 
 def name_and_level(view: TableView, seat: int, t: Voice) -> str:
     player = view.players[seat]
-    return name(view, seat, t) + (
-        f" ({t(LEVEL_NAMES[player.level])})" if isinstance(player, Computer) else ""
-    )
+    level = f" ({t(LEVEL_NAMES[player.level])})" if isinstance(player, Computer) else ""
+    return name(view, seat, t) + level
 
 
 def colour(token: Token, t: Voice) -> str:

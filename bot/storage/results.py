@@ -13,6 +13,7 @@ from bot.table.state import TableState
 from bot.tallies import PAGE_SIZE, TREND_GAMES, Accuracy, Leaderboard, Rating, RatingRank, Stats, Tally
 
 _ACCURACY = "right_colours, placed_colours, recalled, chances"
+_COUNT_RATED = "SELECT count(*) FROM ratings WHERE guild_id = ?"
 _ADD_TALLY = """
     INSERT INTO tallies VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
         games = games + excluded.games, wins = wins + excluded.wins,
@@ -75,13 +76,12 @@ class ResultStore:
 
     async def leaderboard(self, guild_id: int, user_id: int, page: int) -> Leaderboard:
         select = "SELECT user_id, points, games, wins FROM ratings WHERE guild_id = ?"
-        ((players,),) = await self._read("SELECT count(*) FROM ratings WHERE guild_id = ?", guild_id)
+        ((players,),) = await self._read(_COUNT_RATED, guild_id)
         pages = max(1, -(-players // PAGE_SIZE))
         page = min(page, pages - 1)
         skipped = page * PAGE_SIZE
-        rows = await self._read(
-            f"{select} ORDER BY points DESC, user_id LIMIT ? OFFSET ?", guild_id, PAGE_SIZE, skipped
-        )
+        in_order = f"{select} ORDER BY points DESC, user_id LIMIT ? OFFSET ?"
+        rows = await self._read(in_order, guild_id, PAGE_SIZE, skipped)
         ranks = [await self._rank(guild_id, row) for row in rows[:1]]
         for position, row in enumerate(rows[1:], start=skipped + 2):
             ranks.append(RatingRank(ranks[-1].place if row[1] == ranks[-1].points else position, *row))
@@ -89,7 +89,5 @@ class ResultStore:
         return Leaderboard(page, pages, ranks, await self._rank(guild_id, own[0]) if own else None)
 
     async def _rank(self, guild_id: int, row: Any) -> RatingRank:
-        ((ahead,),) = await self._read(
-            "SELECT count(*) FROM ratings WHERE guild_id = ? AND points > ?", guild_id, row[1]
-        )
+        ((ahead,),) = await self._read(f"{_COUNT_RATED} AND points > ?", guild_id, row[1])
         return RatingRank(ahead + 1, *row)

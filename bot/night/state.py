@@ -35,6 +35,7 @@ class EarlyEnd(StrEnum):
     TOO_FEW = "too_few"
     NO_THREADS = "no_threads"
     CHANNEL_GONE = "channel_gone"
+    RESTORED = "restored"  # the database was put back from a backup, and the night may have moved on since
 
 
 class Obstacle(StrEnum):

@@ -20,6 +20,7 @@ _CLOSINGS = {
     Closing.UNREACHABLE: N_("I could not reach this channel, so this game is closed."),
     Closing.DM_CLOSED: N_("I could not reach this channel, so this game is closed."),
     Closing.UNREADABLE: N_("Sorry, something went wrong with this game and I had to close it."),
+    Closing.RESTORED: N_("My data was restored from an older backup, so this game cannot go on."),
 }
 
 

@@ -22,6 +22,7 @@ _EARLY_ENDS = {
     EarlyEnd.TOO_FEW: N_("Too few people were left, so this game night has ended."),
     EarlyEnd.NO_THREADS: N_("I could not open threads for the tables, so this game night has ended."),
     EarlyEnd.CHANNEL_GONE: N_("I could not reach this channel, so this game night has ended."),
+    EarlyEnd.RESTORED: N_("My data was restored from an older backup, so this game night cannot go on."),
 }
 _OBSTACLES = {
     Obstacle.FORBIDDEN: N_(
@@ -46,7 +47,7 @@ def night_layout(state: NightState, clock_skew: float) -> Layout:
         layout.screens[LOBBY] = partial(_standings, state, clock_skew, t)
     else:
         layout.screens[LOBBY] = partial(_closed, state, t)
-        if ranking(state):
+        if _final_ranking(state):
             layout.screens[RESULT], layout.final_message = partial(_trophy, state, t), RESULT
     return layout
 
@@ -143,8 +144,13 @@ def _buttons(state: NightState, t: Voice) -> Part:
 def _closed(state: NightState, t: Voice) -> Screen:
     """Draw a night that is over. It keeps the standings, since the tables' results link here."""
     why = t(_EARLY_ENDS[state.early_end]) if state.early_end else t("This game night is over.")
-    standings = text(_title(t), *_ranking_lines(state, ranking(state), t))
+    standings = text(_title(t), *_ranking_lines(state, _final_ranking(state), t))
     return stacked(standings, text(why, "-# " + t("`/pstro night` opens a new one.")))
+
+
+def _final_ranking(state: NightState) -> list[NightRank]:
+    """Rank a night that is over. One from a backup has no ranking, since later rounds may be missing."""
+    return [] if state.early_end is EarlyEnd.RESTORED else ranking(state)
 
 
 def _trophy(state: NightState, t: Voice) -> Screen:

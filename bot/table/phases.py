@@ -28,6 +28,7 @@ class Closing(StrEnum):
     UNREACHABLE = "unreachable"
     DM_CLOSED = "dm_closed"  # a game in a DM whose card was refused
     UNREADABLE = "unreadable"
+    RESTORED = "restored"  # the database was put back from a backup, and the game had moved on since
 
 
 class Reminder(StrEnum):

@@ -8,5 +8,6 @@ EXTENSIONS = (
     "cogs.guide",
     "cogs.results",
     "cogs.data",
+    "cogs.check",
     "cogs.servers",
 )

@@ -34,6 +34,10 @@ def is_standings(message):
     return not message.private and message.text.startswith("## 🌙")
 
 
+def is_invitation(message):
+    return bool(message.content and message.buttons("daily"))
+
+
 def is_trophy(message):
     return "night.png" in message.files
 
@@ -389,8 +393,13 @@ class CarelessLoner(Careless):
         self.dm.closed = False
 
     def _may_delete(self, message):
-        """Spare the card as well. It holds the only Ready, and the hourglass here lasts up to 100 s."""
+        """Spare the card as well. It holds the only Ready, and a lesson's has no hourglass."""
         return super()._may_delete(message) and not (message.content or message.buttons("ready"))
+
+    def _choices(self):
+        yield from super()._choices()
+        for invitation in filter(is_invitation, public(self.dm).messages):
+            yield self.person.id, invitation, invitation.button("daily")
 
     def _choose(self, table, player):
         if cards := table.offering("ready"):

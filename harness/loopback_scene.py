@@ -24,7 +24,8 @@ async def until(condition):
 
 
 def public(room):
-    return Channel([message for message in room.messages.values() if not message.private])
+    """What the bot has posted there for all to see, without Discord's own lines."""
+    return Channel([message for message in room.messages.values() if not (message.private or message.type)])
 
 
 def assert_tidy_result(scene, players=2):
@@ -108,7 +109,9 @@ class LoopbackScene(Scene):
         return True
 
     def _waiting_for_a_table(self):
-        return sum(len(each._waiters.waiting) for each in self.bot.app.display.reconcilers.values())
+        app = self.bot.app
+        waiters = [each._waiters for each in app.display.reconcilers.values()] + [t._sent for t in app.tables]
+        return sum(len(each.waiting) for each in waiters)
 
     async def wait(self, seconds):
         end = self.time + seconds

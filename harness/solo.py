@@ -39,6 +39,8 @@ class Solo:
 
     async def begin(self, command, room=None, **options):
         await self.slash(command, room, **options)
+        if not self.state.game:
+            await self.press("daily")
         assert await self.press("ready") is None
 
     async def confirm(self, command, verb):

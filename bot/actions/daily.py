@@ -26,15 +26,19 @@ async def play(request: Request, coordinates: bool = False) -> None:
     """Begin today's try, bring back the one under way, or show how today's went."""
     app, user_id, dm = request.app, request.user_id, await dm_games.find_dm(request)
     table, today = app.tables.in_channel(dm.channel_id), app.clock.today()
-    if table and isinstance(table.state.kind, DailyDeal):
-        await dm_games.bring_back(request, table, screens_of(table.state.kind).asked_again(request.t))
+    begun = table.state.kind if table and isinstance(table.state.kind, DailyDeal) else None
+    if table and begun and not table.state.is_invitation:
+        await dm_games.bring_back(request, table, screens_of(begun).asked_again(request.t))
     elif await app.daily.has_tried(user_id, today):
         await request.reply.tell(await _outcome(request, today))
     else:
         seed, streak = await app.daily.seed(today), await app.daily.streak_before(user_id, today) + 1
         origin = None if request.venue.in_dm else request.venue
-        computer = computers_score(seed)
-        kind = DailyDeal(dm, request.language, coordinates, seed, today, streak, computer, origin)
+        if begun and request.venue.in_dm:  # they take up the invitation, which may be from yesterday
+            origin, coordinates = begun.origin, coordinates or begun.coordinates
+        kind = DailyDeal(
+            dm, request.language, coordinates, seed, today, streak, computers_score(seed), origin
+        )
         await dm_games.open_game(request, kind)
 
 

@@ -10,6 +10,7 @@ from bot.delivery.direct import dm_of
 from bot.delivery.failures import Cause, Failure
 from bot.engine.venue import Dm
 from bot.game.moves import Refused
+from bot.locales import N_
 from bot.screens import answers
 from bot.screens.answers import RequestRefusal
 from bot.screens.kinds import screens_of
@@ -17,10 +18,16 @@ from bot.table import lobby
 from bot.table.kinds import GameKind
 from bot.table.options import Language
 from bot.table.phases import Closing, Phase
-from bot.table.players import Computer
+from bot.table.players import Computer, Player
 from bot.table.table import Table
 
-CARD_PATIENCE_SECONDS = 10  # then the person is sent to the DM, where the card is still on its way
+CARD_PATIENCE_SECONDS = 12  # longer than a DM that is opened too fast is tried
+
+_LATE = N_("Discord is not taking my DM just now. I keep trying, and you lose nothing by the wait.")
+_NOT_THEIR_SETTINGS = {
+    Cause.TOO_FAST: RequestRefusal.DMS_TOO_FAST,
+    Cause.QUARANTINED: RequestRefusal.QUARANTINED,
+}
 
 
 @one_at_a_time
@@ -39,32 +46,41 @@ async def find_dm(request: Request) -> Dm:
 
 
 async def open_game(request: Request, kind: GameKind, rivals: Sequence[Computer] = ()) -> None:
-    """Deal a game in the person's DM, or bring back the one that is there."""
-    app, t = request.app, request.t
+    """Deal a game in the person's DM, or bring back the one that is there.
+
+    A game with one try that is asked for on a server is only an invitation, until they come to the DM.
+    """
+    app, t, in_dm = request.app, request.t, request.venue.in_dm
     if other := app.tables.in_channel(kind.venue.channel_id):
         screens, same_kind = screens_of(other.state.kind), other.state.kind.name == kind.name
-        if same_kind or not other.state.kind.gives_way:
+        if not other.state.is_invitation and (same_kind or not other.state.kind.gives_way):
             await bring_back(request, other, screens.asked_again(t) if same_kind else t(screens.busy))
             return
         async with other.change() as draft:
             draft.close(Closing.STOPPED)
     request.require_room_for_a_game()
-    table = await app.tables.open(lobby.new_game(kind, [request.person, *rivals], app.clock.now(), app.rng))
-    welcome = t(screens_of(kind).welcome)
-    if request.venue.in_dm:  # first, so that it stands above the card
+    players: list[Player] = [request.person, *rivals]
+    inviting, now = kind.one_try and not in_dm, app.clock.now()
+    state = lobby.new_lobby(kind, players, now) if inviting else lobby.new_game(kind, players, now, app.rng)
+    table, welcome = await app.tables.open(state), t(screens_of(kind).welcome)
+    if in_dm:  # first, so that it stands above the card
         await request.say(welcome)
     app.display.of(table).refresh()
-    await table.until_dealt(CARD_PATIENCE_SECONDS)
+    sent = await table.until_sent(CARD_PATIENCE_SECONDS)
     if table.state.closing is Closing.DM_CLOSED:
-        raise Refused(RequestRefusal.DMS_CLOSED)
-    if not request.venue.in_dm:
-        welcome += "\n" + t("Your card is in your DMs.")
-        await request.reply.tell(answers.pointer(welcome, kind.venue, t))
+        raise _why_no_dm(request, Cause.FORBIDDEN)
+    if not in_dm:
+        where = t("It is waiting in your DMs.") if sent else t(_LATE)
+        await request.reply.tell(answers.pointer(f"{welcome}\n{where}", kind.venue, t))
+    elif not sent:
+        await request.say(t(_LATE))
 
 
 async def bring_back(request: Request, table: Table, sentence: str) -> None:
     """Answer with this sentence, and post the table again at the bottom of the DM."""
     cause = None
+    if not await table.until_sent(CARD_PATIENCE_SECONDS):
+        sentence = request.t(_LATE)
     if request.venue.in_dm:
         await request.say(sentence)
     if table.state.phase is Phase.PLAYING:
@@ -77,4 +93,7 @@ async def bring_back(request: Request, table: Table, sentence: str) -> None:
 
 
 def _why_no_dm(request: Request, cause: Cause) -> Refused:
-    return why_not_shown(request, cause) if cause is Cause.OUTAGE else Refused(RequestRefusal.DMS_CLOSED)
+    if cause is Cause.OUTAGE:
+        return why_not_shown(request, cause)
+    cause = request.app.delivery.dms.refused_since(request.reply.created) or cause
+    return Refused(_NOT_THEIR_SETTINGS.get(cause, RequestRefusal.DMS_CLOSED))

@@ -68,14 +68,18 @@ async def played_game(request: Request, game_id: int) -> tuple[TableState, Game,
     return state, state.game, seat
 
 
-def require_usable_channel(request: Request, table: Table | None = None) -> None:
-    """Refuse, with the cause, if the bot cannot post here. An existing table can do without pictures."""
-    channel, t = request.channel, request.t
-    if channel.invite_link:
+def require_bot_in_server(request: Request) -> None:
+    if link := request.channel.invite_link:
         invite = N_(
             "This server has my commands, but I am not in it. Someone who manages it can add me: {link}"
         )
-        raise RefusedWithText(t(invite, link=f"<{channel.invite_link}>"))
+        raise RefusedWithText(request.t(invite, link=f"<{link}>"))
+
+
+def require_usable_channel(request: Request, table: Table | None = None) -> None:
+    """Refuse, with the cause, if the bot cannot post here. An existing table can do without pictures."""
+    channel, t = request.channel, request.t
+    require_bot_in_server(request)
     if missing := [name for name in channel.missing if not (table and name == "attach_files")]:
         paused = f"{t('The game is paused.')} " if table and table.state.paused else ""
         raise RefusedWithText(paused + answers.missing_permissions(missing, t))
@@ -94,6 +98,8 @@ def why_not_shown(request: Request, cause: Cause) -> Refused:
         return Refused(RequestRefusal.DISCORD_FAILING)
     if cause is Cause.TOO_MANY_THREADS:
         return Refused(RequestRefusal.TOO_MANY_THREADS)
+    if cause is Cause.TOO_FAST:
+        return Refused(RequestRefusal.THREADS_TOO_FAST)
     outside = request.channel.private_thread
     return Refused(RequestRefusal.NOT_IN_THREAD if outside else RequestRefusal.CANNOT_POST)
 

@@ -27,6 +27,11 @@ async def repost(request: Request) -> None:
     table = table_here(request)
     if request.user_id not in table.state.taking_part and not request.moderator:
         raise Refused(RequestRefusal.PLAYERS_ONLY)
+    if table.state.is_invitation:
+        await request.say(
+            request.t("The game begins when you press **Show my card**, or type `/pstro daily`.")
+        )
+        return
     if request.venue.in_dm and table.state.phase is not Phase.PLAYING:
         await request.say(request.t("The table comes when you press **Ready** on your card."))
         return

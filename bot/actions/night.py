@@ -14,7 +14,7 @@ from bot.night.refusals import NightRefusal
 from bot.night.state import NightDraft, NightState, Stage
 from bot.screens import answers, buttons
 from bot.screens.answers import RequestRefusal
-from bot.screens.messages import LOBBY, MessageKind
+from bot.screens.messages import LOBBY
 from bot.table.options import Choices
 from bot.table.refusals import TableRefusal
 
@@ -78,8 +78,9 @@ async def _click_at_standings(request: Request, night_id: int) -> AsyncIterator[
     messages = request.app.display.of(night)
     if clicked is None or request.on_ephemeral_message:
         raise Refused(RequestRefusal.UNKNOWN_BUTTON)
-    if messages.identify(clicked) is MessageKind.OLD:
-        raise Refused(RequestRefusal.OLD_COPY)
+    messages.identify(
+        clicked
+    )  # a stray copy is deleted. Its click counts, since the standings move by themselves.
     async with night.change() as draft:
         yield draft
     await messages.answer_click(request.reply)

@@ -20,6 +20,8 @@ from bot.table.visibility import own_cards, table_view
 
 log = logging.getLogger(__name__)
 
+_OBSTACLES = {Cause.TOO_MANY_THREADS: Obstacle.TOO_MANY_THREADS, Cause.TOO_FAST: Obstacle.TOO_FAST}
+
 
 class Display:
     """Holds the reconciler of everything that is running."""
@@ -45,11 +47,10 @@ class Display:
         except Failure as failure:
             log.warning("%s: no thread for table %d: %s", night.name, table, failure)
             if failure.cause is Cause.OUTAGE or self._delivery.presence.guild_is_down(venue.guild_id):
-                raise NoThread(None) from None
+                raise NoThread(Obstacle.OUTAGE) from None
             if failure.cause is Cause.CHANNEL_GONE:
                 self.of(night).lose_channel()
-            too_many = failure.cause is Cause.TOO_MANY_THREADS
-            raise NoThread(Obstacle.TOO_MANY_THREADS if too_many else Obstacle.FORBIDDEN) from None
+            raise NoThread(_OBSTACLES.get(failure.cause, Obstacle.FORBIDDEN), failure.wait) from None
 
     def _tracker(self, running: AnyRunning, stored: bytes | None) -> Tracker:
         ledger = load_ledger(running.name, stored, running.state.revision, self._bot_id)

@@ -18,9 +18,10 @@ log = logging.getLogger(__name__)
 
 PUBLIC_THREAD, ANNOUNCEMENT_THREAD = 11, 10
 
-_MESSAGES = "/channels/{channel_id}/messages"
+_CHANNEL = "/channels/{channel_id}"
+_MESSAGES = _CHANNEL + "/messages"
 _MESSAGE = _MESSAGES + "/{message_id}"
-_THREADS = "/channels/{channel_id}/threads"
+_THREADS = _CHANNEL + "/threads"
 _ACTIVE_THREADS = "/guilds/{guild_id}/threads/active"
 _CALLBACK = "/interactions/{webhook_id}/{webhook_token}/callback"
 _WEBHOOK = "/webhooks/{webhook_id}/{webhook_token}"
@@ -32,11 +33,16 @@ class Api:
         self._client, self._clock, self._set_reachable = client, clock, set_reachable
         self._banned = False
 
+    @property
+    def bot_id(self) -> int:
+        assert self._client.user
+        return self._client.user.id
+
     # These count towards the global limit: take a permit from the pacer first.
 
     async def open_dm(self, user_id: int, on_answer: OnAnswer) -> int:
         payload = Payload({"recipient_id": str(user_id)})
-        return int((await self._call("POST", "/users/@me/channels", payload, on_answer))["id"])
+        return await self._open_channel("/users/@me/channels", payload, on_answer)
 
     async def post(self, channel_id: int, payload: Payload, on_answer: OnAnswer) -> int:
         return int((await self._call("POST", _MESSAGES, payload, on_answer, channel_id=channel_id))["id"])
@@ -47,18 +53,37 @@ class Api:
     async def delete(self, channel_id: int, message_id: int, on_answer: OnAnswer) -> None:
         await self._call("DELETE", _MESSAGE, None, on_answer, channel_id=channel_id, message_id=message_id)
 
-    async def start_thread(self, channel_id: int, name: str, on_answer: OnAnswer) -> int:
+    async def describe(self, channel_id: int, on_answer: OnAnswer) -> tuple[int, discord.ChannelType]:
+        """Give the id of a channel's server, or 0 for a DM, and the channel's type."""
+        found = await self._call("GET", _CHANNEL, None, on_answer, channel_id=channel_id)
+        return int(found.get("guild_id", 0)), discord.enums.try_enum(discord.ChannelType, found["type"])
+
+    def is_for_announcements(self, channel_id: int) -> bool:
+        """Say whether the gateway has described this as an announcement channel. It makes no request."""
         channel = self._client.get_channel(channel_id)
-        announcements = isinstance(channel, discord.TextChannel) and channel.is_news()
+        return isinstance(channel, discord.TextChannel) and channel.is_news()
+
+    async def start_thread(self, channel_id: int, name: str, announcements: bool, on_answer: OnAnswer) -> int:
         kind = ANNOUNCEMENT_THREAD if announcements else PUBLIC_THREAD
         payload = Payload({"name": name, "type": kind, "auto_archive_duration": 60})
-        return int((await self._call("POST", _THREADS, payload, on_answer, channel_id=channel_id))["id"])
+        return await self._open_channel(_THREADS, payload, on_answer, channel_id=channel_id)
+
+    async def archive(self, thread_id: int, on_answer: OnAnswer) -> None:
+        await self._call("PATCH", _CHANNEL, Payload({"archived": True}), on_answer, channel_id=thread_id)
 
     async def own_threads(self, guild_id: int, channel_id: int, on_answer: OnAnswer) -> dict[str, int]:
         """List the active threads that the bot has started in this channel, by name."""
         found = await self._call("GET", _ACTIVE_THREADS, None, on_answer, guild_id=guild_id)
-        ours = str(channel_id), str(self._client.user and self._client.user.id)
+        ours = str(channel_id), str(self.bot_id)
         return {t["name"]: int(t["id"]) for t in found["threads"] if (t["parent_id"], t["owner_id"]) == ours}
+
+    async def _open_channel(self, path: str, payload: Payload, on_answer: OnAnswer, **ids: int) -> int:
+        try:
+            return int((await self._call("POST", path, payload, on_answer, **ids))["id"])
+        except Failure as failure:
+            if failure.wait:  # here a long wait is no outage: people can play on without a DM or a thread
+                raise Failure(Cause.TOO_FAST, failure.detail, wait=failure.wait) from None
+            raise
 
     # These go by an interaction token, and are exempt.
 
@@ -105,6 +130,8 @@ class Api:
             async with asyncio.timeout(None if by_token else wire.CALL_SECONDS) as timeout:
                 wire.current_call.set(wire.Call(timeout, on_answer))
                 answer = await raw.request(self._client, method, path, body, upload, **more)
+        except wire.Accepted as accepted:
+            answer = accepted.answer
         except wire.Banned as ban:
             self._sit_out(ban)
             raise

@@ -9,14 +9,11 @@ from bot.screens.parts import Screen
 
 async def dm_of(services: DeliveryServices, user_id: int, asked_in: Venue) -> Dm:
     """Find or open a person's DM channel, without sending them anything."""
-    known = await services.dm_channels.get(user_id)
-    channel_id = asked_in.channel_id if asked_in.in_dm else known
-    if channel_id is None:
-        with await services.pacer.take(Priority.TABLE) as permit:
-            channel_id = await services.api.open_dm(user_id, permit.give_back)
-    if channel_id != known:
-        await services.dm_channels.remember(user_id, channel_id)
-    return Dm(channel_id)
+    if not asked_in.in_dm:
+        return Dm(await services.dms.open(user_id))
+    if asked_in.channel_id != await services.dms.known.get(user_id):
+        await services.dms.known.remember(user_id, asked_in.channel_id)
+    return asked_in
 
 
 async def post_once(services: DeliveryServices, channel_id: int, screen: Screen, nonce: str) -> None:
@@ -35,6 +32,7 @@ async def open_thread(
             made = await services.api.own_threads(parent.guild_id, parent.channel_id, permit.give_back)
         if name in made:
             return ServerChannel(parent.guild_id, made[name])
+    announcements = services.api.is_for_announcements(parent.channel_id)
     with await services.pacer.take(Priority.TABLE) as permit:
-        thread_id = await services.api.start_thread(parent.channel_id, name, permit.give_back)
+        thread_id = await services.api.start_thread(parent.channel_id, name, announcements, permit.give_back)
     return ServerChannel(parent.guild_id, thread_id)

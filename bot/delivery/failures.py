@@ -14,11 +14,13 @@ class Cause(Enum):
     FORBIDDEN = auto()
     NEEDS_NEW_MESSAGE = auto()
     TOO_MANY_THREADS = auto()
+    TOO_FAST = auto()  # DMs or threads are being opened faster than Discord allows
+    QUARANTINED = auto()  # Discord takes the bot for a spammer, and refuses its DMs
     INVALID = auto()  # our own bug
     OUTAGE = auto()  # the only one after which the write may have taken effect
 
 
-TOO_OLD_TO_EDIT = 30046
+TOO_OLD_TO_EDIT, DMS_TOO_FAST = 30046, 40003
 
 _BY_CODE = {
     **dict.fromkeys((10008, 50005), Cause.MESSAGE_GONE),  # another application's is as good as gone
@@ -30,7 +32,9 @@ _BY_CODE = {
     **dict.fromkeys((50007, 50278, 20009), Cause.FORBIDDEN),  # DM refused
     **dict.fromkeys((50083, TOO_OLD_TO_EDIT), Cause.NEEDS_NEW_MESSAGE),  # the first: thread archived
     **dict.fromkeys((160006, 160007), Cause.TOO_MANY_THREADS),
-    **dict.fromkeys((20016, 20022, 20028, 20029, 40003, 40062), Cause.OUTAGE),  # too fast, with any status
+    DMS_TOO_FAST: Cause.TOO_FAST,
+    20026: Cause.QUARANTINED,
+    **dict.fromkeys((20016, 20022, 20028, 20029, 40062), Cause.OUTAGE),  # rate limits, with any status
     **dict.fromkeys((40004, 40006, 40043, 110001, 130000), Cause.OUTAGE),  # switched off, or overloaded
     **dict.fromkeys((50006, 50035, 50109), Cause.INVALID),
 }
@@ -41,10 +45,10 @@ class Failure(Exception):
     """A call to Discord that failed. Its text is safe to log: it has no URL, so no interaction token."""
 
     def __init__(
-        self, cause: Cause, detail: str = "", *, picture_refused: bool = False, wait: float = 0
+        self, cause: Cause, detail: str = "", *, code: int = 0, picture_refused: bool = False, wait: float = 0
     ) -> None:
         super().__init__(f"{cause.name.lower().replace('_', ' ')} ({detail})")
-        self.cause = cause
+        self.cause, self.detail, self.code = cause, detail, code
         self.wait = wait  # seconds, if Discord has said how long
         self.picture_refused = picture_refused  # the same message may get through without it
 
@@ -65,4 +69,4 @@ def diagnose(error: Exception, *, by_token: bool, with_picture: bool = False) ->
     explanation = f": {' '.join(error.text.split())[:300]}" if cause is Cause.INVALID else ""
     refused = cause in (Cause.FORBIDDEN, Cause.INVALID) and error.code not in _NOT_ABOUT_A_PICTURE
     detail = f"HTTP {error.status}, code {error.code}{explanation}"
-    return Failure(cause, detail, picture_refused=with_picture and refused)
+    return Failure(cause, detail, code=error.code, picture_refused=with_picture and refused)

@@ -21,14 +21,20 @@ class Payload:
     upload: tuple[str, bytes] | None = None
 
 
-async def prepare(screen: Screen, *, new: bool = False, private: bool = False, **extra: Any) -> Payload:
-    """Build the request for a screen, and draw its picture. `extra` is added to the body."""
-    # Some clients show a name only if it is allowed here. Only a reminder is sent so that it notifies.
+async def prepare(
+    screen: Screen, *, new: bool = False, private: bool = False, invites: bool = False, **extra: Any
+) -> Payload:
+    """Build the request for a screen, and draw its picture. `extra` is added to the body.
+
+    A new message is silent unless its screen notifies, or it `invites`: then it rings, and pings nobody.
+    """
+    # Some clients show a name only if it is allowed here.
     words = screen.plain or " ".join([part["content"] for part in screen.parts if part["type"] == 10])
-    mentions = {"parse": [], "users": list(dict.fromkeys(_MENTION.findall(words)))}
-    flags = EPHEMERAL * private | SILENT * bool(new and mentions["users"] and not screen.notifies)
+    mentions = {"parse": [], "users": [] if invites else list(dict.fromkeys(_MENTION.findall(words)))}
+    flags = EPHEMERAL * private | SILENT * (new and not (screen.notifies or invites))
     if screen.plain is not None:
-        return Payload({"content": screen.plain, "flags": flags, "allowed_mentions": mentions, **extra})
+        extra |= {"components": screen.parts} if screen.parts else {}
+        return Payload(extra | {"content": screen.plain, "flags": flags, "allowed_mentions": mentions})
     # `attachments` always goes along: without it, an edit would keep the card.
     body = {"components": screen.parts, "flags": flags | COMPONENTS_V2, "attachments": []}
     body |= {"allowed_mentions": mentions, **extra}

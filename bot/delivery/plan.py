@@ -34,7 +34,7 @@ class Plan:
             return False
         if key in self._ledger.messages:
             return True
-        if self.layout.final:
+        if self.layout.final or self._ledger.moved_on:
             return key == self.layout.final_message
         return key.kind not in (MessageKind.CARD, MessageKind.BOARD)
 
@@ -67,7 +67,8 @@ class Plan:
     def must_wait(self, key: MessageKey) -> bool:
         """Say whether this message must wait for a main message to be posted.
 
-        They are posted in order, and what they replace stays until then, to have something to click.
+        They are posted in order, before a call that points to them. What they replace stays until then,
+        to have something to click.
         """
         message = self._ledger.messages.get(key)
         if not self.wants(key):
@@ -76,7 +77,7 @@ class Plan:
             return in_channel and not holds_card and bool(self.unposted())
         if key.kind in MAIN_KINDS and (message is None or message.message_id is None):
             return self.unposted()[0] != key
-        return False
+        return key.kind is MessageKind.CALL and bool(self.unposted())
 
     def _digest(self, key: MessageKey) -> str:
         if key not in self._checked:

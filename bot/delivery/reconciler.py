@@ -75,6 +75,9 @@ class Reconciler:
         if self._life is _Life.DONE:
             return None
         if anew:
+            if self._replaced or self._clock.now() < self._reposted_at + REPOST_EVERY_SECONDS:
+                raise Refused(RequestRefusal.JUST_REPOSTED)
+            self._reposted_at = self._clock.now()
             self._start_repost()
         self.retry()
         cause = await self._waiters.wait(LONGEST_SHOW_SECONDS, otherwise=Cause.OUTAGE)
@@ -148,9 +151,6 @@ class Reconciler:
         return False
 
     def _start_repost(self) -> None:
-        if self._replaced or self._clock.now() < self._reposted_at + REPOST_EVERY_SECONDS:
-            raise Refused(RequestRefusal.JUST_REPOSTED)
-        self._reposted_at = self._clock.now()
         for key in self._tracker.plan().main():
             if (message := self._ledger.messages.get(key)) and message.message_id:
                 self._replaced[key] = message
@@ -178,7 +178,10 @@ class Reconciler:
         if self._life is _Life.DONE or self._tasks.stopped:
             return
         plan, now, backoff = self._tracker.plan(), self._clock.now(), self._backoff
+        self._tracker.open_dms_ahead()
+        self._move_down_for(plan.layout.chapter)
         stale = plan.stale()
+        self._ledger.restored &= bool(stale)
         backoff.keep_only(stale)
         due = [key for key in stale if not plan.must_wait(key)]
         for key in due:
@@ -189,9 +192,18 @@ class Reconciler:
             self._waiters.answer_all(cause)
         # The old messages still work, so a repost that is refused does not pause the game.
         self._tracker.subject.take_report(report._replace(forbidden=False) if self._replaced else report)
+        if self._replaced and (report.shown or report.forbidden):
+            self._end_repost(failed=report.forbidden)
         self._retry_alarm.set(min((when for when in map(backoff.retry_at, due) if when > now), default=inf))
-        if not self._writing and all(map(backoff.is_parked, due)):
+        if not (self._writing or self._next_pass) and all(map(backoff.is_parked, due)):
             self._on_idle(final=plan.layout.final, behind=bool(stale))
+
+    def _move_down_for(self, chapter: str | None) -> None:
+        """Post the main messages again at the bottom of the channel, if a new chapter has begun."""
+        if chapter not in (None, self._ledger.chapter):
+            if self._ledger.chapter is not None:
+                self._start_repost()
+            self._ledger.chapter = chapter
 
     def _on_idle(self, *, final: bool, behind: bool) -> None:
         """Move on in the lifecycle, now that nothing more can be written."""

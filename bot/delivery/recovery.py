@@ -8,8 +8,11 @@ from bot.delivery.remedies import FailedWrite, Remedy, remedy_for
 from bot.delivery.tracker import Tracker
 from bot.delivery.writer import MessageWriter
 from bot.engine.store import StoreFailed
+from bot.screens.messages import MAIN_KINDS
 
 log = logging.getLogger(__name__)
+
+TOO_FAST_SECONDS = 2.5  # between tries, unless Discord asks for more
 
 
 async def write_or_recover(
@@ -36,7 +39,9 @@ def _recover(tracker: Tracker, writer: MessageWriter, token: str | None, failure
     # While its server is unavailable, what Discord refuses says nothing about later.
     server_down = tracker.services.presence.guild_is_down(tracker.subject.state.venue.guild_id)
     cause = Cause.OUTAGE if server_down else failure.cause
-    tracker.backoff.back_off(key, cause, tracker.services.clock.now(), failure.wait)
+    wait = max(failure.wait, TOO_FAST_SECONDS) if cause is Cause.TOO_FAST else failure.wait
+    tracker.backoff.back_off(key, cause, tracker.services.clock.now(), wait)
+    ledger.moved_on |= ledger.restored and cause is Cause.MESSAGE_GONE and key.kind in MAIN_KINDS
     write = FailedWrite(
         cause,
         picture_refused=failure.picture_refused,
@@ -48,7 +53,9 @@ def _recover(tracker: Tracker, writer: MessageWriter, token: str | None, failure
         holds_card=message.holds_card,
         final=plan.layout.final,
         failures=tracker.backoff.failures(key),
+        wait=wait,
     )
+    tracker.services.dms.note(failure)
     if cause is Cause.FORBIDDEN and not failure.picture_refused:
         message.no_picture = False  # it is refused without one too, so the picture was not the reason
     match remedy_for(write):

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from bot.delivery.failures import Cause
 
 DELETE_ATTEMPTS = 5  # for a spare message that Discord has no reason to refuse
+DM_PATIENCE_SECONDS = 10  # for a DM that is opened too fast, since the others have their cards meanwhile
 
 
 class Remedy(Enum):
@@ -34,6 +35,7 @@ class FailedWrite:
     holds_card: bool = False
     final: bool = False  # the game is over
     failures: int = 1
+    wait: float = 0  # seconds until it may be tried again
 
 
 def remedy_for(write: FailedWrite) -> Remedy:
@@ -77,6 +79,8 @@ def _in_dm(write: FailedWrite) -> Remedy:
     if not write.wanted:
         reachable = write.cause is not Cause.CHANNEL_GONE
         return Remedy.PARK if write.holds_card and reachable else Remedy.FORGET_MESSAGE
+    if write.cause is Cause.TOO_FAST and write.failures * write.wait <= DM_PATIENCE_SECONDS:
+        return Remedy.RETRY
     if write.cause is Cause.NEEDS_NEW_MESSAGE and not write.holds_card:
         return Remedy.POST_ANEW
     return Remedy.DO_WITHOUT_DM  # so the message, with any card in it, is now to be deleted

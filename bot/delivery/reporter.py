@@ -7,9 +7,9 @@ from bot.delivery.failures import Cause
 from bot.delivery.ledger import Ledger
 from bot.delivery.plan import Plan
 from bot.engine.report import Report
-from bot.screens.messages import LOBBY, MAIN_KINDS, MessageKey, MessageKind
+from bot.screens.messages import MAIN_KINDS, MessageKey, MessageKind
 
-EDITS, EDITS_SECONDS = 5, 5  # Discord's limit in a channel, as commonly reported
+WRITES, WRITES_SECONDS = 5, 5  # Discord's limit on a channel's sends and edits together, as commonly reported
 
 
 class Reporter:
@@ -17,13 +17,13 @@ class Reporter:
         self._ledger, self._backoff = ledger, backoff
         self._written_at = 0.0
         self._card_withheld = False
-        self._channel_edits: deque[float] = deque(maxlen=EDITS)
+        self._channel_writes: deque[float] = deque(maxlen=WRITES)
 
-    def note_write(self, now: float, *, channel_edit: bool) -> None:
+    def note_write(self, now: float, *, by_channel: bool) -> None:
         """Note that Discord has accepted a write to a main message."""
         self._written_at = now
-        if channel_edit:
-            self._channel_edits.append(now)
+        if by_channel:
+            self._channel_writes.append(now)
 
     def note_card_withheld(self) -> None:
         """Note that someone asked for their card and did not get it, which counts as a failure."""
@@ -39,7 +39,7 @@ class Reporter:
         # After the hourglass `secrets` is empty, so fall back on the seats with closed DMs.
         with_cards = {key.number for key in secrets} or no_dm
         seen = frozenset(filter(self._has_shown_card, with_cards))
-        lobby = self._ledger.messages.get(LOBBY)
+        calls = (key for key in stale if key.kind is MessageKind.CALL and plan.wants(key))
         report = Report(
             pool_shown=all(key.kind is not MessageKind.POOL for key in behind),
             shown=not behind,
@@ -48,11 +48,12 @@ class Reporter:
             written_at=0 if behind else self._written_at,
             room_at=self._room_at(plan, now),
             cards_out=bool(secrets) and with_cards - seen <= no_dm,
+            calling=not all(map(backoff.is_parked, calls)),
             closed_dms=frozenset(no_dm),
             unfetched=bool((with_cards - seen) & no_dm),
             cards_seen=seen,
-            lobby_id=lobby.message_id if lobby else None,
             gone=plan.channel_gone,
+            moved_on=self._ledger.moved_on,
         )
         cause = refusals[0] if refusals else Cause.OUTAGE if failing else None
         return report, Cause.CHANNEL_GONE if plan.channel_gone else cause
@@ -64,9 +65,9 @@ class Reporter:
 
     def _room_at(self, plan: Plan, now: float) -> float:
         """Give the time from which the channel's rate limit lets every main message be edited once more."""
-        if not self._channel_edits or self._channel_edits[-1] + EDITS_SECONDS < now:
+        if not self._channel_writes or self._channel_writes[-1] + WRITES_SECONDS < now:
             return 0
         main = (self._ledger.messages.get(key) for key in plan.main())
-        may_stay = EDITS - sum(1 for message in main if message and not message.live_token(now))
-        edits = self._channel_edits
-        return edits[-may_stay - 1] + EDITS_SECONDS if len(edits) > may_stay else 0
+        may_stay = WRITES - sum(1 for message in main if message and not message.live_token(now))
+        writes = self._channel_writes
+        return writes[-may_stay - 1] + WRITES_SECONDS if len(writes) > may_stay else 0

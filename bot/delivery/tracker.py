@@ -1,6 +1,7 @@
 """What a reconciler and its writers know about one game's or night's messages."""
 
 from collections.abc import Callable, Hashable
+from functools import partial
 
 from bot.delivery.backoff import Backoff
 from bot.delivery.ledger import Ledger, TrackedMessage
@@ -29,6 +30,7 @@ class Tracker:
         self._planned_for: Hashable = None
         self._digests: Digests = {}
         self._channel_gone = False
+        self._dms_asked_for: set[int] = set()
         self._saved = hash(ledger.dump())
 
     def plan(self) -> Plan:
@@ -46,6 +48,16 @@ class Tracker:
                 self.ledger.stop_saving_dm(seat)
             self._plan = Plan(layout, self.ledger, self._digests, channel_gone=self._channel_gone)
         return self._plan
+
+    def open_dms_ahead(self) -> None:
+        """Open the DMs of those who have just joined, so that a deal does not open them all at once."""
+        joined = set(self.plan().layout.dms_to_open)
+        for user_id in joined - self._dms_asked_for:
+            self.services.dms.open_ahead(user_id, partial(self._takes_part, user_id))
+        self._dms_asked_for = joined
+
+    def _takes_part(self, user_id: int) -> bool:
+        return user_id in self.subject.state.taking_part
 
     def drop_plan(self) -> None:
         self._plan = None

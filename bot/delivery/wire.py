@@ -10,11 +10,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
+from typing import Any
 
 import aiohttp
 import orjson
 
-from bot.delivery.failures import TOO_OLD_TO_EDIT, Cause, Failure
+from bot.delivery.failures import DMS_TOO_FAST, TOO_OLD_TO_EDIT, Cause, Failure
 
 WIRE_SECONDS = 10  # for Discord to answer one request
 CALL_SECONDS = 120  # for the whole call, with the library's own waits and retries
@@ -29,6 +30,13 @@ class Banned(Failure):
     def __init__(self, seconds: float) -> None:
         super().__init__(Cause.OUTAGE, f"this address is turned away for {seconds:.0f} s")
         self.seconds = seconds
+
+
+class Accepted(Exception):
+    """Carries Discord's answer past the library, which might sleep for minutes before returning it."""
+
+    def __init__(self, answer: Any) -> None:
+        self.answer = answer
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +69,9 @@ async def _answered(_session: object, _context: object, end: aiohttp.TraceReques
     if failure := await _misread_by_the_library(response):
         response.close()
         raise failure
+    # The library must not learn of a limit that lasts minutes, as that on threads. We obey its 429 instead.
+    if response.status < 300 and float(response.headers.get("X-RateLimit-Reset-After", 0)) > WIRE_SECONDS:
+        raise Accepted(orjson.loads(await response.read() or b"null"))
     # With requests to spare, the library returns at once, and the caller runs `on_answer` itself.
     if response.status < 300 and response.headers.get("X-RateLimit-Remaining") not in ("0", "1"):
         return
@@ -88,6 +99,8 @@ async def _misread_by_the_library(response: aiohttp.ClientResponse) -> Failure |
             detail, wait = f"HTTP 429, code {body.get('code', 0)}", float(body.get("retry_after", 0))
             if body.get("code") == TOO_OLD_TO_EDIT:
                 return Failure(Cause.NEEDS_NEW_MESSAGE, detail)
+            if body.get("code") == DMS_TOO_FAST:
+                return Failure(Cause.TOO_FAST, detail, wait=wait)
             if wait > WIRE_SECONDS and not body.get("global"):
                 # As in slow mode. The library would sleep with a permit in hand, which all servers share.
                 return Failure(Cause.OUTAGE, f"{detail}, for {wait:.0f} s", wait=wait)

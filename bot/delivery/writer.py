@@ -19,7 +19,7 @@ from bot.delivery.reply import Reply
 from bot.delivery.tracker import Tracker
 from bot.engine.store import StoreFailed
 from bot.locales import voice
-from bot.screens.messages import MAIN_KINDS, MessageKey, MessageKind
+from bot.screens.messages import LOBBY, MAIN_KINDS, MessageKey, MessageKind
 from bot.screens.parts import Screen, notice, without_picture
 from bot.screens.private import envelope
 
@@ -68,7 +68,8 @@ class MessageWriter:
             if too_late_for_public or not plan.wants(self.key):
                 return False
             screen, digest = self._draw(plan)
-            message.message_id = await reply.post(screen, private=message.channel_id is None)
+            private = message.channel_id is None
+            message.message_id = await reply.post(screen, private=private, invites=self.key == LOBBY)
             if message.message_id:
                 self._shown(plan, digest)
             if reply.lost:
@@ -91,7 +92,8 @@ class MessageWriter:
             if recipient and not token:
                 # One at a time for each person, so that nobody's own rate limit ties up the shared permits.
                 await stack.enter_async_context(services.locks.named(("dm", recipient.user_id)))
-                message.channel_id = message.channel_id or await services.dm_channels.get(recipient.user_id)
+                if message.channel_id is None and tracker.plan().wants(self.key):
+                    message.channel_id = await services.dms.open(recipient.user_id, self._has_recipient)
             permit = await self._wait_for_route(stack, token)
             await self._lock.acquire()
             held = stack.enter_context(ExitStack())
@@ -106,13 +108,11 @@ class MessageWriter:
                 await self._edit(plan, token, permit, held)
             elif message.channel_id:
                 await self._send(plan, permit)
-            else:
-                await self._open_dm(plan.layout.recipients[self.key].user_id, permit)
 
     def skip(self) -> None:
         """Go on as if the present screen were shown."""
         self.message.shows = self._tracker.plan().draw(self.key)[1]
-        self._note_write(channel_edit=False)  # or a deadline that waits for a write would ask without end
+        self._note_write(by_channel=False)  # or a deadline that waits for a write would ask without end
 
     async def _wait_for_route(self, stack: AsyncExitStack, token: str | None) -> Permit:
         """Wait until the token or the channel has room for one more request."""
@@ -120,9 +120,9 @@ class MessageWriter:
         if token:
             await stack.enter_async_context(services.token_calls)
             return Permit(lambda _used: None)
-        if message.message_id:
-            # These share the channel's rate limit, and must not wait for it with permits in hand.
-            route = "edits" if self._tracker.plan().wants(self.key) else "deletes"
+        if message.channel_id:
+            # Sends and edits share one rate limit, and must not wait for it with permits in hand.
+            route = "writes" if self._tracker.plan().wants(self.key) else "deletes"
             await stack.enter_async_context(services.locks.named((route, message.channel_id)))
         return stack.enter_context(await services.pacer.take(self._priority()))
 
@@ -149,7 +149,7 @@ class MessageWriter:
             if unconfirmed:
                 unconfirmed = False
                 permit.give_back()
-                self._shown(plan, digest, channel_edit=not token)
+                self._shown(plan, digest, by_channel=not token)
                 held.close()
 
         if token:
@@ -159,11 +159,6 @@ class MessageWriter:
             assert message.channel_id and message.message_id
             await self._api.edit(message.channel_id, message.message_id, payload, on_answer)
         on_answer()
-
-    async def _open_dm(self, user_id: int, permit: Permit) -> None:
-        self.message.channel_id = await self._api.open_dm(user_id, permit.give_back)
-        if self.key in self._tracker.plan().layout.recipients:  # otherwise they have asked to be forgotten
-            await self._tracker.services.dm_channels.remember(user_id, self.message.channel_id)
 
     async def _send(self, plan: Plan, permit: Permit) -> None:
         """Post the message. Main messages below it are then posted again too, to keep the order."""
@@ -178,7 +173,7 @@ class MessageWriter:
             screen, digest = self._draw(plan)
             await self._post_once(screen, permit)
             if sure:
-                self._shown(plan, digest)
+                self._shown(plan, digest, by_channel=True)
         await self._tracker.save()
 
     async def _post_once(self, screen: Screen, permit: Permit) -> None:
@@ -215,13 +210,16 @@ class MessageWriter:
         screen, digest = plan.draw(self.key)
         return without_picture(screen) if screen.picture and self.message.no_picture else screen, digest
 
-    def _shown(self, plan: Plan, digest: str, *, channel_edit: bool = False) -> None:
+    def _shown(self, plan: Plan, digest: str, *, by_channel: bool = False) -> None:
         self.message.shows, self.message.holds_card = digest, self.key in plan.layout.secrets
-        self._note_write(channel_edit=channel_edit)
+        self._note_write(by_channel=by_channel)
 
-    def _note_write(self, *, channel_edit: bool) -> None:
+    def _note_write(self, *, by_channel: bool) -> None:
         if self.key.kind in MAIN_KINDS:
-            self._tracker.reporter.note_write(self._tracker.services.clock.now(), channel_edit=channel_edit)
+            self._tracker.reporter.note_write(self._tracker.services.clock.now(), by_channel=by_channel)
+
+    def _has_recipient(self) -> bool:
+        return self.key in self._tracker.plan().layout.recipients  # or they have asked to be forgotten
 
     def _still_tracked(self) -> bool:
         return self._tracker.ledger.messages.get(self.key) is self.message

@@ -13,12 +13,13 @@ class Report(NamedTuple):
     written_at: float = 0  # once all are shown: when Discord last accepted a write to one
     room_at: float = 0  # from when the channel's rate limit has room for another step
     cards_out: bool = False  # each card is delivered, or its DM is refused
+    calling: bool = False  # a call to a person is on its way
     closed_dms: frozenset[int] = frozenset()  # seats
     unfetched: bool = False  # someone with no DM has yet to ask for their card
     cards_seen: frozenset[int] = frozenset()  # seats that have been shown their card
-    lobby_id: int | None = None  # the message that is or was the lobby
     gone: bool = False  # the channel was deleted, or the bot has left the server
+    moved_on: bool = False  # its messages show that it went on after the backup that it came from
 
     def outdated(self) -> "Report":
         """Keep only the facts that still hold once the state has changed."""
-        return Report(cards_seen=self.cards_seen, lobby_id=self.lobby_id, gone=self.gone)
+        return Report(cards_seen=self.cards_seen, gone=self.gone, moved_on=self.moved_on)

@@ -6,7 +6,6 @@ table's thread (found again by its name), then its game (which names the night),
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 
 from bot.engine.deadline import AT_ONCE, LEAST_SECONDS_TO_CLICK, Deadline, extend_after_failure
@@ -24,7 +23,7 @@ from bot.table.phases import Closing
 from bot.table.table import Table, Tables
 from bot.table.time_limits import PAUSE_SECONDS
 
-REFUSED_RETRY_SECONDS = 60  # Discord bans an address for looping on a 403
+REFUSED_RETRY_SECONDS = 60.0  # Discord bans an address for looping on a 403
 QUIET_SECONDS = 30  # how long after a failure the round's end is moved
 
 _Place = tuple[int, int]  # a round, and the index of a table in it
@@ -35,10 +34,10 @@ OpenThread = Callable[["Night", int, bool], Awaitable[int]]
 
 
 class NoThread(Exception):
-    """Discord gave no thread: because of this obstacle, or with None because of an outage."""
+    """Discord gave no thread because of this obstacle, and may have asked for a wait of so many seconds."""
 
-    def __init__(self, obstacle: Obstacle | None) -> None:
-        self.obstacle = obstacle
+    def __init__(self, obstacle: Obstacle, wait: float = 0) -> None:
+        self.obstacle, self.wait = obstacle, wait
 
 
 class Night(Running[NightState, NightDraft]):
@@ -99,8 +98,8 @@ class Night(Running[NightState, NightDraft]):
             ends = extend_after_failure(break_ends(state), since, LEAST_SECONDS_TO_CLICK)
             return Deadline(ends, self._end_break)
         end = self._end_of_round(since)
-        opening_first = self._to_open() and self._open_at < end.at
-        return Deadline(self._open_at, self._open_tables) if opening_first else end
+        open_at = max(self._open_at, state.threads_at)
+        return Deadline(open_at, self._open_tables) if self._to_open() and open_at < end.at else end
 
     def _end_of_round(self, since: float) -> Deadline[NightDraft]:
         """Time the round's end. It starts afresh after a failure at the night or at any of its games."""
@@ -166,13 +165,13 @@ class Night(Running[NightState, NightDraft]):
                 async with self.change() as draft:
                     await self._take_step_to_open(draft, place, thread_id)
             wait = 0
-        except (NoThread, StoreFailed) as failure:
-            if isinstance(failure, NoThread) and failure.obstacle:
-                await self._show_obstacle(place, failure.obstacle)
-            else:
-                wait = RETRY_SECONDS
-                if self._services.clock.now() < self.state.round_began_at + PAUSE_SECONDS:
-                    self._note_failure()  # for an hour at most, or the round might never end
+        except StoreFailed:
+            wait = self._note_outage()
+        except NoThread as refusal:
+            if refusal.obstacle is Obstacle.OUTAGE:
+                wait = self._note_outage()
+            await self._show_obstacle(place, refusal)
+            wait = min(wait, refusal.wait or wait)
         finally:
             if wait:
                 self._open_at = self._services.clock.now() + wait
@@ -195,18 +194,23 @@ class Night(Running[NightState, NightDraft]):
             rounds.call_off(draft, [index])
             return
         thread = ServerChannel(state.venue.guild_id, thread_id)
-        standings_url = state.venue.url + (f"/{self.report.lobby_id}" if self.report.lobby_id else "")
-        kind = NightGame(thread, state.options, state.id, state.round, index + 1, standings_url)
+        kind = NightGame(thread, state.options, state.id, state.round, index + 1, state.venue.url)
         players = [state.playing[number] for number in state.tables[index].seats]
         game = await self._tables.open(lobby.new_game(kind, players, draft.now, draft.rng))
         self._follow(index, game)
         self._services.display.of(game).refresh()
 
-    async def _show_obstacle(self, place: _Place, obstacle: Obstacle) -> None:
+    def _note_outage(self) -> float:
+        """Give the round its time back, for an hour at most or it might never end. Return the wait."""
+        if self._services.clock.now() < self.state.round_began_at + PAUSE_SECONDS:
+            self._note_failure()
+        return RETRY_SECONDS
+
+    async def _show_obstacle(self, place: _Place, refusal: NoThread) -> None:
         with suppress(StoreFailed):
             async with self.change() as draft:
                 if self._needs_game(place):
-                    draft.state = replace(draft.state, obstacle=obstacle)
+                    rounds.note_obstacle(draft, refusal.obstacle, refusal.wait)
 
 
 Nights = Registry[NightState, Night]

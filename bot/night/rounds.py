@@ -8,12 +8,12 @@ from bot.night.people import require_open, sit_out
 from bot.night.refusals import NightRefusal
 from bot.night.seating import seat
 from bot.night.standings import ranking, scores_of
-from bot.night.state import LEAST_PEOPLE, EarlyEnd, NightDraft, NightState, NightTable, Stage
+from bot.night.state import LEAST_PEOPLE, EarlyEnd, NightDraft, NightState, NightTable, Obstacle, Stage
 from bot.night.time_limits import BREAK_SECONDS, ROUND_SECONDS
 from bot.table.phases import Phase
 from bot.table.refusals import TableRefusal
 from bot.table.state import TableState
-from bot.table.time_limits import HOST_IDLE_SECONDS
+from bot.table.time_limits import HOST_IDLE_SECONDS, LEAST_DEALING_SECONDS, PAUSE_SECONDS
 
 
 def require_host(state: NightState, user_id: int, *, moderator: bool) -> None:
@@ -52,6 +52,16 @@ def begin_round(draft: NightDraft, has_room: Callable[[int], bool]) -> None:
 
 def extend_round(draft: NightDraft, ends: float) -> None:
     draft.state = replace(draft.state, deadline=ends)
+
+
+def note_obstacle(draft: NightDraft, obstacle: Obstacle, wait: float) -> None:
+    """Note why a table has no thread. The round does not end before a wait that Discord has asked for."""
+    state, now = draft.state, draft.now
+    if obstacle is Obstacle.OUTAGE and now < state.round_began_at + LEAST_DEALING_SECONDS:
+        return  # too brief to be worth a warning
+    draft.state = replace(state, obstacle=obstacle, threads_at=max(state.threads_at, wait and now + wait))
+    if wait and now + wait < state.round_began_at + PAUSE_SECONDS:
+        extend_round(draft, now + wait + ROUND_SECONDS)
 
 
 def give_thread(draft: NightDraft, index: int, thread_id: int) -> None:

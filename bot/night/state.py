@@ -43,6 +43,8 @@ class Obstacle(StrEnum):
 
     FORBIDDEN = "forbidden"
     TOO_MANY_THREADS = "too_many_threads"
+    TOO_FAST = "too_fast"  # it has asked for a wait
+    OUTAGE = "outage"
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,6 +94,7 @@ class NightState(State):
     round_began_at: float = 0
     cutting: bool = False  # the round's tables are to be scored as they stand
     obstacle: Obstacle | None = None
+    threads_at: float = 0  # when the wait that Discord asked for ends
     early_end: EarlyEnd | None = None  # in a round, it takes effect once the tables are done
 
     @property

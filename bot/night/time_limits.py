@@ -23,5 +23,6 @@ def clamp_deadline(state: NightState, now: float) -> NightState:
         state,
         deadline=min(state.deadline, now + longest),
         host_acted_at=min(state.host_acted_at, now),
+        threads_at=min(state.threads_at, now + ROUND_SECONDS),
         round_began_at=min(state.round_began_at, now),
     )

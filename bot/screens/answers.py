@@ -28,6 +28,7 @@ class RequestRefusal(Enum):
     THREAD_LOCKED = N_("This thread is locked, so I cannot post here until it is unlocked.")
     PLAYERS_ONLY = N_("Only this game's players, or someone who can manage messages, can do that.")
     JUST_REPOSTED = N_("The table has only just been posted. Give it a few seconds.")
+    JUST_CHECKED = N_("This server has only just been checked. Wait half a minute and try again.")
     NOT_IN_THREAD = N_("I am not in this private thread. Mention me here to add me, then try again.")
     NO_THREADS_HERE = N_("Threads can be opened only in a server's text channel, and this is not one.")
     TOO_MANY_THREADS = N_("This server has as many open threads as Discord allows. Close a few first.")
@@ -37,6 +38,15 @@ class RequestRefusal(Enum):
         "This is played in your DMs, and I cannot write to you. Tap the server's name, open **Privacy "
         "Settings** and allow **Direct Messages**, then ask again. No try has been used."
     )
+    DMS_TOO_FAST = N_(
+        "This is played in your DMs, and Discord is limiting how many I may start. Your settings are not the "
+        "cause. Ask again in a few minutes. No try has been used."
+    )
+    QUARANTINED = N_(
+        "This is played in your DMs, and Discord has blocked me from sending any. Your settings are not the "
+        "cause: whoever runs this bot must appeal. You can still play on a server. No try has been used."
+    )
+    THREADS_TOO_FAST = N_("Discord is limiting how fast I may open threads. That passes in a few minutes.")
     OWN_STATS_ONLY = N_("Here I show only your own stats. For someone else's, ask on a server.")
     DAY_NOT_OVER = N_(
         "This replay would give the deal away. It opens when its day is over, and your own try too."

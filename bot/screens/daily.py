@@ -18,6 +18,16 @@ def title(day: date, t: Voice) -> str:
     return f"📅 {t('Daily deal')} {day}"
 
 
+def invitation(hourglass: int, t: Voice) -> Screen:
+    """Draw the DM that waits in place of the card. It is plain text, so that its push can be read."""
+    sentence = t(
+        "📅 Your daily deal is ready. When you press the button, you have {duration} to learn your card.",
+        duration=words.seconds(hourglass, t),
+    )
+    start = row(button(buttons.DAILY(), t("Show my card"), style=Style.GO))
+    return Screen([start], plain=sentence, notifies=True)
+
+
 def ending(view: TableView, daily: DailyDeal, game: Game, t: Voice) -> Screen:
     player, score = words.name(view, 0, t), SoloScore.of(game)
     notes = [t("Your card, then your board. Each field that matches is one point.")]

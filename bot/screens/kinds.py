@@ -34,6 +34,10 @@ class KindScreens:
     def above_card(self, t: Voice) -> str:
         return ""
 
+    def clock(self, view: TableView, t: Voice) -> str:
+        """Say on the card how long it stays."""
+        return lobby.clock(view, t)
+
     def above_pool(self, view: TableView, game: View, t: Voice) -> str:
         """Give the text over the pool, the one place where text can grow without moving the pool."""
         return ""
@@ -57,10 +61,10 @@ class NightGameScreens(KindScreens):
     kind: NightGame
 
     def ending(self, view: TableView, game: Game, t: Voice) -> Screen:
-        return result.result(view, game, t, link(self.kind.standings_url, t("Standings")))
+        return result.result(view, game, t, link(self.kind.night_url, t("Standings")))
 
     def closed(self, view: TableView, t: Voice) -> Screen:
-        return stacked(text(self._why_closed(view, t)), row(link(self.kind.standings_url, t("Standings"))))
+        return stacked(text(self._why_closed(view, t)), row(link(self.kind.night_url, t("Standings"))))
 
 
 class DmScreens(KindScreens):
@@ -75,7 +79,7 @@ class DailyDealScreens(DmScreens):
     kind: DailyDeal
 
     leave_question = N_("Leave the daily deal? That uses up your try.")
-    stop_question = N_("Stop the daily deal? That uses up your try.")
+    stop_question = N_("Stop the daily deal? If you have seen your card, that uses up your try.")
     welcome = N_(
         "📅 One deal for everyone today, and one try. Get every field right, in as few turns as you can."
     )
@@ -104,6 +108,9 @@ class LessonScreens(DmScreens):
 
     def above_card(self, t: Voice) -> str:
         return "🎓 " + t("This card will vanish, and you will rebuild it. Learn it, then press **Ready**.")
+
+    def clock(self, view: TableView, t: Voice) -> str:
+        return t("Take your time: it waits for you.")
 
     def above_pool(self, view: TableView, game: View, t: Voice) -> str:
         return lesson.hint(view, game, t)

@@ -6,7 +6,7 @@ from functools import partial
 from bot.game.state import Face, Game
 from bot.game.view import View
 from bot.locales import Voice, voice
-from bot.screens import lobby, panel, pool, private
+from bot.screens import daily, lobby, panel, pool, private
 from bot.screens.kinds import screens_of
 from bot.screens.messages import LOBBY, PANEL, RESULT, Layout, MessageKey, MessageKind, PrivateDelivery
 from bot.screens.parts import Screen, text
@@ -19,12 +19,15 @@ def table_layout(view: TableView, cards: OwnCards, bot_id: int, readers: Private
     layout = Layout(view.venue.channel_id, final=view.phase.over)
     layout.forgotten = [seat for seat, player in enumerate(view.players) if isinstance(player, Erased)]
     t, game = voice(view.options.language), view.game
-    if view.phase is Phase.CLOSED:
+    if game is None and view.venue.in_dm and view.closing is not Closing.UNREADABLE:
+        _add_invitation(layout, view, t)
+    elif view.phase is Phase.CLOSED:
         key = PANEL if game and game.turn else LOBBY
         layout.screens[key] = partial(screens_of(view.kind).closed, view, t)
         layout.final_message = key if view.closing is Closing.UNREADABLE else None
     elif game is None:
         layout.screens[LOBBY] = partial(lobby.lobby, view, t)
+        layout.dms_to_open = [player.user_id for player in view.players if isinstance(player, Person)]
     elif view.revealed:
         _add_pool_turned_up(layout, view.id, view.revealed)
         ending = screens_of(view.kind).ending
@@ -34,10 +37,25 @@ def table_layout(view: TableView, cards: OwnCards, bot_id: int, readers: Private
         layout.screens[PANEL] = partial(panel.panel, view, bot_id, t)
         _add_reminder(layout, view, game, readers)
     elif not view.venue.in_dm:  # in a DM the card has the clock and Ready, and is all that is needed
-        layout.screens[LOBBY] = partial(lobby.hourglass, view, t)
+        layout.screens[LOBBY] = partial(lobby.hourglass, view, frozenset(readers.closed_dms), t)
+        _add_calls(layout, view, game, readers, t)
     if game:
         _add_private(layout, view, game, cards, readers)
     return layout
+
+
+def _add_invitation(layout: Layout, view: TableView, t: Voice) -> None:
+    """Add the DM that waits for its player. If it is never taken up, it goes and leaves nothing."""
+    if not view.phase.over and isinstance(player := view.players[0], Person):
+        key = MessageKey(MessageKind.CALL)
+        layout.recipients[key] = player
+        layout.screens[key] = partial(daily.invitation, view.options.hourglass, t)
+
+
+def _add_calls(layout: Layout, view: TableView, game: View, readers: PrivateDelivery, t: Voice) -> None:
+    for seat in readers.closed_dms if view.kind.calls_players else ():
+        if isinstance(player := view.players[seat], Person) and not (player.ready or game.seats[seat].left):
+            layout.screens[MessageKey(MessageKind.CALL, seat)] = partial(lobby.call, player.user_id, t)
 
 
 def _add_pool(layout: Layout, view: TableView, game: View, t: Voice) -> None:
@@ -87,7 +105,7 @@ def _add_private(
         person, seat, card, t = people[key.number], game.seats[key.number], cards[key.number], voice(language)
         frame = in_dm if key.kind is MessageKind.DM and not view.venue.in_dm else in_channel
         if card and not game.turn and key.kind is not MessageKind.BOARD:
-            clock = lobby.clock(view, t)
+            clock = screens_of(view.kind).clock(view, t)
             screen = partial(private.card, frame, card, clock, person.ready_on_card, person.helped, t)
             layout.screens[key] = _headed(screens_of(view.kind).above_card(t), screen)
             layout.secrets.add(key)

@@ -97,7 +97,7 @@ def clock(view: TableView, t: Voice) -> str:
     return t("⏳ Hourglass: {duration}. Cards vanish {when}.", duration=duration, when=when)
 
 
-def hourglass(view: TableView, t: Voice) -> Screen:
+def hourglass(view: TableView, closed_dms: frozenset[int], t: Voice) -> Screen:
     assert view.game
     staying = {seat: player for seat, player in enumerate(view.players) if not view.game.seats[seat].left}
     seats = [
@@ -105,11 +105,12 @@ def hourglass(view: TableView, t: Voice) -> Screen:
         + _help_mark(player, t)
         for seat, player in staying.items()
     ]
-    no_dm = [words.name(view, seat, t) for seat, p in staying.items() if isinstance(p, Person) and p.no_dm]
-    where = t("Your card is in your DMs.")
-    if no_dm:
+    if view.phase is Phase.HOURGLASS:
+        timing, where = clock(view, t), t("Your card is in your DMs.")
+    else:
+        timing, where = t("The cards are on their way."), t("Wait for my DM, or press **Show my card**.")
+    if no_dm := [words.name(view, seat, t) for seat in staying if seat in closed_dms]:
         where = t("I could not DM {players}: press **Show my card**.", players=", ".join(no_dm))
-    timing = clock(view, t) if view.phase is Phase.HOURGLASS else t("The cards are on their way.")
     return stacked(
         text("## " + t("Memorise your card!"), timing),
         text(*seats, *story.early_news(view, t)),
@@ -119,6 +120,15 @@ def hourglass(view: TableView, t: Voice) -> Screen:
             button(buttons.READY(view.id), t("Ready"), style=Style.GO),
         ),
     )
+
+
+def call(user_id: int, t: Voice) -> Screen:
+    """Call someone whom a DM cannot reach to a game that has begun by itself."""
+    sentence = t(
+        "🔔 {player}, your Pstro! round begins! I could not DM your card: press **Show my card** here.",
+        player=words.mention(user_id),
+    )
+    return Screen(plain=sentence, notifies=True)
 
 
 def why_closed(view: TableView, t: Voice) -> str:

@@ -20,6 +20,7 @@ class MessageKind(StrEnum):
     RESULT = "result"
     REMINDER = "nudge"  # by turn
     DM_REMINDER = "dm_reminder"  # by seat
+    CALL = "call"  # by seat: asks its player to come and fetch their card
     DM = "dm"  # by seat: the card, and later the board
     CARD = "card"  # by seat: the private copy in the channel
     BOARD = "board"  # likewise
@@ -55,5 +56,7 @@ class Layout:
     recipients: dict[MessageKey, Person] = field(default_factory=dict)  # of DMs, whose number is the seat
     secrets: set[MessageKey] = field(default_factory=set)  # those that show a card which must vanish
     forgotten: Collection[int] = ()  # seats whose DM must no longer be stored
+    dms_to_open: Collection[int] = ()  # user ids of those who will be sent a card
+    chapter: str | None = None  # with each new one, the main messages move to the bottom of the channel
     final: bool = False
     final_message: MessageKey | None = None  # once it is final, the only message that is worth posting

@@ -29,6 +29,8 @@ _OBSTACLES = {
         "I cannot open a thread. Ask a moderator to give me **Create Public Threads** here."
     ),
     Obstacle.TOO_MANY_THREADS: RequestRefusal.TOO_MANY_THREADS.value,
+    Obstacle.TOO_FAST: N_("Discord is limiting how fast I may open threads."),
+    Obstacle.OUTAGE: N_("Discord is failing to open threads just now."),
 }
 
 
@@ -41,6 +43,8 @@ def thread_name(state: NightState, table: int) -> str:
 def night_layout(state: NightState, clock_skew: float) -> Layout:
     """Lay out a night's messages. `clock_skew` turns the bot's steady time into the time of day."""
     layout, t = Layout(state.venue.channel_id, final=state.over), voice(state.options.language)
+    layout.chapter = _chapter(state)
+    layout.dms_to_open = [] if state.over else [person.user_id for person in state.playing.values()]
     if state.stage is Stage.LOBBY:
         layout.screens[LOBBY] = partial(_lobby, state, t)
     elif not state.over:
@@ -50,6 +54,20 @@ def night_layout(state: NightState, clock_skew: float) -> Layout:
         if _final_ranking(state):
             layout.screens[RESULT], layout.final_message = partial(_trophy, state, t), RESULT
     return layout
+
+
+def _chapter(state: NightState) -> str | None:
+    """Name the moments at which the standings move to the bottom: as a round begins, and as it ends.
+
+    Discord posts a line for each new thread, so they wait until no more threads are about to come.
+    """
+    if state.over or state.early_end:
+        return None
+    if state.stage is not Stage.ROUND:
+        return f"after round {state.round}"
+    threads = sum(table.thread_id is not None for table in state.tables)
+    opening = any(table.unopened and (table.thread_id or not state.obstacle) for table in state.tables)
+    return None if opening else f"round {state.round} with {threads} threads"
 
 
 def _lobby(state: NightState, t: Voice) -> Screen:
@@ -98,12 +116,20 @@ def _table(state: NightState, number: int, table: NightTable, t: Voice) -> list[
 def _during_round(state: NightState, clock_skew: float, t: Voice) -> list[str]:
     if state.obstacle:
         again = t("I try again every minute, or when the host 👑 presses **Next**.")
+        if state.obstacle is Obstacle.TOO_FAST:
+            when = f"<t:{state.threads_at + clock_skew:.0f}:t>"
+            again = t("The waiting tables open at {time}, and get their full time.", time=when)
+        elif state.obstacle is Obstacle.OUTAGE:
+            again = t("I keep trying, and the waiting tables get their full time.")
         return [f"⚠️ {t(_OBSTACLES[state.obstacle])}", f"-# {again}"]
     limit = t(
         "Games are scored as they stand at {time}, or when the host 👑 presses **Next**.",
         time=f"<t:{state.deadline + clock_skew:.0f}:t>",
     )
-    return [t("Your card is in your DMs. Tap your table to play."), f"-# {limit}"]
+    return [
+        t("Tap your table to play. Your card comes by DM, or press **Show my card** there."),
+        f"-# {limit}",
+    ]
 
 
 def _during_break(state: NightState, clock_skew: float, t: Voice) -> list[str]:

@@ -26,8 +26,8 @@ class Screen:
 
     parts: Sequence[Part] = ()
     picture: Picture | None = None
-    plain: str | None = None  # instead of parts: only a plain message has a push preview
-    notifies: bool = False
+    plain: str | None = None  # only a plain message has a push preview. Its parts are rows of buttons.
+    notifies: bool = False  # it rings, and so do its mentions
 
 
 class Style(IntEnum):

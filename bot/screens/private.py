@@ -24,7 +24,7 @@ class Frame:
 
 def envelope(t: Voice) -> Screen:
     """Draw the message sent ahead of a card, so that its id is saved before the card goes in."""
-    return Screen(plain=t("🌈 Your Pstro! card is here."))
+    return Screen(plain=t("🌈 Here comes your Pstro! card."), notifies=True)
 
 
 def card(frame: Frame, secret: Card, clock: str, ready: bool, helped: bool, t: Voice) -> Screen:

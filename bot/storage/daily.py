@@ -28,17 +28,17 @@ class Try:
 def try_statements(before: TableState | None, after: TableState) -> list[Statement]:
     """Give the statements that record a daily try. They share the game's commit, so no crash parts them."""
     deal = after.kind
-    if not isinstance(deal, DailyDeal) or (before and before.over == after.over):
+    if not isinstance(deal, DailyDeal) or (before and before.phase is after.phase) or not after.players:
         return []
     (user_id,), day = after.user_ids, deal.day.isoformat()
-    mark = (day, _mark(deal.seed, user_id))
-    if before is None:
+    mark, was_used = (day, _mark(deal.seed, user_id)), before is not None and _uses_try(before)
+    if _uses_try(after) and not was_used:
         begun = "INSERT INTO daily_tries (user_id, day, game_id, guild_id) VALUES (?, ?, ?, ?)"
         return [
             (begun, (user_id, day, after.id, deal.origin.guild_id if deal.origin else 0)),
             ("INSERT INTO daily_marks VALUES (?, ?)", mark),
         ]
-    if after.closing is Closing.DM_CLOSED:  # the card was never shown
+    if was_used and not _uses_try(after):
         return [
             (f"DELETE FROM daily_tries {_WHOSE}", (user_id, day)),
             ("DELETE FROM daily_marks WHERE day = ? AND mark = ?", mark),
@@ -47,6 +47,12 @@ def try_statements(before: TableState | None, after: TableState) -> list[Stateme
         scored = f"UPDATE daily_tries SET ({_SCORE}) = (?, ?, ?) {_WHOSE}"
         return [(scored, (*astuple(SoloScore.of(after.game)), user_id, day))]
     return []
+
+
+def _uses_try(state: TableState) -> bool:
+    """Say whether the card has been shown, or may be at any moment (H16)."""
+    never_shown = (state.over and state.cards_unseen) or state.closing is Closing.DM_CLOSED
+    return state.game is not None and not never_shown
 
 
 def expiry_statements(today: date) -> list[Statement]:

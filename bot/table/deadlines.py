@@ -7,12 +7,12 @@ from bot.engine.deadline import AT_ONCE, LEAST_SECONDS_TO_CLICK, Deadline, Edit,
 from bot.engine.report import Report
 from bot.game import moves
 from bot.game.state import Step
-from bot.table import play
+from bot.table import lobby, play
 from bot.table.draft import TableDraft
 from bot.table.phases import Closing, Phase, Reminder
 from bot.table.players import Computer
 from bot.table.state import TableState
-from bot.table.time_limits import ALL_AWAY_SECONDS, PAUSE_SECONDS
+from bot.table.time_limits import ALL_AWAY_SECONDS, LEAST_DEALING_SECONDS, PAUSE_SECONDS, longest_wait
 
 # A computer's pauses, as shares of the reveal time. They keep a person's wait near 12 s at a full table.
 BEFORE_A_PICK, SHOWING_A_MATCH = 1 / 6, 1 / 2
@@ -39,6 +39,10 @@ def next_deadline(state: TableState, facts: Facts) -> Deadline[TableDraft] | Non
     report, since = facts.report, facts.playable_since
     if state.over:
         return None
+    if report.moved_on:
+        return Deadline(AT_ONCE, _close(Closing.RESTORED))
+    if state.venue.in_dm and state.phase in (Phase.LOBBY, Phase.DEALING) and report.closed_dms:
+        return Deadline(AT_ONCE, _close(Closing.DM_CLOSED))
     if report.gone:
         return Deadline(AT_ONCE, _close(Closing.UNREACHABLE))
     if report.forbidden and not state.paused:
@@ -65,18 +69,21 @@ def next_deadline(state: TableState, facts: Facts) -> Deadline[TableDraft] | Non
 def _of_cards(state: TableState, facts: Facts) -> Deadline[TableDraft]:
     """Time the deal and the hourglass. They run on in a pause, since no card may outlive its time."""
     report, since, in_dm = facts.report, facts.playable_since, state.venue.in_dm
-    if in_dm and state.phase is Phase.DEALING and report.closed_dms:
-        return Deadline(AT_ONCE, _close(Closing.DM_CLOSED))
+    dealt_at = state.dealt_at or state.deadline
+    if state.kind.card_waits and (state.phase is Phase.HOURGLASS or not report.cards_out):
+        return Deadline(dealt_at + longest_wait(state), _close(Closing.ABANDONED))
+    if state.kind.one_try and state.cards_unseen and not report.cards_out:
+        return Deadline(dealt_at + LEAST_DEALING_SECONDS, lobby.take_back_card)
     to_be_fetched = report.unfetched and not in_dm
     if state.phase is Phase.HOURGLASS:
         turned_at = state.deadline - state.options.hourglass
         if to_be_fetched and (since is None or since > turned_at + 0.001):
             return Deadline(AT_ONCE, play.hold_hourglass)
         return Deadline(state.deadline, _play(moves.EndHourglass()))
-    can_be_fetched = not to_be_fetched or since is not None
-    if report.cards_out and can_be_fetched and (report.shown or not report.unfetched):
-        return Deadline(AT_ONCE, partial(play.turn_hourglass, no_dm=report.closed_dms))
-    trying_since = max(state.dealt_at or state.deadline, since or state.deadline)
+    can_be_fetched, told = not to_be_fetched or since is not None, report.shown and not report.calling
+    if report.cards_out and can_be_fetched and (told or not report.unfetched):
+        return Deadline(AT_ONCE, play.turn_hourglass)
+    trying_since = max(dealt_at, since or state.deadline)
     patient = state.deadline < trying_since + PAUSE_SECONDS
     return Deadline(state.deadline, play.hold_hourglass if patient else _close(Closing.UNREACHABLE))
 

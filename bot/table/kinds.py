@@ -28,7 +28,11 @@ class BaseKind:
     untimed_wait: ClassVar[int | None] = None  # seconds that it waits for a turn, in place of a turn timer
     can_count: ClassVar[bool] = True  # it goes into the stats, and leaving it is a loss (H15)
     rated: ClassVar[bool] = True  # unless a seat is a computer or helped (H15)
-    one_try: ClassVar[bool] = False  # leaving or stopping uses it up
+    one_try: ClassVar[bool] = (
+        False  # showing the card uses it up, so that is dealt only to someone who is there
+    )
+    card_waits: ClassVar[bool] = False  # there is no hourglass: the card stays until Ready
+    calls_players: ClassVar[bool] = False  # it begins by itself, so whoever has no DM is called to it
     stop_needs_all_votes: ClassVar[bool] = False  # even before the game counts
     gives_way: ClassVar[bool] = False  # it is stopped when its player asks for another kind
 
@@ -81,6 +85,12 @@ class NightGame(BaseKind):
     name: Literal["night"] = "night"
 
     stop_needs_all_votes = True
+    calls_players = True
+
+    @property
+    def night_url(self) -> str:
+        """The link to the night's channel. Older games store one to a message, which dies when that moves."""
+        return "/".join(self.standings_url.split("/")[:6])
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,8 +160,9 @@ class Lesson(SoloKind):
     name: Literal["lesson"] = "lesson"
 
     gives_way = True
+    card_waits = True
     variant = Variant.EASY
-    hourglass = 60  # so that even a pupil who waits it out is done in three minutes
+    hourglass = 60  # for the real game that it offers at its end
 
     def deal(self, players: int, variant: Variant, rng: Random) -> Game:
         return lesson.deal(rng)

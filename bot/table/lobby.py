@@ -20,7 +20,8 @@ from bot.table.time_limits import HOST_IDLE_SECONDS, LOBBY_IDLE_SECONDS, LOBBY_L
 
 
 def new_lobby(kind: GameKind, players: Sequence[Player], now: float) -> TableState:
-    return TableState(0, kind, tuple(players), now + LOBBY_IDLE_SECONDS, opened_at=now, host_acted_at=now)
+    deadline = now + (kind.untimed_wait or LOBBY_IDLE_SECONDS)
+    return TableState(0, kind, tuple(players), deadline, opened_at=now, host_acted_at=now, cards_unseen=True)
 
 
 def new_game(kind: GameKind, players: Sequence[Player], now: float, rng: Random) -> TableState:
@@ -28,6 +29,12 @@ def new_game(kind: GameKind, players: Sequence[Player], now: float, rng: Random)
     draft = TableDraft(new_lobby(kind, players, now), now, rng)
     _deal_cards(draft)
     return draft.state
+
+
+def take_back_card(draft: TableDraft) -> None:
+    """Turn a game whose card is late into an invitation, since its player may no longer be watching."""
+    state = draft.state
+    draft.state = replace(new_lobby(state.kind, state.players, draft.now), id=state.id)
 
 
 def join(draft: TableDraft, person: Person) -> None:

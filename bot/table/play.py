@@ -1,6 +1,6 @@
 """The edits of the hourglass and the turns."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import replace
 
 from bot.computer.memory import watch
@@ -20,14 +20,12 @@ from bot.table.time_limits import LEAST_DEALING_SECONDS, longest_wait
 CLOCK_SLACK_SECONDS = 3  # the time on a card may be this early, which saves uploading it again
 
 
-def turn_hourglass(draft: TableDraft, no_dm: Collection[int]) -> None:
-    """Start the hourglass, and note the seats whose card could not be sent by DM."""
+def turn_hourglass(draft: TableDraft) -> None:
     deadline, shown = draft.now + draft.state.options.hourglass, draft.state.cards_vanish
     vanish = shown if shown is not None and 0 <= deadline - shown <= CLOCK_SLACK_SECONDS else deadline
-    draft.state = replace(draft.state, phase=Phase.HOURGLASS, deadline=deadline, cards_vanish=vanish)
-    for seat, person in draft.state.people.items():
-        if seat in no_dm:
-            draft.put_person(seat, replace(person, no_dm=True))
+    draft.state = replace(
+        draft.state, phase=Phase.HOURGLASS, deadline=deadline, cards_vanish=vanish, cards_unseen=False
+    )
 
 
 def hold_hourglass(draft: TableDraft) -> None:
@@ -51,6 +49,7 @@ def ready(draft: TableDraft, user_id: int, *, on_card: bool = False) -> None:
     if person.ready_on_card if on_card else person.ready:
         raise Refused(TableRefusal.ALREADY_READY)
     draft.put_person(seat, replace(person, ready=True, ready_on_card=on_card))
+    draft.state = replace(draft.state, cards_unseen=False)
     start_if_all_ready(draft)
 
 

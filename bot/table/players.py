@@ -14,7 +14,6 @@ class Person:
     user_id: int
     language: Language = Language.EN
     ready: bool = False
-    no_dm: bool = False
     helped: bool = False
     ready_on_card: bool = False  # said so with the card's own button
     aiming_multi: bool = False  # has asked to place a kept Multi, and has yet to name the field

@@ -36,6 +36,7 @@ class TableState(State):
     removed: tuple[int, ...] = ()  # user ids that may not rejoin the lobby
     dealt_at: float | None = None
     cards_vanish: float | None = None  # the time printed on the cards for when they vanish
+    cards_unseen: bool = False  # until the hourglass is first turned, or someone is ready
     first_round_over: bool = False
     excused: tuple[int, ...] = ()  # seats that were left before the game counted
     stop_votes: tuple[tuple[int, float], ...] = ()  # seats, and when each asked
@@ -86,7 +87,12 @@ class TableState(State):
 
     @property
     def leaving_costs(self) -> bool:
-        return self.counts or self.kind.one_try
+        return self.counts or (self.kind.one_try and not self.cards_unseen)
+
+    @property
+    def is_invitation(self) -> bool:
+        """Whether it is in a DM and waits for its player to come, with no card dealt."""
+        return self.venue.in_dm and self.phase is Phase.LOBBY
 
     @property
     def rated(self) -> bool:
@@ -115,4 +121,6 @@ class TableState(State):
 
     def cards_visible(self, now: float) -> bool:
         # The clock decides, so that cards go on time even if the hourglass's end cannot be saved.
-        return self.phase in (Phase.DEALING, Phase.HOURGLASS) and now < self.deadline
+        return self.phase in (Phase.DEALING, Phase.HOURGLASS) and (
+            now < self.deadline or self.kind.card_waits
+        )

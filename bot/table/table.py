@@ -34,7 +34,7 @@ class Table(Running[TableState, TableDraft]):
         self._reveal_seconds = reveal_seconds
         self._shown_at: float | None = None
         self._held_up_at = 0.0
-        self._dealt: Waiters[None] = Waiters(services.clock)
+        self._sent: Waiters[bool] = Waiters(services.clock)
 
     @property
     def appearance(self) -> Hashable:
@@ -49,10 +49,10 @@ class Table(Running[TableState, TableDraft]):
     def draft(self) -> TableDraft:
         return TableDraft(self.state, self._services.clock.now(), self._services.rng)
 
-    async def until_dealt(self, seconds: float) -> None:
-        """Wait this long at most for the cards to be delivered or refused."""
-        if self.state.phase is Phase.DEALING:
-            await self._dealt.wait(seconds, None)
+    async def until_sent(self, seconds: float) -> bool:
+        """Wait this long at most for the cards or the invitation to be delivered or refused. False if not."""
+        waiting = self.state.phase is Phase.DEALING or (self.state.is_invitation and not self._has_invited())
+        return await self._sent.wait(seconds, False) if waiting else True
 
     def take_report(self, report: Report) -> None:
         visible = step_is_visible(self.state, report)
@@ -61,6 +61,12 @@ class Table(Running[TableState, TableDraft]):
         elif visible and self._shown_at is None:
             self._shown_at = self._services.clock.now()
         super().take_report(report)
+        if self._sent.waiting and self._has_invited():
+            self._sent.answer_all(True)
+
+    def _has_invited(self) -> bool:
+        report = self.report
+        return self.state.is_invitation and report.shown and not (report.calling or report.closed_dms)
 
     def _next_deadline(self) -> Deadline[TableDraft] | None:
         facts = Facts(self.report, self._reveal_seconds, self._shown_at, self.playable_since)
@@ -73,7 +79,7 @@ class Table(Running[TableState, TableDraft]):
         if self._is_held_up(before):
             self._held_up_at = self._services.clock.now()
         if (state.phase, state.paused) != (before.phase, before.paused):
-            self._dealt.answer_all(None)
+            self._sent.answer_all(True)
 
     def _is_held_up(self, state: TableState) -> bool:
         overdue = self._services.clock.now() > (state.dealt_at or 0) + LEAST_DEALING_SECONDS

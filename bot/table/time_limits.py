@@ -25,7 +25,7 @@ def longest_wait(state: TableState) -> float:
 def clamp_deadline(state: TableState, now: float) -> TableState:
     """Pull in a stored deadline that is too far off because the system clock was set back."""
     longest = {
-        Phase.LOBBY: LOBBY_IDLE_SECONDS,
+        Phase.LOBBY: state.kind.untimed_wait or LOBBY_IDLE_SECONDS,
         Phase.DEALING: max(state.options.hourglass, LEAST_DEALING_SECONDS),
         Phase.HOURGLASS: state.options.hourglass,
     }.get(state.phase, longest_wait(state))

@@ -68,7 +68,7 @@ def message(stored):
         "id": str(stored.id),
         "channel_id": str(stored.channel_id),
         "author": bot(stored.author),
-        "type": 0,
+        "type": stored.type,
         "content": stored.content,
         "components": stored.components,
         "flags": stored.flags,

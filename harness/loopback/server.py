@@ -26,6 +26,8 @@ ROUTES = {
     "get_commands": ("GET", "/applications/{application_id}/commands"),
     "put_commands": ("PUT", "/applications/{application_id}/commands"),
     "open_dm": ("POST", "/users/@me/channels"),
+    "get_channel": ("GET", "/channels/{channel_id}"),
+    "archive": ("PATCH", "/channels/{channel_id}"),
     "send": ("POST", MESSAGES),
     "edit": ("PATCH", MESSAGES + "/{message_id}"),
     "delete": ("DELETE", MESSAGES + "/{message_id}"),
@@ -277,9 +279,11 @@ class Loopback:
         if "channel_id" not in where:
             return None, None
         room = self.world.rooms.get(int(where["channel_id"]))
+        if name not in ("send", "edit"):
+            return name, room.guild_id if room and name == "start_thread" else where["channel_id"]
         message = room and room.messages.get(int(where.get("message_id", 0)))
-        old = name == "edit" and message and self.world.now() - message.created > 3600
-        return "old edit" if old else name, where["channel_id"]
+        old = message and self.world.now() - message.created > 3600
+        return "old write" if old else "write", where["channel_id"]
 
     def _serve(self, name, where, body, uploads):
         world, token = self.world, where.get("webhook_token")
@@ -296,7 +300,11 @@ class Loopback:
                     world.overwrite_commands(body)
                 return world.commands
             case "open_dm":
-                return payloads.channel(world.dm(int(body["recipient_id"])))
+                return payloads.channel(world.open_dm(int(body["recipient_id"])))
+            case "get_channel":
+                return payloads.channel(world.room(where["channel_id"]))
+            case "archive":
+                return payloads.channel(world.archive(where["channel_id"], body))
             case "send":
                 return payloads.message(world.send(where["channel_id"], body, uploads))
             case "start_thread":

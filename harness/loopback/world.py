@@ -6,6 +6,7 @@ import re
 import time
 from dataclasses import dataclass, field
 
+from harness.loopback.limits import DmLimits
 from harness.reading import Seen, walk
 
 EPHEMERAL, LOADING, SILENT, V2 = 1 << 6, 1 << 7, 1 << 12, 1 << 15
@@ -15,6 +16,7 @@ NEEDED = VIEW | SEND | ATTACH | SEND_IN_THREADS
 EVERYTHING = NEEDED | CREATE_THREADS | CONNECT
 THREAD_TYPES, MOST_ACTIVE_THREADS = (10, 11, 12), 1000
 ENTRY_POINT = 4  # the type of the command that launches an Activity
+THREAD_CREATED = 18  # the type of the line "started a thread"
 ANSWER_SECONDS, TOKEN_SECONDS, NONCE_SECONDS = 3, 900, 300
 BOT_ID, GUILD_ID = 900000000000000001, 900000000000000002
 
@@ -36,7 +38,9 @@ class Person:
 @dataclass(eq=False)
 class Room:
     id: int
-    type: int = 0  # 1 is a DM, 2 voice, 5 announcements, 11 a thread, 12 a private one
+    type: int = (
+        0  # 1 is a DM, 2 voice, 4 a category, 5 announcements, 11 a thread, 12 a private one, 15 a forum
+    )
     permissions: int = EVERYTHING
     archived: bool = False
     locked: bool = False
@@ -68,6 +72,12 @@ class Message(Seen):
     pings: list = field(default_factory=list)  # who was really notified
     named: list = field(default_factory=list)  # the ids in the last write's allowed_mentions
     author: int = BOT_ID
+    type: int = 0
+
+    @property
+    def rings(self):
+        """Whether it gave a push to those who have All Messages on, or in a DM."""
+        return not (self.flags & (SILENT | EPHEMERAL) or self.type)
 
 
 @dataclass(eq=False)
@@ -100,6 +110,7 @@ class World:
         self.portal = {}  # fields of the application that its owner has changed
         self.guilds, self.unavailable = {GUILD_ID}, set()
         self.botless = set()  # guilds that have the commands and not the bot
+        self.dm_limits = DmLimits(now)
         self.violations = []
         self.on_write = lambda message: None
         self._ids, self._nonces = itertools.count(GUILD_ID + 1), {}
@@ -134,7 +145,25 @@ class World:
         self.interactions[interaction.token] = interaction
         return interaction
 
+    # What people's apps show
+
+    def blocks(self, room):
+        """The public messages, in groups under one header. A new one starts between loud and silent."""
+        public = (message for message in room.messages.values() if not message.private)
+        return [list(group) for _, group in itertools.groupby(public, lambda m: (m.type, m.rings))]
+
+    def follow(self, link):
+        """The message that a link brings into view: the newest, if it names none. None if it is dead."""
+        channel_id, *message_id = map(int, link.split("/")[5:])
+        messages = {m.id: m for m in self.rooms[channel_id].messages.values() if not m.private}
+        return messages.get(message_id[0]) if message_id else [*messages.values()][-1]
+
     # By the bot's own token
+
+    def open_dm(self, user_id):
+        if refusal := self.dm_limits.check_opening(user_id):
+            raise ApiError(*refusal)
+        return self.dm(user_id)
 
     def room(self, channel_id):
         room = self.rooms.get(int(channel_id))
@@ -161,8 +190,12 @@ class World:
 
     def send(self, channel_id, body, uploads):
         room = self.room(channel_id)
+        if room.type == 1 and self.dm_limits.quarantined:
+            raise ApiError(*DmLimits.QUARANTINED)
         if room.closed:
             raise ApiError(403, 50007)
+        if room.type in (4, 15):
+            raise ApiError(400, 50008)
         needed = (SEND_IN_THREADS if room.is_thread else SEND) | (ATTACH if uploads else 0)
         if room.permissions & needed != needed:
             raise ApiError(403, 50013)
@@ -196,7 +229,7 @@ class World:
         )
         if len(self.active_threads(parent.guild_id)) >= MOST_ACTIVE_THREADS:
             raise ApiError(400, 160006)
-        return self.new_room(
+        thread = self.new_room(
             type=body["type"],
             name=body["name"],
             owner=self.application_id,
@@ -204,6 +237,16 @@ class World:
             guild_id=parent.guild_id,
             permissions=parent.permissions,
         )
+        line = Message(thread.id, parent.id, "", [], author=self.application_id, type=THREAD_CREATED)
+        parent.messages[line.id] = line
+        return thread
+
+    def archive(self, channel_id, body):
+        thread = self.room(channel_id)
+        if not thread.is_thread or thread.owner != self.application_id or body != {"archived": True}:
+            raise ApiError(403, 50013)  # anything else needs Manage Threads or Manage Channels
+        thread.archived = True
+        return thread
 
     def active_threads(self, guild_id):
         if guild_id not in self.guilds:

@@ -44,7 +44,7 @@ async def test_a_response_does_not_wait_for_the_librarys_sleep_after_the_last_ed
     monkeypatch.setattr("discord.http.asyncio.sleep", sleep)
     scene.discord.limits.on = True
     for _ in range(4):
-        scene.discord.limits.check("edit", str(scene.room.id), False)
+        scene.discord.limits.check("write", str(scene.room.id), False)
     scene.bot.http._buckets.clear()
     await scene.discord.click(scene.mover, *scene.table.flip(scene.slot_of("blue")))
     await until(lambda: asleep)
@@ -187,7 +187,7 @@ async def test_the_loopback_enforces_what_it_claims():
             attempt()
         assert refused.value.code == code
     limits.on = True
-    assert [limits.check("edit", 1, False)[1] for _ in range(6)] == [None] * 5 + [5]
+    assert [limits.check("write", 1, False)[1] for _ in range(6)] == [None] * 5 + [5]
     assert [limits.check(None, None, True)[1] for _ in range(51)] == [None] * 50 + [1]
 
 

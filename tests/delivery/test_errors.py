@@ -222,7 +222,12 @@ async def test_a_locked_thread_is_named_as_the_cause(scene):
 @pytest.mark.parametrize(("status", "code"), [(403, 50007), (403, 50278), (400, 50033), (403, 20009)])
 async def test_a_refused_dm_points_to_the_private_buttons(scene, status, code):
     refused = scene.discord.fail("open_dm", status, code, times=100, holding=str(scene.members[1].id))
-    await scene.hourglass()
+    await scene.lobby()
+    assert (
+        refused.hits == 1
+    )  # at Join. The deal asks once more, since they may have opened their DMs by then.
+    refused.hits = 0
+    await scene.press(scene.members[0], "begin")
     assert f"could not DM <@{scene.members[1].id}>" in scene.table.the("card").text
     await scene.wait(100)
     await scene.play()

@@ -201,8 +201,8 @@ async def test_private_screens_are_answered_while_the_database_is_slow(scene, ve
 
 @pytest.mark.parametrize("how", ["full", "locked"])
 async def test_cards_go_if_the_disk_fails_while_dealing_and_are_dealt_again(scene, how):
-    await scene.lobby(variant="easy")
     scene.discord.fail("open_dm", 503, times=inf, holding=str(scene.members[1].id))
+    await scene.lobby(variant="easy")
     await scene.press(scene.members[0], "begin")
     assert len(scene.cards_in_sight()) == 1
     mend = await break_storage(scene, how)

@@ -102,4 +102,5 @@ async def test_descriptions_and_options_are_translated_and_commands_are_not(sim)
         "daily",
         "learn",
         "night",
+        "check",
     }

@@ -28,7 +28,7 @@ async def test_five_friends_play_two_rounds_to_a_trophy(scene):
         await night.play(thread)
         result = public(thread).the("review")
         assert not result.buttons("rematch")
-        assert links(result)[0].endswith(f"/{scene.room.id}/{standings.id}")
+        assert scene.world.follow(links(result)[0]) is night.standings
     points = night.points()
     assert sum(points.values()) == 3 * 5
 
@@ -44,7 +44,7 @@ async def test_five_friends_play_two_rounds_to_a_trophy(scene):
     final = night.points(trophy)
     assert trophy.files == ["night.png"] and f"<@{next(iter(final)).id}>" in trophy.text.splitlines()[0]
     assert len(final) == 5 and sum(final.values()) == 2 * 3 * 5
-    assert scene.table.messages == [standings, trophy] and not standings.buttons()
+    assert scene.table.messages == [night.standings, trophy] and not night.standings.buttons()
     assert await scene.database.read("SELECT games FROM ratings") == [(2,)] * 5
     assert await scene.database.read("SELECT * FROM nights") == []
 

@@ -119,7 +119,7 @@ async def test_time_spent_waiting_for_cards_is_given_back(scene):
 
 async def test_cards_that_are_still_not_out_at_the_rounds_end_get_more_time(scene):
     night = SceneNight(scene, 2)
-    scene.discord.fail("open_dm", 400, 40003, times=inf)
+    scene.discord.fail("open_dm", 400, 40004, times=inf)
     await night.begin(turn_timer=600)
     await scene.wait(ROUND_SECONDS + 5)
     scene.discord.faults.clear()
@@ -132,7 +132,7 @@ async def test_a_round_does_not_wait_for_its_threads_for_ever(scene):
     scene.discord.fail("start_thread", 400, 40006, times=inf)
     await night.begin(rounds=1)
     await scene.wait(PAUSE_SECONDS + ROUND_SECONDS + 10)
-    assert "Your card is in your DMs" not in night.standings.text
+    assert "could not open threads" in night.standings.text
     assert not list(scene.bot.app.nights)
 
 

@@ -58,6 +58,7 @@ def test_the_hard_computer_does_not_throw_a_field_away_to_finish():
 async def test_a_server_gets_a_private_link_and_asking_again_resumes(ala, scene):
     answer = await ala.slash("daily", scene.room)
     assert f"/@me/{ala.dm.id}" in str(answer.components) and not scene.table.messages
+    await ala.press("daily")
     await ala.press("ready")
     await ala.play(until=lambda: ala.state.game.turn > 2)
     before = ala.state.game
@@ -72,8 +73,8 @@ async def test_closed_dms_use_no_try(ala, scene, command):
     assert "Privacy Settings" in (await ala.slash(command, scene.room)).text
     assert not ala.state and not ala.dm.messages
     ala.dm.closed = False
-    await ala.slash(command, scene.room)
-    assert len(scene.cards_in_sight()) == 1
+    await ala.begin(command, scene.room)
+    assert ala.table.having("flip")
 
 
 async def test_a_crash_before_the_card_is_out_keeps_the_try(ala, scene, monkeypatch):

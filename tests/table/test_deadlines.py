@@ -68,7 +68,7 @@ def test_a_computer_thinks_for_less_than_a_reveal():
 
 
 def test_the_hourglass_is_turned_when_the_cards_are_out():
-    assert due(phase=Phase.DEALING) == (AT_ONCE, {"no_dm": frozenset()})
+    assert due(phase=Phase.DEALING) == (AT_ONCE, play.turn_hourglass)
     assert due(Report(), phase=Phase.DEALING) == (1060, play.hold_hourglass)
     assert due(Report(), phase=Phase.DEALING, dealt_at=-3000, playable_since=-3000) == (
         1060,

@@ -50,18 +50,16 @@ async def test_the_hints_lead_through_everything_to_a_full_score_and_a_real_game
     assert "Robo" in ala.table.panel.text and not ala.table.having("flip")[-1].text
 
 
-async def test_it_takes_under_three_minutes_at_six_seconds_a_tap_without_ready(ala, scene):
+async def test_it_takes_under_three_minutes_with_a_minute_for_the_card_and_six_seconds_a_tap(ala):
     pupil, steps = Pupil(), []
 
     def note_step(table):
         steps.append(pupil.next_click(table))
         return steps[-1]
 
-    await ala.slash("learn")
-    hourglass = ala.state.options.hourglass
-    await scene.wait(hourglass + 1)
+    await ala.begin("learn")
     await ala.play(note_step)
-    assert hourglass + sum(6 if click else Settings().reveal_seconds for click in steps) < 180
+    assert 60 + sum(6 if click else Settings().reveal_seconds for click in steps) < 180
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -1,0 +1,101 @@
+"""Opens people's DMs one at a time, since Discord blocks a bot that opens many at once."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from math import inf
+from typing import Protocol
+
+from bot.clock import Clock, Tasks
+from bot.delivery.api import Api
+from bot.delivery.failures import Cause, Failure
+from bot.delivery.pacer import Pacer, Priority
+from bot.locks import NamedLocks
+
+log = logging.getLogger(__name__)
+
+LONGEST_TURN_SECONDS = 1  # a request that hangs must not hold up everyone else's DM
+REPEAT_ADVICE_SECONDS = 600
+
+_ADVICE = {
+    Cause.TOO_FAST: "Discord says that the bot opens DMs too fast (%s). That passes by itself.",
+    Cause.QUARANTINED: (
+        "Discord has quarantined the bot as a spammer, and refuses its DMs (%s). Appeal at "
+        "https://dis.gd/contact. Until then, games on a server use Show my card, and none can be "
+        "played in a DM."
+    ),
+}
+
+
+class DmChannels(Protocol):
+    """Remembers the id of each person's DM channel."""
+
+    async def get(self, user_id: int) -> int | None: ...
+
+    async def remember(self, user_id: int, channel_id: int) -> None: ...
+
+
+class Dms:
+    """Finds or opens DMs, and knows when Discord last refused one for a reason that lies with the bot."""
+
+    def __init__(self, api: Api, pacer: Pacer, clock: Clock, tasks: Tasks, known: DmChannels) -> None:
+        self.known = known
+        self._api, self._pacer, self._clock, self._tasks = api, pacer, clock, tasks
+        self._locks = NamedLocks()
+        self._not_before = 0.0
+        self._refused_at: dict[Cause, float] = {}
+        self._advised_at: dict[Cause, float] = {}
+
+    async def open(self, user_id: int, wanted: Callable[[], bool] = lambda: True) -> int:
+        """Give the id of a person's DM, without sending them anything. Raises `Failure`.
+
+        It is remembered only if it is still `wanted` by then, since they may have asked to be forgotten.
+        """
+        async with self._locks.named(user_id):
+            if channel_id := await self.known.get(user_id):
+                return channel_id
+            channel_id = await self._open_in_turn(user_id)
+            if wanted():
+                await self.known.remember(user_id, channel_id)
+            return channel_id
+
+    def open_ahead(self, user_id: int, wanted: Callable[[], bool]) -> None:
+        """Open a DM in the background. If that fails, it is tried again when the card is dealt."""
+
+        async def attempt() -> None:
+            with suppress(Failure):
+                await self.open(user_id, wanted)
+
+        self._tasks.spawn(attempt())
+
+    def note(self, failure: Failure) -> None:
+        """Note a failure if it is that of a DM for which the bot is to blame, and advise the host."""
+        cause, now = failure.cause, self._clock.now()
+        if cause in _ADVICE:
+            self._refused_at[cause] = now
+            if now >= self._advised_at.get(cause, -inf) + REPEAT_ADVICE_SECONDS:
+                self._advised_at[cause] = now
+                level = logging.ERROR if cause is Cause.QUARANTINED else logging.WARNING
+                log.log(level, _ADVICE[cause], failure.detail)
+
+    def refused_since(self, time: float) -> Cause | None:
+        """Give the cause of a refusal since this time that no privacy setting would mend."""
+        return next((cause for cause, at in self._refused_at.items() if at >= time), None)
+
+    async def _open_in_turn(self, user_id: int) -> int:
+        turn = self._locks.named("any DM")
+        with ExitStack() as held:
+            await turn.acquire()
+            held.callback(turn.release)
+            try:
+                if (wait := self._not_before - self._clock.now()) > 0:
+                    raise Failure(Cause.TOO_FAST, "not sent: Discord has asked for a wait", wait=wait)
+                permit = await self._pacer.take(Priority.TABLE)
+                held.callback(asyncio.get_running_loop().call_later(LONGEST_TURN_SECONDS, held.close).cancel)
+                with permit:
+                    return await self._api.open_dm(user_id, permit.give_back)
+            except Failure as failure:
+                self._not_before = max(self._not_before, self._clock.now() + failure.wait)
+                self.note(failure)
+                raise

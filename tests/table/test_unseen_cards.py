@@ -1,0 +1,113 @@
+"""Nobody pays for a card that they never saw (H16)."""
+
+from dataclasses import replace
+from math import inf
+
+import pytest
+
+from harness.solo import DAY, Pupil
+
+
+async def assert_the_try_is_unused(ala, scene):
+    scene.discord.faults.clear()
+    await scene.wait(25)
+    assert (await ala.play_daily()).buttons("share")
+
+
+@pytest.mark.parametrize("then", ["stop", "leave", "forget", "an hour", "two days"])
+@pytest.mark.parametrize("on_a_server", [False, True])
+async def test_a_daily_deal_that_never_arrived_uses_no_try(ala, scene, on_a_server, then):
+    scene.discord.fail("send|edit", 503, times=inf)
+    answer = await ala.slash("daily", scene.room if on_a_server else None)
+    assert "not taking my DM" in answer.text and "in your DMs" not in answer.text
+    if then == "leave":
+        assert "have left" in (await ala.slash("leave")).text
+    elif then in ("stop", "forget"):
+        assert "today's try" not in (await ala.confirm(then, then))[1]
+    elif then == "an hour":
+        await scene.wait(3700)
+    else:
+        await scene.restart(down_for=2 * DAY)
+    assert await scene.database.read("SELECT day FROM daily_marks UNION SELECT day FROM daily_tries") == []
+    await assert_the_try_is_unused(ala, scene)
+
+
+@pytest.mark.parametrize("trouble", ["outage", "downtime"])
+async def test_a_card_that_is_late_waits_for_a_button_too(ala, scene, trouble):
+    scene.discord.fail("edit", 503, times=inf)
+    await ala.slash("daily")
+    await (scene.wait(600) if trouble == "outage" else scene.switch_off(crash=True))
+    scene.discord.faults.clear()
+    if trouble == "downtime":
+        scene.time += 600
+        await scene.switch_on()
+    await scene.wait(600)
+    (invitation,) = ala.table.messages
+    assert invitation.rings and invitation.buttons("daily")
+    await assert_the_try_is_unused(ala, scene)
+
+
+async def test_a_card_that_was_shown_uses_the_try_even_before_ready(ala):
+    await ala.slash("daily")
+    await ala.confirm("stop", "stop")
+    assert "used today's try" in (await ala.slash("daily")).text
+
+
+async def test_the_hourglass_of_a_deal_asked_for_on_a_server_starts_in_the_dm(ala, scene):
+    for _ in range(2):
+        assert "waiting in your DMs" in (await ala.slash("daily", scene.room, coordinates=True)).text
+    await scene.restart(down_for=3 * 3600, crash=True)
+    await scene.wait(3600)
+    (invitation,) = ala.table.messages
+    assert "100 seconds" in invitation.content and not scene.cards_in_sight()
+    assert "Show my card" in (await ala.slash("table")).text
+    await scene.at_once(*[(ala.person, invitation, invitation.button("daily"))] * 2)
+    await scene.wait(99)
+    (card,) = ala.table.messages
+    assert card.files == ["card.png"] and "A1 " in card.text
+    await ala.press("ready")
+    await ala.play()
+    assert f"<#{scene.room.id}>" in (await ala.press("share")).text
+
+
+async def test_an_invitation_taken_up_after_midnight_gives_the_new_days_deal(ala, bartek, scene):
+    await ala.slash("daily", scene.room)
+    await scene.wait(DAY - scene.time % DAY + 5)
+    await ala.press("daily")
+    await bartek.slash("daily")
+    assert ala.state.game.pool == bartek.state.game.pool and str(scene.clock.today()) in ala.last.text
+
+
+@pytest.mark.parametrize("how", ["ignored", "stop", "forget", "another game"])
+async def test_an_invitation_that_is_not_taken_up_goes_and_leaves_nothing(ala, scene, how):
+    ala.person = replace(ala.person, locale="pl")
+    await ala.slash("daily", scene.room)
+    assert "rozdanie dnia" in ala.last.content
+    if how == "ignored":
+        await scene.wait(DAY + 1)
+    elif how == "another game":
+        await ala.slash("start")
+    else:
+        await ala.confirm(how, how)
+    assert len(ala.table.messages) == (how == "another game") and not ala.table.having("daily")
+    assert len(await scene.database.read("SELECT id FROM games")) == (how == "another game")
+
+
+@pytest.mark.parametrize("on_a_server", [False, True])
+async def test_the_lessons_card_waits_for_ready(ala, scene, on_a_server):
+    await ala.slash("learn", scene.room if on_a_server else None)
+    await scene.wait(3600)
+    await scene.restart(down_for=3600, crash=True)
+    (card,) = ala.table.messages
+    assert card.files == ["card.png"] and "vanish <t:" not in card.text
+    await ala.press("ready")
+    assert "4 points" in (await ala.play(Pupil().next_click)).text
+    await ala.press("rematch")
+    await scene.wait(61)
+    assert not scene.cards_in_sight()
+
+
+async def test_a_lesson_that_nobody_comes_to_closes_after_a_day(ala, scene):
+    await ala.slash("learn", scene.room)
+    await scene.wait(DAY + 1)
+    assert not ala.state and not scene.cards_in_sight()

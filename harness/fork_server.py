@@ -1,6 +1,6 @@
 """A program that imports the bot once, and then forks a `pstro` process for each request.
 
-It holds no connection, file or thread of the bot's. A fork starts, runs and exits as `python -m bot` does.
+It holds no connection, file or thread of the bot's. A fork starts, runs and exits as `python -m MODULE` does.
 harness/forking.py is its client.
 """
 
@@ -57,7 +57,7 @@ def supervise(line, output):
         os._exit(0)
 
 
-def become_pstro(output, arguments, folder, environment):
+def become_pstro(output, module, arguments, folder, environment):
     nothing = os.open(os.devnull, os.O_RDONLY)
     for standard, descriptor in enumerate((nothing, output, output)):
         os.dup2(descriptor, standard)
@@ -67,7 +67,7 @@ def become_pstro(output, arguments, folder, environment):
     os.environ.clear()
     os.environ.update(environment)
     sys.argv[1:] = arguments
-    runpy.run_module("bot", run_name="__main__")
+    runpy.run_module(module, run_name="__main__")
     sys.exit()
 
 

@@ -18,9 +18,10 @@ class ForkingHost(Host):
     """Forks when that makes no difference. Otherwise it starts a new interpreter, as any host does."""
 
     async def _launch(self, arguments, variables, output):
-        if not hasattr(os, "fork") or self.command != PSTRO or not _fork_server().can_run(variables):
+        *python, module = self.command
+        if not hasattr(os, "fork") or tuple(python) != PSTRO[:-1] or not _fork_server().can_run(variables):
             return await super()._launch(arguments, variables, output)
-        job = {"arguments": arguments, "folder": self.folder, "environment": variables}
+        job = {"module": module, "arguments": arguments, "folder": self.folder, "environment": variables}
         return await _fork_server().fork(job, output)
 
 

@@ -22,15 +22,17 @@ class Probe:
         self._proxy = {name: value for name, value in options.items() if name.startswith("proxy")}
         self._gateway: str | None = None
 
-    async def try_api(self) -> None:
+    async def try_api(self, *, strict: bool = False) -> None:
+        """Ask for the gateway's address. Unless `strict`, leave an outage or a rate limit to discord.py."""
         address = f"{self._settings.api_base}/gateway/bot"
         headers = {"Authorization": f"Bot {self._settings.token}"}
         async with self._session() as session, session.get(address, headers=headers, **self._proxy) as answer:
             body = await answer.read()
         if answer.status == 401:
             raise TokenRejected
-        if answer.status >= 500 or (answer.status == 429 and "Via" in answer.headers):
-            return  # an outage or a rate limit may pass, and discord.py retries those
+        may_pass = answer.status >= 500 or (answer.status == 429 and "Via" in answer.headers)
+        if may_pass and not strict:
+            return
         if not answer.ok:
             raise http_trouble(self._settings, answer.status, answer.headers)
         try:

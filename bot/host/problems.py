@@ -1,5 +1,6 @@
 """What can stop the bot, in words that a host can act on, and the exit status for each."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from urllib.parse import urlsplit
@@ -7,6 +8,7 @@ from urllib.parse import urlsplit
 import aiohttp
 import discord
 
+from bot.delivery.wire import BAN_SECONDS
 from bot.settings import DISCORD_API, Settings
 
 # From sysexits.h. A service manager should retry the first and not the second.
@@ -36,9 +38,10 @@ NETWORK_ERRORS = (aiohttp.ClientError, OSError, discord.GatewayNotFound)
 class Problem(Exception):
     """A reason why the bot cannot run, with advice for the host and an exit status."""
 
-    def __init__(self, advice: str, status: int = MISCONFIGURED) -> None:
+    def __init__(self, advice: str, status: int = MISCONFIGURED, retry_after: float = 0) -> None:
         super().__init__(advice)
         self.status = status
+        self.retry_after = retry_after  # the seconds for which Discord must be left alone
 
 
 class TokenRejected(Problem):
@@ -64,6 +67,8 @@ def explain_failures(settings: Settings) -> Iterator[None]:
 
 
 def network_trouble(settings: Settings, error: BaseException) -> Problem:
+    if isinstance(error, discord.GatewayNotFound) and isinstance(error.__cause__, discord.HTTPException):
+        return http_trouble(settings, error.__cause__.status, error.__cause__.response.headers)
     if isinstance(error, aiohttp.ClientConnectorCertificateError):
         return _untrusted(error.host, error.certificate_error)
     if isinstance(error, aiohttp.ClientProxyConnectionError):
@@ -73,10 +78,12 @@ def network_trouble(settings: Settings, error: BaseException) -> Problem:
         if error.status == 407:
             return Problem("The proxy wants a login. Write HTTPS_PROXY as http://user:password@host:port.")
         advice = "Have it allow discord.com and *.discord.gg, or correct HTTPS_PROXY."
-        return Problem(f"The proxy refused to reach Discord (HTTP {error.status}). {advice}", UNAVAILABLE)
+        advice = f"The proxy refused to reach Discord (HTTP {error.status}). {advice}"
+        return Problem(advice, UNAVAILABLE, _retry_after(error.status, error.headers or {}))
     if isinstance(error, aiohttp.WSServerHandshakeError):
         advice = "Let WebSockets through your firewall or proxy, or try later."
-        return Problem(f"Cannot open Discord's gateway (HTTP {error.status}). {advice}", UNAVAILABLE)
+        advice = f"Cannot open Discord's gateway (HTTP {error.status}). {advice}"
+        return Problem(advice, UNAVAILABLE, _retry_after(error.status, error.headers or {}))
     why = "no answer in time" if isinstance(error, TimeoutError) else type(error).__name__
     return unreachable(settings, why, error.host if isinstance(error, aiohttp.ClientConnectorError) else None)
 
@@ -84,16 +91,21 @@ def network_trouble(settings: Settings, error: BaseException) -> Problem:
 def http_trouble(settings: Settings, status: int, headers: Mapping[str, str]) -> Problem:
     if status == 401:
         return TokenRejected()
+    retry_after = _retry_after(status, headers)
+    if status == 429 and "Via" in headers:  # from the API itself, and not from what guards it
+        return Problem("Discord is limiting this bot's requests. Try later.", UNAVAILABLE, retry_after)
     if status == 429:
         seconds = headers.get("Retry-After", "")
         wait = f"{seconds} seconds" if seconds.isdecimal() else "an hour"
         advice = f"Wait {wait}, or move to an address that other bots do not share."
-        return Problem(f"Discord has blocked this address for too many requests. {advice}", UNAVAILABLE)
+        advice = f"Discord has blocked this address for too many requests. {advice}"
+        return Problem(advice, UNAVAILABLE, retry_after)
     if status == 404 and settings.api_base != DISCORD_API:
         return Problem("Discord's API is not at PSTRO_API_BASE (HTTP 404). Correct it, or remove it.")
     if status >= 500:
-        return Problem(f"Cannot reach Discord, which is in trouble (HTTP {status}). Try later.", UNAVAILABLE)
-    return unreachable(settings, f"it answered HTTP {status}")
+        advice = f"Cannot reach Discord, which is in trouble (HTTP {status}). Try later."
+        return Problem(advice, UNAVAILABLE, retry_after)
+    return Problem(str(unreachable(settings, f"it answered HTTP {status}")), UNAVAILABLE, retry_after)
 
 
 def unreachable(settings: Settings, why: str, host: str | None = None) -> Problem:
@@ -105,6 +117,14 @@ def unreachable(settings: Settings, why: str, host: str | None = None) -> Proble
 def file_trouble(error: OSError) -> str:
     advice = "Check its owner, its disk's free space, and the folder that Pstro is started in."
     return f"Cannot use {error.filename or 'a file'}: {error.strerror or error}. {advice}"
+
+
+def _retry_after(status: int, headers: Mapping[str, str]) -> float:
+    asked = headers.get("Retry-After", "")
+    if re.fullmatch(r"\d+(\.\d+)?", asked):
+        return float(asked)
+    # It may also be a date, which a clock that is not set yet would misread.
+    return BAN_SECONDS if asked or status == 429 else 0
 
 
 def _untrusted(host: str, error: Exception) -> Problem:

@@ -16,6 +16,7 @@ from bot.settings import load_settings
 from harness.loopback.server import TOKEN, Loopback
 from harness.loopback_scene import until
 from harness.process import Host, Party
+from tests.host.hurried import HURRIED, pauses
 
 
 @pytest.fixture(scope="module")
@@ -83,9 +84,12 @@ async def proxy(secure):
 
 
 async def assert_explained(host, status, words, **settings):
+    """Only a start that cannot reach Discord waits before it gives up, and `check` never does."""
+    host.command = HURRIED
     for arguments, expected in ((), status), (("check",), 1):
         found, output = await host.run(*arguments, **settings)
         assert (found, words in output) == (expected, True), output
+        assert sum(pauses(output)) == (300 if expected == 69 else 0), output
         assert not re.search(f"Traceback|Unclosed|Warning|cret|{TOKEN}", output)
 
 
@@ -132,6 +136,11 @@ async def test_the_systems_store_decides_what_is_trusted(secure, certificate):
     assert not secure.discord.calls
     status, output = await secure.run("check", SSL_CERT_DIR=str(certificate.parent))
     assert status == 0, output
+
+
+async def test_anothers_certificate_is_named(secure):
+    by_name = secure.discord.api_base.replace("127.0.0.1", "localhost")
+    await assert_explained(secure, 69, "with another's certificate", PSTRO_API_BASE=by_name)
 
 
 @pytest.mark.parametrize(

@@ -5,15 +5,19 @@ import re
 import shutil
 import subprocess
 import sys
+from importlib import metadata
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
+from packaging.requirements import Requirement
 
+from bot.host.version import VERSION
 from harness.kills import KilledGame
 from harness.loopback.server import TOKEN
 from harness.loopback.world import CREATE_THREADS, NEEDED
 from harness.loopback_scene import until
 from harness.process import NOWHERE, ROOT, Party, open_host
+from tests.host.hurried import HURRIED, pauses
 
 
 @pytest.mark.parametrize(
@@ -102,16 +106,18 @@ async def test_a_second_process_refuses_to_start(host):
     ],
 )
 async def test_what_stops_it_is_explained_without_a_traceback(host, settings, close_code, status, words):
-    host.discord.close_code = close_code
+    host.discord.close_code, host.command = close_code, HURRIED
     exit_status, output = await host.run(**settings)
     assert (exit_status, words in output) == (status, True), output
+    assert sum(pauses(output)) == (300 if status == 69 else 0), output
     assert not re.search(f"Traceback|Unclosed|wrong.secret|{TOKEN}", output)
 
 
 async def test_a_backup_taken_while_it_runs_resumes_its_games(host):
     await host.start()
     party = Party(host.discord, 1, variant="easy")
-    await party.play(until=lambda: party.table.offering("place"))
+    await party.play(until=lambda: party.table.having("flip"))
+    assert not party.finished
     assert (await host.run("backup", "copy.db"))[0] == 0
     await host.stop()
     host.database = host.folder / "copy.db"
@@ -173,12 +179,17 @@ async def test_letters_that_the_terminal_or_the_locale_lacks_give_no_traceback(h
 
 
 async def test_the_wheel_runs_outside_the_checkout_in_polish(host):
-    source = shutil.copytree(
-        ROOT, host.folder / "source", ignore=shutil.ignore_patterns(".*", "docs", "tests")
-    )
+    source = host.folder / "source"
+    source.mkdir()
+    for name in re.findall(r"(?m)^!(.+)", (ROOT / ".dockerignore").read_text()):  # all that Docker gets
+        (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, source / name)
     build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", host.folder, source]
     await asyncio.to_thread(subprocess.run, build, check=True, capture_output=True)
     shutil.unpack_archive(next(host.folder.glob("*.whl")), host.folder / "site", "zip")
+    wheel = next(metadata.distributions(name="pstro", path=[str(host.folder / "site")]))
+    needed = {Requirement(each) for each in wheel.requires if "extra ==" not in each}
+    listed = re.findall(r"(?m)^\w.*", (ROOT / "requirements.txt").read_text())
+    assert (wheel.version, needed) == (VERSION, set(map(Requirement, listed)))
     host.environment["PYTHONPATH"] = str(host.folder / "site")
     where = "import bot, sys; from bot.cli import main; print(bot.__file__, flush=True); sys.exit(main())"
     host.command = (sys.executable, "-c", where)

@@ -34,6 +34,6 @@ $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Pstro needs Python 3.11 or newer. Name one, as in: make run PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
 
-.venv/has-%: pyproject.toml | $(BIN)/pip
+.venv/has-%: pyproject.toml requirements.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.$(if $(filter bot,$*),,[$*])'
 	@touch $@

@@ -5,11 +5,12 @@ from importlib import metadata
 
 from bot.storage.files import MIGRATIONS, SQLITE_VERSION
 
+VERSION = "1.0.0"  # pyproject.toml reads it from here
 _LIBRARIES = ("discord.py", "aiohttp", "aiosqlite", "openskill", "pillow", "pydantic", "truststore")
 
 
 def print_version() -> int:
-    print(f"pstro {_installed('pstro')}, database format {len(MIGRATIONS)}")
+    print(f"pstro {VERSION}, database format {len(MIGRATIONS)}")
     print(f"Python {platform.python_version()}, SQLite {SQLITE_VERSION}, {platform.platform()}")
     print(", ".join(f"{name} {_installed(name)}" for name in _LIBRARIES))
     return 0

@@ -4,8 +4,13 @@ import argparse
 import logging
 import signal
 import sys
+import time
 from io import TextIOWrapper
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from bot.settings import Settings
 
 # The slow imports are inside the functions, so that --help is quick and SIGTERM is handled from the start.
 
@@ -45,7 +50,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="store_true", help="print the versions that a bug report needs")
     commands = parser.add_subparsers(dest="command", metavar="command")
-    commands.add_parser("check", help="test the settings, the token, the portal and the database")
+    commands.add_parser("check", help="test the settings, the token, the portal, the database and backups")
     demo = commands.add_parser("demo", help="play against the computer in a simulated Discord, with no token")
     demo.add_argument("--language", choices=("en", "pl"), default="en")
     demo.add_argument("--no-browser", action="store_true", help="only print the address")
@@ -86,9 +91,25 @@ def _dispatch(options: argparse.Namespace) -> int:
     settings = load_settings()
     for warning in settings.warnings:
         logging.getLogger(__name__).warning(warning)
+    from bot.storage.daily_copies import explain_damage
+    from bot.storage.files import Damaged, UnusableDatabase
+
+    try:
+        return _use_database(options, settings)
+    except Damaged as damage:
+        raise UnusableDatabase(explain_damage(damage, settings.database, time.time())) from damage
+
+
+def _use_database(options: argparse.Namespace, settings: "Settings") -> int:
+    """Run the bot, or a command that works on its database."""
+    from bot.storage.files import require_files
+
+    require_files(settings.database)  # before anything resolves it, which hides a link that is broken
     if options.command in ("backup", "restore"):
         from bot.host.backup import restore_backup, write_backup
 
+        if not options.path.is_dir():
+            require_files(options.path)
         command = write_backup if options.command == "backup" else restore_backup
         return command(settings.database, options.path)
     if options.command == "usage":
@@ -96,6 +117,7 @@ def _dispatch(options: argparse.Namespace) -> int:
 
         return print_usage(settings.database, options.days)
     from bot.host import first_run
+    from bot.host.logs import start_logging
     from bot.host.problems import TOKEN_STEPS, Problem
     from bot.host.serve import serve
 

@@ -1,14 +1,17 @@
 """The bot's settings, read from the environment or else from `.env`."""
 
+import errno
 import logging
 import os
 import re
+import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
-from io import StringIO
+from io import FileIO, StringIO
 from math import inf
 from pathlib import Path
+from select import select
 from urllib.parse import urlsplit
 
 from charset_normalizer import from_bytes
@@ -17,6 +20,11 @@ from dotenv import dotenv_values
 ENV_FILE = Path(".env")
 DISCORD_API = "https://discord.com/api/v10"
 
+_MAX_ENV_BYTES = 256_000
+_PIPE_QUIET_SECONDS = 2  # for a writer to come to a pipe
+_PIPE_SECONDS = 30  # for it to finish, which may take typing a password
+_DO_NOT_WAIT = getattr(os, "O_NONBLOCK", 0)  # or opening a pipe waits for a writer. Windows has none.
+_NOT_A_FILE = {errno.EISDIR: "a folder", errno.ELOOP: "a loop of links", errno.ENXIO: "a socket or a device"}
 _LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
 _ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1250"]
 _RANKS = {"utf_8": -1, "latin_1": 1}  # Latin-1 takes any bytes, such as a comment in another code page
@@ -52,6 +60,7 @@ class Settings:
     warnings: tuple[str, ...] = ()
     proxy: str | None = field(default=None, repr=False)  # it may hold a password
     no_proxy: str = ""
+    backups: int = 7
 
 
 def clean_token(pasted: str) -> str:
@@ -68,6 +77,12 @@ def _seconds(text: str) -> float:
     if not 0.05 <= seconds <= 30:
         raise ValueError
     return seconds
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal():
+        raise ValueError
+    return int(text)
 
 
 def _log_level(text: str) -> str:
@@ -101,6 +116,7 @@ def _database(text: str) -> Path:
 _SETTINGS: dict[str, tuple[str, Callable[[str], object], str]] = {
     "DISCORD_TOKEN": ("token", clean_token, "the bot's token: one word of letters, digits, dots, - and _"),
     "PSTRO_DB": ("database", _database, "the path of a file that this system can name, such as pstro.db"),
+    "PSTRO_BACKUPS": ("backups", _count, "a whole number: how many daily backups to keep, or 0 for none"),
     "PSTRO_API_BASE": ("api_base", _api_base, "an address such as http://127.0.0.1:8080/api/v10"),
     "PSTRO_REVEAL_SECONDS": ("reveal_seconds", _seconds, "a number from 0.05 to 30"),
     "PSTRO_LOG_LEVEL": ("log_level", _log_level, f"one of {', '.join(_LOG_LEVELS)}"),
@@ -134,12 +150,12 @@ def load_settings(environment: Mapping[str, str] = os.environ, env_file: Path = 
 
 def read_env_file(path: Path) -> str:
     """Return the file's text with Unix line ends, or "" if there is no such file."""
-    try:
-        raw = path.read_bytes()
-    except FileNotFoundError:
+    raw = _read_bytes(path)
+    if len(raw) > _MAX_ENV_BYTES:
+        limit = f"{_MAX_ENV_BYTES // 1000} kB"
+        raise BadSettings(f"{path} is over the limit of {limit}, so replace it with a file of just settings.")
+    if not raw:
         return ""
-    except OSError as error:
-        raise BadSettings(f"Cannot read {path}: {error.strerror}. Run Pstro as the file's owner.") from None
     readings = from_bytes(raw, cp_isolation=[*_ENCODINGS, *_RANKS], threshold=inf, preemptive_behaviour=False)
     # The library ranks them as if they were prose, which a token is not.
     best = min(readings, key=lambda r: (-_names_in(str(r)), "\0" in str(r), _RANKS.get(r.encoding, 0)))
@@ -151,6 +167,43 @@ def read_env_file(path: Path) -> str:
             "Windows-1250. Open it in an editor, retype any garbled line, and save it as UTF-8."
         )
     return text
+
+
+def _read_bytes(path: Path) -> bytes:
+    """Read up to just over the limit, and never wait without end."""
+    remedy = "so move it away or put a file of settings in its place."
+    try:
+        with FileIO(path, opener=lambda name, flags: os.open(name, flags | _DO_NOT_WAIT)) as file:
+            return file.read(_MAX_ENV_BYTES + 1) if path.is_file() else _read_pipe(file, path)
+    except FileNotFoundError:
+        if path.is_symlink():
+            raise BadSettings(f"{path} is a link to the missing {path.readlink()}, {remedy}") from None
+        return b""
+    except OSError as error:
+        if error.errno in _NOT_A_FILE:
+            raise BadSettings(f"{path} is {_NOT_A_FILE[error.errno]}, {remedy}") from None
+        raise BadSettings(f"Cannot read {path}: {error.strerror}. Run Pstro as the file's owner.") from None
+
+
+def _read_pipe(pipe: FileIO, path: Path) -> bytes:
+    """Read a pipe or a device to its end. A manager of secrets may feed the settings in that way."""
+    raw, began, told = b"", time.monotonic(), False
+    while len(raw) <= _MAX_ENV_BYTES:
+        ready = select([pipe], [], [], _PIPE_QUIET_SECONDS)[0]
+        chunk = pipe.read(_MAX_ENV_BYTES)  # None from a silent writer, and b"" if there is no writer
+        raw, waited = raw + (chunk or b""), time.monotonic() - began
+        if chunk == b"" and ready:
+            break
+        if chunk == b"" or waited > _PIPE_SECONDS:
+            limit = _PIPE_QUIET_SECONDS if chunk == b"" else _PIPE_SECONDS
+            raise BadSettings(
+                f"{path} is a pipe that gave no complete settings within the limit of {limit} s, "
+                "so start what feeds it first or put a file in its place."
+            )
+        if waited >= _PIPE_QUIET_SECONDS and not told:
+            told = True
+            logging.getLogger(__name__).warning("Waiting %d s at most for the pipe %s.", _PIPE_SECONDS, path)
+    return raw
 
 
 def _names_in(text: str) -> int:

@@ -32,7 +32,7 @@ class Host:
         self.discord, self.folder, self.command = discord, folder, command
         self.database, self.log = folder / "pstro.db", folder / "pstro.log"
         self.environment = environment(
-            discord.api_base, DISCORD_TOKEN=TOKEN, PSTRO_REVEAL_SECONDS=str(reveal)
+            discord.api_base, DISCORD_TOKEN=TOKEN, PSTRO_REVEAL_SECONDS=str(reveal), PSTRO_BACKUPS="0"
         )
         self.process = None
 

@@ -18,8 +18,8 @@ REVEAL_SECONDS = 36  # so that even a computer's shortest pause is one that SimC
 
 
 class Scene:
-    def __init__(self, path, seed, **settings):
-        self.settings = Settings(database=path, reveal_seconds=REVEAL_SECONDS, **settings)
+    def __init__(self, path, seed, backups=0, **settings):
+        self.settings = Settings(database=path, reveal_seconds=REVEAL_SECONDS, backups=backups, **settings)
         self.dice = LoadedDice(seed)
         self._storage = AsyncExitStack()
 

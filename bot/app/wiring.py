@@ -20,6 +20,7 @@ from bot.night.night import Night, Nights
 from bot.night.refusals import NightRefusal
 from bot.night.state import NightState
 from bot.settings import Settings
+from bot.storage.backups import Backups
 from bot.storage.daily import DailyStore
 from bot.storage.database import Database
 from bot.storage.defaults import DefaultsStore
@@ -57,6 +58,9 @@ class App:
         self.daily = DailyStore(database)
         self.defaults = DefaultsStore(database)
         self.eraser = Eraser(database, settings.database, clock, self.tasks)
+        self.backups = Backups(
+            database, settings.database, settings.backups, clock, self.tasks, self.eraser.copies_lock
+        )
         self.throttle, self.locks = Throttle(clock), NamedLocks()
         self.presence = Presence(clock, self._notify_all)
         api, dm_channels = Api(client, clock, self.presence.set_api), DmChannelStore(database, bot_id)
@@ -81,7 +85,7 @@ class App:
         return [running for registry in self.registries for running in registry]
 
     async def resume(self) -> None:
-        """Load everything that is not settled, and bring its messages up to date."""
+        """Load everything that is not settled, bring its messages up to date, and start the backups."""
         stored = [await registry.store.load() for registry in self.registries]
         # No await below: each night must claim its games before one is dropped or meets a deadline.
         for registry, states in zip(self.registries, stored, strict=True):
@@ -92,6 +96,7 @@ class App:
         for running in self.running:
             self.display.of(running).refresh(at_once=True)
         log.info("games resumed: %d", len(stored[0]))
+        self.backups.look()
 
     def keep_tidy(self) -> None:
         """Delete expired data, now and every six hours. The list of the bot's servers must be known."""
@@ -104,6 +109,7 @@ class App:
             return
         self.services.shutting_down = True
         self._tidy_alarm.set(inf)
+        self.backups.stop()
         for running in self.running:
             running.set_alarm()
         await self.tasks.finish(DRAIN_SECONDS)

@@ -1,17 +1,21 @@
 """`pstro check`: test each thing that the bot needs, and print a line with the fix. It changes nothing."""
 
 import asyncio
+import time
 from pathlib import Path
 
 from bot.host.account import look_up_account
 from bot.host.portal import Severity
 from bot.host.problems import Problem, TokenRejected, file_trouble
 from bot.settings import BadSettings, Settings, load_settings
-from bot.storage.files import MIGRATIONS, UnusableDatabase, check_every_page
+from bot.storage.backups import BACK_UP_EVERY_SECONDS, LOOK_EVERY_SECONDS
+from bot.storage.daily_copies import explain_damage, in_utc, newest_first, why_no_copy
+from bot.storage.files import MIGRATIONS, Damaged, UnusableDatabase, check_every_page, is_locked
 from bot.storage.guard import check_header
+from bot.storage.permissions import why_not_files
 
 OK, NOTE, FAIL, SKIP = "ok", "note", "FAIL", "skip"
-_TOPICS = ("settings", "token", "Discord", "commands", "database", "invite link")
+_TOPICS = ("settings", "token", "Discord", "commands", "database", "bot", "backup", "invite link")
 _GET_A_TOKEN = "Copy one from the Bot page at https://discord.com/developers/applications into .env."
 _REACHED = (OK, "reached")
 
@@ -27,7 +31,7 @@ def check() -> int:
     else:
         read = (NOTE, " ".join(settings.warnings)) if settings.warnings else (OK, "all usable")
         asked, portal = _ask_discord(settings)
-        findings = {"settings": read, **asked, "database": _database(settings.database)}
+        findings = {"settings": read, **asked, **_look_at_files(settings)}
     skipped = (SKIP, "cannot be checked until the failure is fixed")
     lines = [(topic, findings.get(topic, skipped)) for topic in _TOPICS]
     lines += [("portal", finding) for finding in portal]
@@ -55,11 +59,20 @@ def _ask_discord(settings: Settings) -> tuple[dict[str, Finding], list[Finding]]
     }, [(NOTE if each.severity is Severity.MINOR else FAIL, each.advice) for each in account.portal_faults]
 
 
+def _look_at_files(settings: Settings) -> dict[str, Finding]:
+    path = settings.database
+    if reason := why_not_files(path):
+        return {"database": (FAIL, reason)}
+    return {"database": _database(path), "bot": _bot(path), "backup": _backup(path, settings.backups)}
+
+
 def _database(path: Path) -> Finding:
     try:
         version = check_header(path.resolve())
         if version:
             check_every_page(path)
+    except Damaged as damage:
+        return FAIL, explain_damage(damage, path, time.time())
     except UnusableDatabase as unusable:
         return FAIL, str(unusable)
     except OSError as error:
@@ -69,3 +82,27 @@ def _database(path: Path) -> Finding:
     if version < len(MIGRATIONS):
         return NOTE, f"{path} is intact, format {version}. The next start backs it up and migrates it."
     return OK, f"{path} is intact, format {version}"
+
+
+def _bot(path: Path) -> Finding:
+    try:
+        return (OK, "running") if is_locked(path.resolve()) else (NOTE, "not running")
+    except OSError as error:
+        return NOTE, f"cannot tell whether it is running. {file_trouble(error)}"
+
+
+def _backup(path: Path, keep: int) -> Finding:
+    now = time.time()
+    made, copy = next(iter(newest_first(path, now)), (0, None))
+    last = f"last made {in_utc(made)}, as {copy}" if copy else "none made yet"
+    if not keep:
+        return NOTE, f"{last}. PSTRO_BACKUPS is 0, so the bot makes none."
+    try:
+        obstacle = why_no_copy(path) if path.exists() else None
+    except OSError as error:
+        obstacle = file_trouble(error)
+    if obstacle:
+        return NOTE, f"{last}. The next cannot be made. {obstacle}"
+    if copy and 0 <= now - made <= BACK_UP_EVERY_SECONDS + LOOK_EVERY_SECONDS:
+        return OK, last
+    return NOTE, f"{last}. One is due: the bot makes it when it starts, or its log says why not."

@@ -39,6 +39,7 @@ class Eraser:
         self._database, self._path, self._clock, self._tasks = database, path, clock, tasks
         self._next_wipe = Alarm(clock, self._wipe_later)
         self._copies_to_clean: dict[int, list[Path]] = {}  # by user id
+        self.copies_lock = asyncio.Lock()  # held while a copy is cleaned, and while a backup is written
 
     async def forget(self, user_id: int) -> bool:
         """Erase a person from the database and the bot's own copies. False if some trace has to wait.
@@ -47,7 +48,13 @@ class Eraser:
         """
         while not await self._database.run(erase, user_id):
             pass
-        waiting = await asyncio.to_thread(erase_from_copies, own_copies(self._path), user_id)
+        try:
+            async with self.copies_lock:  # a backup that began before the erasure has to be listed too
+                waiting = await self._clean(own_copies(self._path), user_id)
+        except asyncio.CancelledError:
+            for copy in own_copies(self._path):
+                log.error("database: delete %s: it may name someone whose erasure was cut short", copy)
+            raise
         for copy in waiting:
             log.error("database: free %s for writing or delete it: someone asked to be forgotten", copy)
         self._copies_to_clean |= {user_id: waiting} if waiting else {}
@@ -55,13 +62,17 @@ class Eraser:
 
     async def wipe_traces(self) -> bool:
         """Clear what is erased out of the -wal and the copies, now or later. False if the -wal is in use."""
-        for user_id, copies in list(self._copies_to_clean.items()):
-            if not await asyncio.to_thread(erase_from_copies, copies, user_id):
-                self._copies_to_clean.pop(user_id, None)
-        wiped = await self._database.empty_wal()
+        async with self.copies_lock:  # or emptying the -wal would wait for a backup, and moves with it
+            for user_id, copies in list(self._copies_to_clean.items()):
+                if not await self._clean(copies, user_id):
+                    self._copies_to_clean.pop(user_id, None)
+            wiped = await self._database.empty_wal()
         done = wiped and not self._copies_to_clean
         self._next_wipe.set(inf if done else self._clock.now() + WIPE_AGAIN_SECONDS)
         return wiped
+
+    async def _clean(self, copies: list[Path], user_id: int) -> list[Path]:
+        return await asyncio.to_thread(erase_from_copies, copies, user_id, lambda: self._tasks.stopped)
 
     def _wipe_later(self) -> None:
         if not self._tasks.stopped:

@@ -4,33 +4,43 @@ import logging
 import os
 import sqlite3
 import threading
-from collections.abc import Iterable
-from contextlib import ExitStack, closing, suppress
-from mmap import ACCESS_READ, mmap
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack, closing
 from pathlib import Path
 
-from bot.storage.copies import delete_copy, made_at
+from bot.storage.copies import delete_copy, is_daily, made_at
 from bot.storage.erasure_of_rows import erase
 from bot.storage.files import MIGRATIONS, UnusableDatabase, check_wal, is_empty
 from bot.storage.permissions import files_of
 
 log = logging.getLogger(__name__)
 
+CHUNK = 1 << 18  # bytes searched at once. A search holds the GIL, and so holds up every click.
+
 _one_at_a_time = threading.Lock()
-# What SQLite says of a copy that is sound, but in use, read-only or on a full disk.
-_UNWRITABLE = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL)
+# What SQLite says of a copy that is sound, but in use, read-only or on a full disk, or of giving up.
+_UNWRITABLE = (
+    *(sqlite3.SQLITE_BUSY, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN),
+    *(sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL, sqlite3.SQLITE_INTERRUPT),
+)
 
 
-def erase_from_copies(copies: Iterable[Path], user_id: int) -> list[Path]:
-    """Erase a person from each copy, and list those that have to wait. It blocks."""
+def erase_from_copies(
+    copies: Iterable[Path], user_id: int, give_up: Callable[[], bool] = lambda: False
+) -> list[Path]:
+    """Erase a person from each copy, and list those that have to wait. It blocks, until `give_up` says so."""
     with _one_at_a_time:
-        return [copy for copy in copies if not _clean_or_delete(copy, user_id)]
+        return [copy for copy in copies if give_up() or not _clean_or_delete(copy, user_id, give_up)]
 
 
-def _clean_or_delete(copy: Path, user_id: int) -> bool:
+def _clean_or_delete(copy: Path, user_id: int, give_up: Callable[[], bool]) -> bool:
     """Clean a copy, or delete one that never can be cleaned. False if it has to wait."""
+    # A daily backup's free pages are as blank as the database's. It seldom needs a vacuum's time and space.
+    vacuums = (False, True) if is_daily(copy) else (True,)
     try:
-        if not _holds_id(copy, user_id, or_half=True) or _clean(copy, user_id):
+        if not _holds_id(copy, user_id, or_half=True):
+            return True
+        if any(_clean(copy, user_id, give_up, vacuum=vacuum) for vacuum in vacuums):
             return True
     except (sqlite3.Error, OSError, ValueError, UnusableDatabase) as error:
         if getattr(error, "sqlite_errorcode", 0) & 0xFF in _UNWRITABLE:
@@ -43,11 +53,12 @@ def _clean_or_delete(copy: Path, user_id: int) -> bool:
     return True
 
 
-def _clean(copy: Path, user_id: int) -> bool:
+def _clean(copy: Path, user_id: int, give_up: Callable[[], bool], *, vacuum: bool) -> bool:
     """Erase the person from one copy, and say whether their id has gone from its bytes."""
     if copy.suffix == ".partial":  # a running backup may be writing it
         return False
     check_wal(copy)
+    no_vacuum = None
     with ExitStack() as stack:
         stack.callback(os.utime, copy, (made_at(copy),) * 2)  # or cleaning would put off its expiry
         connection = stack.enter_context(closing(sqlite3.connect(copy, timeout=1)))
@@ -55,12 +66,19 @@ def _clean(copy: Path, user_id: int) -> bool:
         if not 0 < connection.execute("PRAGMA user_version").fetchone()[0] <= len(MIGRATIONS):
             return False
         connection.executescript("PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON")
+        connection.set_progress_handler(give_up, 100_000)
         while not erase(connection, user_id):
             pass
-        with suppress(sqlite3.OperationalError):  # with no room for this, the bytes may be clean anyway
-            connection.execute("VACUUM")  # free pages may hold rows that were deleted earlier
+        try:
+            if vacuum:
+                connection.execute("VACUUM")  # free pages may hold rows that were deleted earlier
+        except sqlite3.OperationalError as error:  # with no room for it, the bytes may be clean anyway
+            no_vacuum = error
         connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-    return not _holds_id(copy, user_id, or_half=False)
+    remains = _holds_id(copy, user_id, or_half=False)
+    if remains and no_vacuum:
+        raise no_vacuum  # so that a full disk does not cost the copy
+    return not remains
 
 
 def _holds_id(copy: Path, user_id: int, *, or_half: bool) -> bool:
@@ -70,9 +88,13 @@ def _holds_id(copy: Path, user_id: int, *, or_half: bool) -> bool:
     # A table's key is a varint: seven bits a byte, and eight in a ninth. These are its last eight bytes.
     rest, last = divmod(user_id, 256 if user_id >> 56 else 128)
     as_key = bytes([*(rest >> shift & 0x7F | 0x80 for shift in range(42, -1, -7)), last])
+    forms = (*as_text, as_key, user_id.to_bytes(8, "big"))
     for file in files_of(copy):
         if not is_empty(file):
-            with file.open("rb") as opened, mmap(opened.fileno(), 0, access=ACCESS_READ) as content:
-                if any(content.find(form) >= 0 for form in (*as_text, as_key, user_id.to_bytes(8, "big"))):
-                    return True
+            with file.open("rb") as opened:
+                content = b""
+                while chunk := opened.read(CHUNK):
+                    content = content[-32:] + chunk  # an id may lie across two chunks
+                    if any(form in content for form in forms):
+                        return True
     return False

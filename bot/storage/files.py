@@ -3,6 +3,7 @@
 import logging
 import os
 import sqlite3
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from itertools import chain, count
@@ -11,7 +12,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from bot.storage.copies import delete_copy
-from bot.storage.permissions import LOCK, beside
+from bot.storage.permissions import LOCK, beside, why_not_files
 
 log = logging.getLogger(__name__)
 
@@ -29,6 +30,9 @@ _MIGRATION_NAMES = (
 )
 MIGRATIONS = [Path(__file__).parents[2] / "migrations" / name for name in _MIGRATION_NAMES]
 
+LOCK_WAIT_SECONDS = 0.5  # `is_locked` holds the lock for an instant, which must not fail a start
+PAGES_A_STEP = 1024  # 4 MB, after which a backup can give up
+
 _DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 TABLE_COLUMNS = """
     SELECT t.name, c.name FROM sqlite_master AS t, pragma_table_info(t.name) AS c
@@ -41,11 +45,15 @@ class UnusableDatabase(Exception):
 
 class Damaged(UnusableDatabase):
     def __init__(self, path: Path, damage: str) -> None:
-        self.damage = " ".join(damage.replace("*** in database main ***", "").split())
-        super().__init__(
-            f"The database {path} is damaged ({self.damage}). "
-            "Stop the bot and restore a backup with `pstro restore PATH`."
-        )
+        self.path, self.damage = path, " ".join(damage.replace("*** in database main ***", "").split())
+        self.finding = f"The database {path} is damaged ({self.damage})."
+        super().__init__(f"{self.finding} Stop the bot and restore a backup with `pstro restore PATH`.")
+
+
+def require_files(path: Path) -> None:
+    """Refuse a database or a backup that is a pipe, a device or a broken link, or has one beside it."""
+    if reason := why_not_files(path):
+        raise UnusableDatabase(reason)
 
 
 @contextmanager
@@ -69,7 +77,7 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
 def locked(path: Path) -> Iterator[None]:
     """Keep a second bot, or a restore, off the database. Its file also marks the database as used."""
     try:
-        held = FileLock(beside(path, LOCK), timeout=0, thread_local=False).acquire()
+        held = FileLock(beside(path, LOCK), timeout=LOCK_WAIT_SECONDS, thread_local=False).acquire()
     except Timeout as error:
         raise UnusableDatabase(
             f"Another Pstro process is already using the database {path}. Stop that one first."
@@ -82,12 +90,32 @@ def locked(path: Path) -> Iterator[None]:
             beside(path, LOCK).touch()
 
 
+def is_locked(path: Path) -> bool:
+    """Say whether a bot or a restore holds the database. Not by `FileLock`, which would create its file."""
+    try:
+        lock = beside(path, LOCK).open("rb", buffering=0)
+    except FileNotFoundError:
+        return False
+    with lock:
+        try:
+            if sys.platform == "win32":
+                lock.read(1)  # a locked byte cannot be read
+            else:
+                import fcntl
+
+                fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except (BlockingIOError, PermissionError):
+            return True
+    return False
+
+
 def is_empty(path: Path) -> bool:
     return not path.exists() or not path.stat().st_size
 
 
 def read_version(path: Path) -> int:
     """Return the format version, or 0 for no database yet. Refuse a file that this release must not touch."""
+    require_files(path)
     if not path.exists():
         return 0
     with reading(path) as connection:
@@ -113,6 +141,7 @@ def check_wal(path: Path) -> None:
 
     Do not call it while this process has the database open: closing any handle drops SQLite's locks.
     """
+    require_files(path)
     wal = beside(path, "-wal")
     if is_empty(wal):
         return
@@ -151,14 +180,13 @@ def create_if_empty(path: Path) -> None:
 def migrate(path: Path) -> None:
     """Bring the database to the newest format, after backing up one that is older."""
     version = read_version(path)
-    if version == len(MIGRATIONS):
-        return
-    if version:
+    if 0 < version < len(MIGRATIONS):
         copy = _unused_name(beside(path, f".format-{version}.bak"))
         back_up(path, copy)
         log.info("database: backed up to %s before migrating", copy)
     create_if_empty(path)
     with closing(sqlite3.connect(path, isolation_level=None)) as connection:
+        # In a restored backup this waits for readers, such as `pstro check`, longer than the bot's own would.
         connection.execute("PRAGMA journal_mode = WAL")
         connection.execute("PRAGMA secure_delete = ON")  # or rewritten rows would outlive an erasure
         for number, script in enumerate(MIGRATIONS[version:], start=version + 1):
@@ -169,13 +197,26 @@ def migrate(path: Path) -> None:
             log.info("database: applied %s", script.name)
 
 
-def back_up(path: Path, target: Path) -> None:
-    """Copy the database, even while the bot writes. The target appears whole and sound, or not at all."""
+def back_up(path: Path, target: Path, give_up: Callable[[], bool] = lambda: False) -> None:
+    """Copy the database, even while the bot writes. The target appears whole and sound, or not at all.
+
+    `give_up` is asked again and again. If it says yes, `UnusableDatabase` is raised.
+    """
+
+    def go_on(*_: int) -> None:
+        if give_up():
+            raise UnusableDatabase(f"The backup {target} was given up.")
+
+    require_files(path)
+    require_files(target)
     partial = beside(target, f".pstro-{os.getpid()}.partial")
     try:
         partial.touch(mode=0o600)
         with reading(path) as source:
-            _copy(source, partial)
+            # One snapshot for all steps, or each of the bot's writes would start the copy again.
+            source.executescript("BEGIN; SELECT count(*) FROM sqlite_master")
+            _copy(source, partial, go_on, give_up)
+        go_on()
         partial.replace(target)
     except Damaged as found:  # the copy is page for page, so the damage is the original's
         raise Damaged(path, found.damage) from found
@@ -187,13 +228,16 @@ def back_up(path: Path, target: Path) -> None:
             delete_copy(partial)
 
 
-def _copy(source: sqlite3.Connection, partial: Path) -> None:
+def _copy(
+    source: sqlite3.Connection, partial: Path, after_step: Callable[..., None], give_up: Callable[[], bool]
+) -> None:
     try:
         with closing(sqlite3.connect(partial)) as copy:
-            source.backup(copy)
+            source.backup(copy, pages=PAGES_A_STEP, progress=after_step)
+            source.rollback()  # the -wal grows for as long as it is read
             copy.execute("PRAGMA journal_mode = DELETE")  # one file, with no -wal beside it
             copy.execute("PRAGMA secure_delete = ON")
-            check_every_page(partial)
+            check_every_page(partial, give_up)
             with copy:  # with no revision, a restored game redraws its messages, which will have changed
                 copy.execute(
                     "UPDATE ledgers SET ledger = json_remove(ledger, '$.revision') WHERE json_valid(ledger)"

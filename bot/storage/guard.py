@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from bot.storage.files import Damaged, UnusableDatabase, check_every_page, check_wal, is_empty, read_version
-from bot.storage.permissions import LOCK, beside, why_unwritable
+from bot.storage.permissions import LOCK, beside, why_not_files, why_unwritable
 
 log = logging.getLogger(__name__)
 
@@ -17,7 +17,7 @@ CHECK_EVERY_SECONDS, RETRY_SECONDS = 24 * 3600, 60
 
 def check_header(path: Path) -> int:
     """Return the format version, or raise `UnusableDatabase` if the bot must not start on this file."""
-    if reason := why_unwritable(path):
+    if reason := why_not_files(path) or why_unwritable(path):
         raise UnusableDatabase(reason)
     check_wal(path)
     # A host may make an empty file before the first start. The lock's file shows that there has been one.

@@ -1,5 +1,6 @@
-"""Names the files that make up a database, and explains to the host why one cannot be written."""
+"""Names the files that make up a database, and explains to the host why one cannot be used."""
 
+import errno
 import os
 import stat
 import sys
@@ -9,6 +10,8 @@ from pathlib import Path
 COMPANIONS = ("-wal", "-shm", "-journal")  # endings of the files that SQLite keeps beside a database
 LOCK = ".lock"
 
+_KINDS = {stat.S_IFDIR: "a folder", stat.S_IFIFO: "a pipe", stat.S_IFSOCK: "a socket"}
+
 
 def beside(path: Path, suffix: str) -> Path:
     return path.with_name(path.name + suffix)
@@ -17,6 +20,41 @@ def beside(path: Path, suffix: str) -> Path:
 def files_of(path: Path) -> list[Path]:
     """List the database and its companions, whether or not they exist."""
     return [beside(path, suffix) for suffix in ("", *COMPANIONS)]
+
+
+def why_not_files(path: Path) -> str | None:
+    """Say which of a database's files is something else, such as a pipe, which opening would hang on.
+
+    A file that does not exist is no fault. Call it before `Path.resolve`, which raises on a loop of links.
+    """
+    remedy = "so move it away or name another path."
+    for each in (*reversed(path.parents), path):
+        if fault := _broken_link(each):
+            return f"{each} is {fault}, {remedy}"
+    real = path.resolve()
+    for each in (path, *(beside(real, suffix) for suffix in (*COMPANIONS, LOCK) if real.name)):
+        if fault := _broken_link(each) or _other_kind(each):
+            return f"{each} is {fault}, not an ordinary file, {remedy}"
+    return None
+
+
+def _broken_link(path: Path) -> str | None:
+    try:
+        path.stat()
+    except OSError as error:
+        if error.errno == errno.ELOOP:
+            return "a loop of links"
+        if error.errno == errno.ENOENT and path.is_symlink():  # as when its disk is not mounted
+            return f"a link to the missing {path.readlink()}"
+    return None
+
+
+def _other_kind(path: Path) -> str | None:
+    try:
+        kind = stat.S_IFMT(path.stat().st_mode)
+    except OSError:  # it is missing, or `why_unwritable` explains it better
+        return None
+    return None if kind == stat.S_IFREG else _KINDS.get(kind, "a device")
 
 
 def why_unwritable(path: Path) -> str | None:

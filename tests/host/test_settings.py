@@ -1,6 +1,8 @@
 """However a person saves .env or pastes a token, the result is the same."""
 
+import os
 import re
+import threading
 from itertools import product
 from pathlib import Path
 
@@ -160,6 +162,7 @@ def test_the_environment_wins_unless_it_is_empty(load):
             f"PSTRO_API_BASE={value}"
             for value in ("secret", "ftp://secret", "http://secret:x", "http://[secret")
         ),
+        *(f"PSTRO_BACKUPS={value}" for value in ("secret", "-1", "2.5", "1e1", "²")),
         *("PSTRO_LOG_LEVEL=secret", "PSTRO_DB=.", "PSTRO_PRIVACY_URL=secret"),
         *(
             "DISCORD_TOKEN=secret word",
@@ -192,3 +195,42 @@ def test_the_example_explains_every_setting_and_changes_none(load):
     assert set(re.findall(r"(?m)^#? ?([A-Z_]+)=", EXAMPLE)) == set(_SETTINGS)
     assert load(EXAMPLE) == Settings()
     assert "secret" not in repr(Settings(token="secret"))
+
+
+def test_backups_are_counted_and_come_after_the_older_fields(load):
+    assert [load(text).backups for text in ("", "PSTRO_BACKUPS=0", "PSTRO_BACKUPS=45")] == [7, 0, 45]
+    assert Settings("a", Path("b"), "c", 1, "INFO", None, (), "proxy", "hosts").no_proxy == "hosts"
+
+
+def test_a_file_may_be_as_large_as_the_limit(load):
+    assert load("DISCORD_TOKEN=a\n".ljust(256_000, "#")) == Settings("a")
+    with pytest.raises(BadSettings, match="over the limit of 256 kB"):
+        load("DISCORD_TOKEN=a\n".ljust(256_001, "#"))
+
+
+@pytest.fixture
+def pipe(tmp_path):
+    if not hasattr(os, "mkfifo"):
+        pytest.skip("needs named pipes")
+    os.mkfifo(tmp_path / ".env")
+    return tmp_path / ".env"
+
+
+def test_settings_may_be_fed_through_a_pipe(pipe):
+    more_than_a_pipe_holds = f"#{'=' * 100_000}\n{PLAIN}".encode()
+    threading.Thread(target=pipe.write_bytes, args=[more_than_a_pipe_holds], daemon=True).start()
+    assert load_settings({}, pipe) == EXPECTED
+
+
+def test_a_pipe_with_a_silent_writer_is_waited_for_aloud_and_then_refused(pipe, monkeypatch, caplog):
+    monkeypatch.setattr("bot.settings._PIPE_QUIET_SECONDS", 0)
+    monkeypatch.setattr("bot.settings._PIPE_SECONDS", 0.2)
+    with pipe.open("r+b", buffering=0) as writer, pytest.raises(BadSettings, match=r"limit of 0\.2 s"):
+        writer.write(b"DISCORD_TOKEN=half")
+        load_settings({}, pipe)
+    assert ["Waiting" in message for message in caplog.messages] == [True]
+
+
+def test_a_link_to_the_null_device_is_an_empty_file(tmp_path):
+    (tmp_path / ".env").symlink_to(os.devnull)
+    assert load_settings({}, tmp_path / ".env") == Settings()

@@ -41,8 +41,8 @@ def load(path, fixture):
 def files_naming(scene, member):
     """Which files hold the id of this person, or of this channel."""
     forms = str(member.id).encode(), member.id.to_bytes(8)
-    folder = scene.settings.database.parent
-    return [file.name for file in folder.iterdir() if any(form in file.read_bytes() for form in forms)]
+    files = filter(Path.is_file, scene.settings.database.parent.rglob("*"))
+    return [file.name for file in files if any(form in file.read_bytes() for form in forms)]
 
 
 async def forget(scene, member):

@@ -1,0 +1,107 @@
+"""Backs the database up once a day, while the bot runs."""
+
+import asyncio
+import logging
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial
+from math import inf
+from pathlib import Path
+
+from bot.clock import Alarm, Clock, Tasks
+from bot.storage.copies import daily_copies, daily_partials
+from bot.storage.daily_copies import newest_first, prune, tidy_copies, write_copy
+from bot.storage.database import Database
+from bot.storage.files import Damaged, UnusableDatabase
+
+log = logging.getLogger(__name__)
+
+BACK_UP_EVERY_SECONDS = 24 * 3600
+LOOK_EVERY_SECONDS = 3600  # to try again after a failure, and to notice that the time of day has jumped
+STOP_SECONDS = 1  # for a copy to give up and remove its file, which the next start would otherwise do
+
+
+class Backups:
+    """Writes a backup when the newest is a day old, and keeps `keep` of them. With 0, old ones just expire.
+
+    It works under `copies_lock`, so an erasure finds each backup either whole or not begun.
+    """
+
+    def __init__(
+        self, database: Database, path: Path, keep: int, clock: Clock, tasks: Tasks, copies_lock: asyncio.Lock
+    ) -> None:
+        self._guard, self._path, self._keep = database._guard, path.resolve(), keep
+        self._clock, self._tasks, self._copies_lock = clock, tasks, copies_lock
+        self._alarm = Alarm(clock, self.look)
+        self._due = inf  # by `Clock.now`, so that setting the time of day back does not put it off
+        self._task: asyncio.Task[object] | None = None
+        self._stopping = False
+
+    def look(self) -> None:
+        """Do what is due in the background, now and from time to time."""
+        if not self._stopped() and (self._keep or daily_copies(self._path) or daily_partials(self._path)):
+            self._task = self._tasks.spawn(self._look())
+
+    def stop(self) -> None:
+        """Give up the copy that is being written, and make no more."""
+        self._stopping = True
+        self._alarm.set(inf)
+        if self._task and not self._task.done():
+            asyncio.get_running_loop().call_later(STOP_SECONDS, self._task.cancel)
+
+    def _stopped(self) -> bool:
+        return self._stopping or self._tasks.stopped
+
+    async def _look(self) -> None:
+        async with self._copies_lock:
+            now = self._clock.now()
+            try:
+                await _in_daemon_thread(partial(self._attend, now, self._clock.time_of_day()))
+            finally:
+                if not self._stopped():
+                    self._alarm.set(min(now + LOOK_EVERY_SECONDS, self._due if self._due > now else inf))
+
+    def _attend(self, now: float, time_of_day: float) -> None:
+        tidy_copies(self._path, time_of_day + LOOK_EVERY_SECONDS)  # the next look would be too late
+        if not self._keep:
+            return
+        past = (made for made, _ in newest_first(self._path, time_of_day) if made <= time_of_day)
+        age = time_of_day - next(past, -inf)
+        self._due = min(self._due, now + BACK_UP_EVERY_SECONDS - age)
+        if fresh := self._write(time_of_day) if self._due <= now else None:
+            self._due = now + BACK_UP_EVERY_SECONDS
+        prune(self._path, self._keep, time_of_day, fresh)
+
+    def _write(self, time_of_day: float) -> Path | None:
+        try:
+            self._guard.require_sound()
+            copy = write_copy(self._path, time_of_day, self._stopped)
+        except Damaged as damage:
+            log.warning("backup: none was made, since the copy was damaged (%s)", damage.damage)
+            self._guard.check_now()  # which stops the bot, unless only the backups' disk is at fault
+        except (UnusableDatabase, OSError) as failure:
+            if not self._stopped():
+                log.warning("backup: none was made, and the next try is in an hour. %s", failure)
+        else:
+            log.info("backup: wrote %s", copy)
+            return copy
+        return None
+
+
+async def _in_daemon_thread(work: Callable[[], object]) -> None:
+    """Run work in a thread that an exit does not wait for, as it would with `asyncio.to_thread`.
+
+    SQLite cannot be interrupted in every part of a check, nor can a write to a disk that hangs.
+    """
+    done: Future[object] = Future()
+    done.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            done.set_result(work())
+        except Exception as error:
+            done.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    await asyncio.wrap_future(done)

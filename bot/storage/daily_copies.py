@@ -1,0 +1,148 @@
+"""Writes, prunes and chooses among the daily backups. All of it blocks."""
+
+import logging
+import os
+import shlex
+import shutil
+import sqlite3
+import sys
+from collections.abc import Callable
+from contextlib import closing, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from subprocess import list2cmdline
+
+from bot.storage.copies import (
+    KEEP_DAYS,
+    backups_folder,
+    daily_copies,
+    daily_name,
+    daily_partials,
+    delete_copy,
+    delete_expired,
+    made_at,
+)
+from bot.storage.files import Damaged, UnusableDatabase, back_up, check_every_page, check_wal, read_version
+from bot.storage.permissions import beside, files_of
+
+log = logging.getLogger(__name__)
+
+MB = 1_000_000
+ROOM_FOR_GAMES = 50 * MB  # the free space that a backup leaves
+
+
+def newest_first(path: Path, now: float) -> list[tuple[float, Path]]:
+    """List the daily backups with their times. Those from the future come last: the clock was set back."""
+    dated = []
+    for copy in daily_copies(path):
+        with suppress(OSError):
+            dated.append((made_at(copy), copy))
+    return sorted(dated, key=lambda each: (each[0] <= now, each), reverse=True)
+
+
+def newest_good(path: Path, now: float) -> Path | None:
+    """Find the newest daily backup that a restore would accept, by reading every page."""
+    for _, copy in newest_first(path, now):
+        with suppress(UnusableDatabase, OSError):
+            check_wal(copy)
+            if read_version(copy):
+                check_every_page(copy)
+                return copy
+    return None
+
+
+def explain_damage(damage: Damaged, path: Path, now: float) -> str:
+    """Word the damage. If it is in the database at `path`, add the command that restores it."""
+    copy = newest_good(path, now) if damage.path.resolve() == path.resolve() else None
+    if not copy:
+        return str(damage)
+    join = list2cmdline if sys.platform == "win32" else shlex.join
+    return (
+        f"{damage.finding} The newest good backup is from {in_utc(made_at(copy))}. "
+        f"Stop the bot and restore it with `{join(['pstro', 'restore', str(copy)])}`."
+    )
+
+
+def in_utc(moment: float) -> str:
+    return f"{datetime.fromtimestamp(moment, UTC):%Y-%m-%d %H:%M} UTC"
+
+
+def why_no_copy(path: Path) -> str | None:
+    """Say what keeps a daily backup from being written, and the remedy. It changes nothing."""
+    folder = backups_folder(path)
+    if not os.path.lexists(folder):
+        folder = folder.parent
+    if not folder.is_dir():
+        return f"{folder} is not a folder. Move it away."
+    if not os.access(folder, os.R_OK | os.W_OK | os.X_OK):
+        return f"{folder} is read-only or closed to this user. Check its owner, its mode and its disk."
+    needed = ROOM_FOR_GAMES
+    for file in files_of(path.resolve()):
+        with suppress(FileNotFoundError):
+            needed += file.stat().st_size
+    if (free := shutil.disk_usage(folder).free) < needed:
+        return (
+            f"The disk of {folder} is too full: it has {free // MB} MB free, and a backup that leaves room "
+            f"for games needs {needed // MB + 1} MB. Free some space, or lower PSTRO_BACKUPS."
+        )
+    return None
+
+
+def write_copy(path: Path, now: float, give_up: Callable[[], bool]) -> Path:
+    """Write a checked backup dated `now`, and return it. Raises `UnusableDatabase` or `OSError`."""
+    if reason := why_no_copy(path):
+        raise UnusableDatabase(reason)
+    copy = daily_name(path, now)
+    copy.parent.mkdir(mode=0o700, exist_ok=True)
+    try:  # something else may fill the disk meanwhile
+        back_up(path, copy, lambda: give_up() or shutil.disk_usage(copy.parent).free < ROOM_FOR_GAMES)
+    except UnusableDatabase as failure:
+        if not isinstance(failure, Damaged) and (reason := why_no_copy(path)):
+            raise UnusableDatabase(reason) from failure
+        raise
+    with suppress(OSError):  # not every system can do these, and the copy is whole without them
+        os.utime(copy, (now, now))
+        _sync(copy.parent)  # or a power cut could keep the pruning and lose the new name
+    return copy
+
+
+def _sync(folder: Path) -> None:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def prune(path: Path, keep: int, now: float, fresh: Path | None) -> None:
+    """Delete all but the newest `keep`, and never the newest good one. `fresh` has just been checked."""
+    # No more than a month's worth, since one from the future would never expire.
+    if surplus := newest_first(path, now)[min(keep, KEEP_DAYS) :]:
+        spared = fresh or newest_good(path, now)
+        _delete([copy for _, copy in surplus if copy != spared])
+
+
+def tidy_copies(path: Path, expired_by: float) -> None:
+    """Delete the backups that expire by this time, and clear up after a bot that was killed."""
+    _delete(daily_partials(path))
+    delete_expired(daily_copies(path), expired_by)
+    for copy in daily_copies(path):
+        with suppress(OSError, sqlite3.Error):
+            if beside(copy, "-journal").exists():
+                _roll_back(copy)
+
+
+def _roll_back(copy: Path) -> None:
+    """Undo the half-made write of an erasure that was killed. Until then, no restore can read the copy."""
+    made = made_at(copy)
+    with closing(sqlite3.connect(f"{copy.as_uri()}?mode=rw", uri=True, timeout=0)) as connection:
+        connection.execute("PRAGMA user_version")
+    os.utime(copy, (made, made))
+
+
+def _delete(copies: list[Path]) -> None:
+    for copy in copies:
+        try:
+            delete_copy(copy)
+        except OSError as error:
+            log.warning("backup: delete %s by hand, since it is no longer needed (%s)", copy, error.strerror)

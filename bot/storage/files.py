@@ -202,11 +202,6 @@ def back_up(path: Path, target: Path, give_up: Callable[[], bool] = lambda: Fals
 
     `give_up` is asked again and again. If it says yes, `UnusableDatabase` is raised.
     """
-
-    def go_on(*_: int) -> None:
-        if give_up():
-            raise UnusableDatabase(f"The backup {target} was given up.")
-
     require_files(path)
     require_files(target)
     partial = beside(target, f".pstro-{os.getpid()}.partial")
@@ -215,8 +210,8 @@ def back_up(path: Path, target: Path, give_up: Callable[[], bool] = lambda: Fals
         with reading(path) as source:
             # One snapshot for all steps, or each of the bot's writes would start the copy again.
             source.executescript("BEGIN; SELECT count(*) FROM sqlite_master")
-            _copy(source, partial, go_on, give_up)
-        go_on()
+            _copy(source, partial, give_up)
+        _go_on(give_up)
         partial.replace(target)
     except Damaged as found:  # the copy is page for page, so the damage is the original's
         raise Damaged(path, found.damage) from found
@@ -228,11 +223,18 @@ def back_up(path: Path, target: Path, give_up: Callable[[], bool] = lambda: Fals
             delete_copy(partial)
 
 
-def _copy(
-    source: sqlite3.Connection, partial: Path, after_step: Callable[..., None], give_up: Callable[[], bool]
-) -> None:
+def _go_on(give_up: Callable[[], bool]) -> None:
+    if give_up():
+        raise UnusableDatabase("The backup was given up.")
+
+
+def _copy(source: sqlite3.Connection, partial: Path, give_up: Callable[[], bool]) -> None:
+    def after_step(*_: int) -> None:
+        os.fsync(file.fileno())  # a little at a time, or a move's own sync would queue behind all of it
+        _go_on(give_up)
+
     try:
-        with closing(sqlite3.connect(partial)) as copy:
+        with partial.open("r+b") as file, closing(sqlite3.connect(partial)) as copy:
             source.backup(copy, pages=PAGES_A_STEP, progress=after_step)
             source.rollback()  # the -wal grows for as long as it is read
             copy.execute("PRAGMA journal_mode = DELETE")  # one file, with no -wal beside it

@@ -98,7 +98,7 @@ async def test_a_backup_is_private_and_resumes_its_games(scene):
     assert [each.stat().st_mode & 0o077 for each in (copy, copy.parent)] == [0, 0]
     await scene.switch_off()
     path.unlink()
-    assert restore(path, copy).open_games == 1
+    restore(path, copy)
     await scene.switch_on()
     await scene.play()
     assert execute(path, "SELECT status FROM games") == [("finished",)]

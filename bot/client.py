@@ -1,6 +1,7 @@
 """The Discord client: intents, extensions, the gateway's ups and downs, and an orderly end."""
 
 import logging
+from contextlib import suppress
 from random import Random, SystemRandom
 from typing import Any
 
@@ -13,10 +14,20 @@ from bot.app.wiring import App
 from bot.clock import Clock
 from bot.delivery import raw
 from bot.delivery.wire import watch_the_wire
-from bot.registration import commands_are_current, define_commands, invite_link, register_commands
+from bot.engine.store import StoreFailed
+from bot.registration import (
+    commands_are_current,
+    define_commands,
+    has_command,
+    invite_link,
+    register_commands,
+)
 from bot.screens.answers import RequestRefusal
 from bot.settings import Settings
+from bot.storage.catching_up import close_overdue
 from bot.storage.database import Database
+from bot.storage.files import UnusableDatabase
+from bot.storage.numbering import last_numbers, start_numbers
 from cogs import EXTENSIONS
 from cogs.base import GROUP
 from cogs.interactions import answer
@@ -66,9 +77,12 @@ class PstroBot(raw.ShardedBot):
         assert self.user and self.application_id
         clock = self._clock or Clock.steady(lambda: discord.utils.utcnow().timestamp())
         self.app = App(self._settings, self._database, self, self.user.id, clock, self._rng)
+        with suppress(StoreFailed):  # they then go on, like the games of a newer backup
+            await self._database.run(close_overdue, clock.now())
         await self.app.resume()  # first, because cards may be overdue for removal
         for extension in EXTENSIONS:
             await self.load_extension(extension)
+        await self._start_numbers()  # before registering, which makes the application look used
         await self._register_commands()
         log.info("invite the bot to a server: %s", invite_link(self.application_id))
 
@@ -92,6 +106,21 @@ class PstroBot(raw.ShardedBot):
         self._shards_up[shard_id] = up
         self.app.presence.shard_count = self.shard_count or 1
         self.app.presence.set_shard(shard_id, up=up)
+
+    async def _start_numbers(self) -> None:
+        """Keep a new database from using the numbers on the buttons that an earlier one left in Discord."""
+        try:
+            if await self._database.run(last_numbers):
+                return
+            used_before = True  # the safe guess, if Discord does not say
+            with suppress(discord.HTTPException):
+                used_before = await has_command(self, GROUP)
+            await self._database.run(start_numbers, used_before)
+        except StoreFailed as failure:
+            raise UnusableDatabase(
+                f"Cannot write the database {self._settings.database}: {failure}. "
+                "Free some disk space, or close whatever has it open."
+            ) from failure
 
     async def _register_commands(self) -> None:
         definitions = await define_commands(self.tree)

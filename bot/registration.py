@@ -80,6 +80,10 @@ async def commands_are_current(client: discord.Client, definitions: Definitions)
     return all(_agrees(command, registered.get(_key(command))) for command in definitions)
 
 
+async def has_command(client: discord.Client, name: str) -> bool:
+    return (_CHAT_COMMAND, name) in map(_key, await _registered(client))
+
+
 async def register_commands(client: discord.Client, definitions: Definitions) -> None:
     """Register our commands. Discord replaces the whole list, so resend others, such as an Activity's."""
     ours = set(map(_key, definitions))

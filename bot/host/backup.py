@@ -1,5 +1,6 @@
 """`pstro backup` and `pstro restore`: write a checked copy of the database, or put one in its place."""
 
+import os
 import time
 from datetime import datetime
 from pathlib import Path
@@ -8,7 +9,7 @@ from bot.host.problems import Problem
 from bot.storage.copies import KEEP_DAYS, delete_old_partials
 from bot.storage.files import UnusableDatabase, back_up, check_wal, is_backup, read_version
 from bot.storage.permissions import LOCK, beside, files_of
-from bot.storage.restoring import restore
+from bot.storage.restoring import Restored, restore
 
 
 def require_database(database: Path) -> None:
@@ -17,13 +18,17 @@ def require_database(database: Path) -> None:
         raise Problem(f"There is no database at {database}. Run this in the bot's folder, or set PSTRO_DB.")
 
 
-def write_backup(database: Path, target: Path) -> int:
+def write_backup(database: Path, typed: str | Path) -> int:
+    """Write a backup to a file, or to a dated file in a folder. A folder that is missing is made."""
     require_database(database)
-    if target.is_dir():
+    target, live = Path(typed), database.resolve()
+    # A Path drops the slash that says that a folder is meant.
+    if target.is_dir() or os.path.split(typed)[1] in ("", ".", ".."):
         target /= f"pstro-{datetime.now():%Y-%m-%d-%H%M%S}.db"
-    live = database.resolve()
-    if target.resolve() in (*files_of(live), beside(live, LOCK)):
-        raise Problem(f"{target} is part of the database itself. Name another file for the backup.")
+    for part in (target, *target.parents):
+        if part.resolve() in (*files_of(live), beside(live, LOCK)):
+            raise Problem(f"{part} is part of the database itself. Name another file for the backup.")
+    _make_folder(target.parent)
     if target.exists() and not _may_overwrite(target):
         raise Problem(
             f"{target} exists and is not an earlier backup, so it is left alone. Name another file."
@@ -32,6 +37,16 @@ def write_backup(database: Path, target: Path) -> int:
     back_up(database, target)
     print(f"Backed up {database} to {target}")
     return 0
+
+
+def _make_folder(folder: Path) -> None:
+    for part in (folder, *folder.parents):
+        if part.exists() and not part.is_dir():
+            raise Problem(f"{part} is a file, not a folder. Move it away, or name another folder.")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise Problem(f"Cannot make the folder {folder}: {error.strerror}. Name another one.") from error
 
 
 def _may_overwrite(path: Path) -> bool:
@@ -50,9 +65,30 @@ def restore_backup(database: Path, backup: Path) -> int:
         raise Problem(f"{backup} is the database itself. Name a file that `pstro backup` wrote.")
     written = datetime.fromtimestamp(backup.stat().st_mtime)
     restored = restore(database, backup.resolve())
-    print(f"Restored {database} from {backup}, dated {written:%Y-%m-%d %H:%M}, format {restored.version}.")
-    print(f"Games in it: {restored.open_games} in progress, {restored.finished_games} finished.")
+    if restored.repeated:
+        print(f"{database} already holds what {backup} restores, so nothing was changed.")
+    else:
+        print(
+            f"Restored {database} from {backup}, dated {written:%Y-%m-%d %H:%M}, format {restored.version}."
+        )
+    _print_outcome(restored)
+    return 0
+
+
+def _print_outcome(restored: Restored) -> None:
+    held = restored.contents
+    print(
+        f"Games: {held.open_games} in progress, {held.finished_games} finished, {held.closed_games} closed."
+    )
+    print(f"Nights: {held.open_nights} in progress, {held.closed_nights} closed.")
+    if held.closed_games or held.closed_nights:
+        print("The closed ones cannot go on. The next start tells their players, and removes their cards.")
     if restored.set_aside:
         print(f"The old database is kept as {restored.set_aside.name}, for {KEEP_DAYS} days at most.")
-    print("Whoever used /pstro forget after that date is stored again. You can start the bot now.")
-    return 0
+    print("Results since the backup are lost, and whoever used /pstro forget since then is stored again.")
+    if not (restored.all_known or restored.repeated):
+        print(
+            "If games were played since then, no database here has a full record of them: their cards and "
+            "tables may stay in Discord, and their daily deals may be tried again."
+        )
+    print("You can start the bot now.")

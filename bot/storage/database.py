@@ -1,6 +1,7 @@
 """Opens the database, and runs the bot's queries on one connection that writes and one that reads."""
 
 import asyncio
+import logging
 import sqlite3
 import time
 from collections.abc import AsyncIterator, Callable, Sequence
@@ -11,10 +12,21 @@ from typing import Any, TypeVar
 import aiosqlite
 
 from bot.engine.store import StoreFailed
+from bot.storage.catching_up import catch_up
 from bot.storage.copies import expire_copies
-from bot.storage.files import Damaged, UnusableDatabase, check_every_page, create_if_empty, locked, migrate
+from bot.storage.files import (
+    Damaged,
+    UnusableDatabase,
+    check_every_page,
+    create_if_empty,
+    is_backup,
+    locked,
+    migrate,
+)
 from bot.storage.guard import Guard, check_header
 from bot.storage.permissions import beside
+
+log = logging.getLogger(__name__)
 
 BUSY_SECONDS = 0.8  # a click must be answered within 3 s, even if it queues behind one blocked commit
 CHECKPOINT_MILLISECONDS = 50  # enough for our own reads to end; every move waits meanwhile
@@ -141,13 +153,16 @@ async def open_database(
     path = path.resolve()  # noqa: ASYNC240 (nothing else runs yet)
     async with AsyncExitStack() as stack:
         try:
-            check_header(path)
+            version = check_header(path)
             path.parent.mkdir(parents=True, exist_ok=True)
             create_if_empty(path)  # before `locked`: a lock file and an empty file mean damage
             stack.enter_context(locked(path))
             check_every_page(path)
             beside(path, ".checked").unlink(missing_ok=True)  # older releases kept this file
             expire_copies(path, time.time())
+            if version and is_backup(path):  # put here by hand. Migrating would hide that.
+                catch_up(path, None, age=time.time() - path.stat().st_mtime)
+                log.warning("database: it is a backup, so its nights and its stale games are closed")
             migrate(path)
             guard = stack.enter_context(Guard(path, on_damage).checking_daily())
             writer = await stack.enter_async_context(aiosqlite.connect(path, timeout=BUSY_SECONDS))

@@ -3,18 +3,15 @@
 import logging
 from dataclasses import replace
 
-from pydantic import TypeAdapter
-
 from bot.night.people import without
 from bot.night.state import NightDraft, NightState
 from bot.storage.database import Database
+from bot.storage.night_format import read_night, write_night
 
 log = logging.getLogger(__name__)
 
 _CREATE = "INSERT INTO nights (guild_id, snapshot) VALUES (?, '')"
 _SAVE = "UPDATE nights SET snapshot = ? WHERE id = ?"
-
-_SNAPSHOT = TypeAdapter(NightState)
 
 
 class NightStore:
@@ -27,12 +24,12 @@ class NightStore:
             cursor = await connection.execute(_CREATE, (guild_id,))
             assert cursor.lastrowid
             state = replace(state, id=cursor.lastrowid)
-            await connection.execute(_SAVE, (_write(state), state.id))
+            await connection.execute(_SAVE, (write_night(state), state.id))
             await connection.execute("DELETE FROM departures WHERE guild_id = ?", (guild_id,))
         return state
 
     async def save(self, before: NightState, draft: NightDraft) -> None:
-        await self._database.write((_SAVE, (_write(draft.state), before.id)))
+        await self._database.write((_SAVE, (write_night(draft.state), before.id)))
 
     async def load(self) -> list[tuple[NightState, bytes | None]]:
         """Load every night with its ledger, and drop any that cannot be read."""
@@ -41,7 +38,7 @@ class NightStore:
             "SELECT id, CAST(snapshot AS BLOB), CAST(ledger AS BLOB) FROM nights"
         ):
             try:
-                loaded.append((_SNAPSHOT.validate_json(snapshot), ledger))
+                loaded.append((read_night(snapshot), ledger))
             except ValueError:
                 log.error("night %d: it cannot be read, and is dropped; its games go on", night_id)
                 await self.settle(night_id)
@@ -57,10 +54,6 @@ class NightStore:
 def snapshot_without(snapshot: bytes, user_id: int) -> str:
     """Erase a person from a stored night."""
     try:
-        return _write(without(_SNAPSHOT.validate_json(snapshot), user_id))
+        return write_night(without(read_night(snapshot), user_id))
     except ValueError:
         return ""  # it was of no use, and the next start drops it
-
-
-def _write(state: NightState) -> str:
-    return _SNAPSHOT.dump_json(state).decode()

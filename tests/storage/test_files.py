@@ -15,6 +15,8 @@ from pathlib import Path
 import pytest
 
 from bot.engine.store import StoreFailed
+from bot.host.backup import write_backup
+from bot.host.problems import Problem
 from bot.storage import guard
 from bot.storage.copies import expire_copies, own_copies
 from bot.storage.database import open_database
@@ -245,6 +247,41 @@ async def test_a_damaged_database_does_not_replace_a_good_backup(host):
     status, output = await host.run("backup", "copy.db")
     assert (status, "pstro.db is damaged" in output) == (78, True), output
     assert (contents(host.folder / "copy.db"), own_copies(host.database)) == (good, [])
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        ("saved/", r"saved/pstro-[\d-]+\.db"),
+        ("saved/.", r"saved/pstro-[\d-]+\.db"),
+        ("saved/daily/", r"saved/daily/pstro-[\d-]+\.db"),
+        ("saved/new.db", r"saved/new\.db"),
+    ],
+)
+def test_a_backup_makes_its_folder(tmp_path, typed, name):
+    migrate(tmp_path / "pstro.db")
+    write_backup(tmp_path / "pstro.db", f"{tmp_path}/{typed}")
+    (written,) = [file for file in (tmp_path / "saved").rglob("*") if file.is_file()]
+    assert re.fullmatch(name, written.relative_to(tmp_path).as_posix())
+    check_every_page(written)
+
+
+@pytest.mark.parametrize(
+    ("typed", "words"),
+    [
+        ("saved/", "saved is a file, not a folder"),
+        ("saved/new.db", "saved is a file, not a folder"),
+        ("saved/daily/", "saved is a file, not a folder"),
+        ("pstro.db-journal/", "pstro.db-journal is part of the database"),
+    ],
+)
+def test_a_backup_takes_no_file_for_a_folder(tmp_path, typed, words):
+    migrate(tmp_path / "pstro.db")
+    write_backup(tmp_path / "pstro.db", tmp_path / "saved")
+    before = sorted(tmp_path.iterdir()), (tmp_path / "saved").stat().st_ino
+    with pytest.raises(Problem, match=words):
+        write_backup(tmp_path / "pstro.db", f"{tmp_path}/{typed}")
+    assert (sorted(tmp_path.iterdir()), (tmp_path / "saved").stat().st_ino) == before
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs owners and modes")

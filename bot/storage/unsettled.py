@@ -37,7 +37,7 @@ class Unsettled(ABC, Generic[S]):
     table: ClassVar[str]
 
     def __init__(self, connection: sqlite3.Connection) -> None:
-        self._connection = connection
+        self._database = connection
         self.format: int = connection.execute("PRAGMA user_version").fetchone()[0]
         self.found: dict[int, Stored[S]] = {}  # by id, as they were before any write
         self.unreadable: set[int] = set()  # left for the start, which closes them
@@ -50,7 +50,7 @@ class Unsettled(ABC, Generic[S]):
     def has_settled(self, number: int) -> bool:
         """Say whether this database saw it end, and its messages become final."""
         loaded = number in self.found or number in self.unreadable
-        return not loaded and has_given(self._connection, self.table, number)
+        return not loaded and has_given(self._database, self.table, number)
 
     @abstractmethod
     def put_ended(self, state: S) -> None:
@@ -79,17 +79,17 @@ class UnsettledGames(Unsettled[TableState]):
     def put_ended(self, state: TableState) -> None:
         where = state.id, state.venue.guild_id, state.venue.channel_id
         snapshot = SNAPSHOT_VERSION, write_snapshot(state)
-        self._connection.execute(_END_GAME, (*where, state.phase.value, *snapshot))
+        self._database.execute(_END_GAME, (*where, state.phase.value, *snapshot))
 
     def put_ledger(self, number: int, ledger: StoredLedger) -> None:
-        self._connection.execute("REPLACE INTO ledgers VALUES (?, ?)", (number, _write_ledger(ledger)))
+        self._database.execute("REPLACE INTO ledgers VALUES (?, ?)", (number, _write_ledger(ledger)))
 
     def drop(self, number: int) -> None:
-        self._connection.execute("DELETE FROM ledgers WHERE game_id = ?", (number,))
-        self._connection.execute("DELETE FROM games WHERE id = ? AND status != 'finished'", (number,))
+        self._database.execute("DELETE FROM ledgers WHERE game_id = ?", (number,))
+        self._database.execute("DELETE FROM games WHERE id = ? AND status != 'finished'", (number,))
 
     def _rows(self) -> list[Any]:
-        return self._connection.execute(_GAMES).fetchall()
+        return self._database.execute(_GAMES).fetchall()
 
     def _read(self, *snapshot: Any) -> TableState:
         return read_snapshot(*snapshot)
@@ -101,16 +101,16 @@ class UnsettledNights(Unsettled[NightState]):
 
     def put_ended(self, state: NightState) -> None:
         values = state.id, state.venue.guild_id, write_night(state)
-        self._connection.execute("REPLACE INTO nights (id, guild_id, snapshot) VALUES (?, ?, ?)", values)
+        self._database.execute("REPLACE INTO nights (id, guild_id, snapshot) VALUES (?, ?, ?)", values)
 
     def put_ledger(self, number: int, ledger: StoredLedger) -> None:
-        self._connection.execute("UPDATE nights SET ledger = ? WHERE id = ?", (_write_ledger(ledger), number))
+        self._database.execute("UPDATE nights SET ledger = ? WHERE id = ?", (_write_ledger(ledger), number))
 
     def drop(self, number: int) -> None:
-        self._connection.execute("DELETE FROM nights WHERE id = ?", (number,))
+        self._database.execute("DELETE FROM nights WHERE id = ?", (number,))
 
     def _rows(self) -> list[Any]:
-        return self._connection.execute(_NIGHTS).fetchall() if self.format >= self.FIRST_FORMAT else []
+        return self._database.execute(_NIGHTS).fetchall() if self.format >= self.FIRST_FORMAT else []
 
     def _read(self, *snapshot: Any) -> NightState:
         return read_night(*snapshot)

@@ -21,7 +21,7 @@ def main(arguments: list[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     if options.command is None:
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    elif options.command in ("backup", "restore"):  # exit cleanly, to remove a half-written copy
+    elif options.command in ("backup", "restore", "check"):  # to remove a half-written copy, or test messages
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
     from bot.host.problems import MISCONFIGURED, Problem, file_trouble
     from bot.settings import BadSettings
@@ -50,12 +50,17 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="store_true", help="print the versions that a bug report needs")
     commands = parser.add_subparsers(dest="command", metavar="command")
-    commands.add_parser("check", help="test the settings, the token, the portal, the database and backups")
+    check = commands.add_parser(
+        "check", help="test the settings, the token, the portal, the database and backups"
+    )
+    check.add_argument(
+        "--channel", metavar="ID", help="also rehearse each screen in this channel: its id or link"
+    )
     demo = commands.add_parser("demo", help="play against the computer in a simulated Discord, with no token")
     demo.add_argument("--language", choices=("en", "pl"), default="en")
     demo.add_argument("--no-browser", action="store_true", help="only print the address")
     backup = commands.add_parser("backup", help="copy the database, also while the bot runs")
-    backup.add_argument("path", type=Path, metavar="PATH", help="the file to write")
+    backup.add_argument("path", metavar="PATH", help="the file to write, or a folder for a dated file")
     restore = commands.add_parser(
         "restore", help="put a backup in the database's place, with the bot stopped"
     )
@@ -83,7 +88,7 @@ def _dispatch(options: argparse.Namespace) -> int:
     if options.command == "check":
         from bot.host.check import check
 
-        return check()
+        return check(options.channel)
     if options.command == "demo":
         from bot.demo import run_demo
 
@@ -108,8 +113,8 @@ def _use_database(options: argparse.Namespace, settings: "Settings") -> int:
     if options.command in ("backup", "restore"):
         from bot.host.backup import restore_backup, write_backup
 
-        if not options.path.is_dir():
-            require_files(options.path)
+        if not Path(options.path).is_dir():
+            require_files(Path(options.path))
         command = write_backup if options.command == "backup" else restore_backup
         return command(settings.database, options.path)
     if options.command == "usage":

@@ -95,7 +95,9 @@ class Simulation:
 @asynccontextmanager
 async def open_simulation(language: str, rng: Random | None = None) -> AsyncIterator[Simulation]:
     async with AsyncExitStack() as stack:
-        settings = Settings(database=Path(stack.enter_context(tempfile.TemporaryDirectory()), "demo.db"))
+        settings = Settings(
+            backups=0, database=Path(stack.enter_context(tempfile.TemporaryDirectory()), "demo.db")
+        )
         database = await stack.enter_async_context(open_database(settings.database))
         clock = SteppedClock(lambda: discord.utils.utcnow().timestamp())
         bot = PstroBot(settings, database, clock=clock, rng=rng, shard_count=1)

@@ -1,12 +1,15 @@
 """Looks up the bot's account without logging in to the gateway, so it is safe beside a running bot."""
 
 import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 import discord
 from discord.ext import commands
 
 from bot.delivery import raw
+from bot.delivery.wire import watch_the_wire
 from bot.host.network import client_options
 from bot.host.portal import PortalFault, find_portal_faults
 from bot.host.probe import TIMEOUT_SECONDS, Probe
@@ -24,25 +27,29 @@ class Account:
     portal_faults: list[PortalFault]
 
 
-async def look_up_account(settings: Settings) -> Account:
-    """Ask Discord about the token's bot, its commands and its portal settings, or raise `Problem`."""
+@asynccontextmanager
+async def logged_in(settings: Settings) -> AsyncIterator[tuple[commands.Bot, Probe]]:
+    """Lend a client that can make requests, and a probe of its connection. Failures become a `Problem`."""
     assert settings.token
     raw.use_api_at(settings.api_base)
-    options = client_options(settings)
+    options, intents = client_options(settings), discord.Intents(guilds=True)
     probe = Probe(settings, options)
+    client = commands.Bot(commands.when_mentioned, intents=intents, http_trace=watch_the_wire(), **options)
     with explain_failures(settings):
-        async with (
-            options["connector"],
-            commands.Bot(commands.when_mentioned, intents=discord.Intents(guilds=True), **options) as client,
-            asyncio.timeout(TIMEOUT_SECONDS),
-        ):
-            await probe.try_api()
-            await client.login(settings.token)
-            await probe.try_gateway()
-            assert client.application_id
-            for extension in EXTENSIONS:
-                await client.load_extension(extension)
-            current = await commands_are_current(client, await define_commands(client.tree))
-            assert client.application
-            faults = list(find_portal_faults(client.application))
-            return Account(str(client.user), invite_link(client.application_id), current, faults)
+        async with options["connector"], client:
+            async with asyncio.timeout(TIMEOUT_SECONDS):
+                await probe.try_api()
+                await client.login(settings.token)
+            yield client, probe
+
+
+async def look_up_account(settings: Settings) -> Account:
+    """Ask Discord about the token's bot, its commands and its portal settings, or raise `Problem`."""
+    async with logged_in(settings) as (client, probe), asyncio.timeout(TIMEOUT_SECONDS):
+        await probe.try_gateway()
+        assert client.application_id and client.application
+        for extension in EXTENSIONS:
+            await client.load_extension(extension)
+        current = await commands_are_current(client, await define_commands(client.tree))
+        faults = list(find_portal_faults(client.application))
+        return Account(str(client.user), invite_link(client.application_id), current, faults)

@@ -6,7 +6,7 @@ from datetime import datetime
 from pathlib import Path
 
 from bot.host.problems import Problem
-from bot.storage.copies import KEEP_DAYS, delete_old_partials
+from bot.storage.copies import KEEP_DAYS, delete_old_partials, own_copies
 from bot.storage.files import UnusableDatabase, back_up, check_wal, is_backup, read_version
 from bot.storage.permissions import LOCK, beside, files_of
 from bot.storage.restoring import Restored, restore
@@ -71,11 +71,11 @@ def restore_backup(database: Path, backup: Path) -> int:
         print(
             f"Restored {database} from {backup}, dated {written:%Y-%m-%d %H:%M}, format {restored.version}."
         )
-    _print_outcome(restored)
+    _print_outcome(restored, cleaned=backup.resolve() in own_copies(database))
     return 0
 
 
-def _print_outcome(restored: Restored) -> None:
+def _print_outcome(restored: Restored, *, cleaned: bool) -> None:
     held = restored.contents
     print(
         f"Games: {held.open_games} in progress, {held.finished_games} finished, {held.closed_games} closed."
@@ -85,7 +85,9 @@ def _print_outcome(restored: Restored) -> None:
         print("The closed ones cannot go on. The next start tells their players, and removes their cards.")
     if restored.set_aside:
         print(f"The old database is kept as {restored.set_aside.name}, for {KEEP_DAYS} days at most.")
-    print("Results since the backup are lost, and whoever used /pstro forget since then is stored again.")
+    print("Results since the backup are lost.")
+    if not cleaned:
+        print("Whoever used /pstro forget since then is stored again.")
     if not (restored.all_known or restored.repeated):
         print(
             "If games were played since then, no database here has a full record of them: their cards and "

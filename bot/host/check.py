@@ -1,12 +1,16 @@
-"""`pstro check`: test each thing that the bot needs, and print a line with the fix. It changes nothing."""
+"""`pstro check`: test each thing that the bot needs, and print a line with the fix. It writes no file."""
 
 import asyncio
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from bot.host.account import look_up_account
 from bot.host.portal import Severity
 from bot.host.problems import Problem, TokenRejected, file_trouble
+from bot.host.rehearsing import read_channel_id, rehearse
+from bot.rehearsal.steps import OutOfReach
+from bot.rehearsal.verdicts import Outcome, Verdict
 from bot.settings import BadSettings, Settings, load_settings
 from bot.storage.backups import BACK_UP_EVERY_SECONDS, LOOK_EVERY_SECONDS
 from bot.storage.daily_copies import explain_damage, in_utc, newest_first, why_no_copy
@@ -18,11 +22,14 @@ OK, NOTE, FAIL, SKIP = "ok", "note", "FAIL", "skip"
 _TOPICS = ("settings", "token", "Discord", "commands", "database", "bot", "backup", "invite link")
 _GET_A_TOKEN = "Copy one from the Bot page at https://discord.com/developers/applications into .env."
 _REACHED = (OK, "reached")
+_VERDICTS = {Verdict.PASSED: OK, Verdict.REFUSED: FAIL, Verdict.SKIPPED: SKIP}
 
 Finding = tuple[str, str]  # the verdict and its detail
 
 
-def check() -> int:
+def check(channel: str | None = None) -> int:
+    """Print the findings, and then those of a rehearsal in the channel, if one is given."""
+    channel_id = None if channel is None else read_channel_id(channel)
     portal: list[Finding] = []
     try:
         settings = load_settings()
@@ -35,9 +42,29 @@ def check() -> int:
     skipped = (SKIP, "cannot be checked until the failure is fixed")
     lines = [(topic, findings.get(topic, skipped)) for topic in _TOPICS]
     lines += [("portal", finding) for finding in portal]
-    for topic, (verdict, detail) in lines:
-        print(f"{verdict:<4}  {topic}: {detail}")
-    return int(any(verdict == FAIL for _, (verdict, _) in lines))
+    verdicts = []
+
+    def report(topic: str, finding: Finding) -> None:
+        verdicts.append(finding[0])
+        print(f"{finding[0]:<4}  {topic}: {finding[1]}", flush=True)
+
+    for line in lines:
+        report(*line)
+    if channel_id and findings.get("token", skipped)[0] == OK:
+        _rehearse(settings, channel_id, report)
+    elif channel_id:
+        report("channel", skipped)
+    return int(FAIL in verdicts)
+
+
+def _rehearse(settings: Settings, channel_id: int, report: Callable[[str, Finding], None]) -> None:
+    def report_step(outcome: Outcome) -> None:
+        report(outcome.step, (_VERDICTS[outcome.verdict], outcome.detail))
+
+    try:
+        asyncio.run(rehearse(settings, channel_id, report_step))
+    except (OutOfReach, Problem) as why:
+        report("channel", (FAIL, str(why)))
 
 
 def _ask_discord(settings: Settings) -> tuple[dict[str, Finding], list[Finding]]:

@@ -35,9 +35,9 @@ _OBSTACLES = {
 
 
 def thread_name(state: NightState, table: int) -> str:
-    """Name a table's thread. No other thread has this name, so it can be found again."""
-    t = voice(state.options.language)
-    return t("Table {table} · round {round} · night {night}", table=table, round=state.round, night=state.id)
+    """Name a table's thread. No other open thread has this name, so it can be found again."""
+    t, night = voice(state.options.language), state.id % 10_000  # after a restore, the id is very long
+    return t("Table {table} · round {round} · night {night}", table=table, round=state.round, night=night)
 
 
 def night_layout(state: NightState, clock_skew: float) -> Layout:

@@ -31,7 +31,7 @@ class Backups:
     def __init__(
         self, database: Database, path: Path, keep: int, clock: Clock, tasks: Tasks, copies_lock: asyncio.Lock
     ) -> None:
-        self._guard, self._path, self._keep = database._guard, path.resolve(), keep
+        self._guard, self._path, self._keep = database.guard, path.resolve(), keep
         self._clock, self._tasks, self._copies_lock = clock, tasks, copies_lock
         self._alarm = Alarm(clock, self.look)
         self._due = inf  # by `Clock.now`, so that setting the time of day back does not put it off

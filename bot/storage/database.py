@@ -5,14 +5,13 @@ import logging
 import sqlite3
 import time
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 import aiosqlite
 
 from bot.engine.store import StoreFailed
-from bot.storage.catching_up import catch_up
 from bot.storage.copies import expire_copies
 from bot.storage.files import (
     Damaged,
@@ -24,6 +23,7 @@ from bot.storage.files import (
     migrate,
 )
 from bot.storage.guard import Guard, check_header
+from bot.storage.numbering import skip_used_numbers
 from bot.storage.permissions import beside
 
 log = logging.getLogger(__name__)
@@ -40,7 +40,7 @@ class Database:
     """Runs queries off the event loop. Any failure of SQLite is raised as `StoreFailed`."""
 
     def __init__(self, writer: aiosqlite.Connection, reader: aiosqlite.Connection, guard: Guard) -> None:
-        self._writer, self._reader, self._guard = writer, reader, guard
+        self._writer, self._reader, self.guard = writer, reader, guard
         self._lock = asyncio.Lock()  # tasks that share a connection share its transaction
         self._waiting: list[_Job] = []
         self._committer: asyncio.Task[None] | None = None
@@ -67,7 +67,7 @@ class Database:
         """Lend the writing connection for one transaction, for writes that depend on what they read."""
         async with self._lock:
             try:
-                self._guard.require_sound()
+                self.guard.require_sound()
                 await self._writer.execute("BEGIN IMMEDIATE")
                 yield self._writer
                 await self._writer.commit()
@@ -82,7 +82,7 @@ class Database:
         """Call `work(connection, *arguments)` in the writing connection's thread. It commits for itself."""
         async with self._lock:
             try:
-                self._guard.require_sound()
+                self.guard.require_sound()
                 # Private to aiosqlite, but one trip to its thread instead of one for each statement.
                 result: _Result = await self._writer._execute(work, self._writer._conn, *arguments)  # type: ignore[no-untyped-call]
             except (sqlite3.Error, Damaged) as error:
@@ -98,7 +98,7 @@ class Database:
 
     def _failed(self, error: Exception) -> StoreFailed:
         if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
-            self._guard.check_now()
+            self.guard.check_now()
         return StoreFailed(error)
 
     async def _commit_waiting(self) -> None:
@@ -161,8 +161,11 @@ async def open_database(
             beside(path, ".checked").unlink(missing_ok=True)  # older releases kept this file
             expire_copies(path, time.time())
             if version and is_backup(path):  # put here by hand. Migrating would hide that.
-                catch_up(path, None, age=time.time() - path.stat().st_mtime)
-                log.warning("database: it is a backup, so its nights and its stale games are closed")
+                with closing(sqlite3.connect(path)) as connection, connection:
+                    skip_used_numbers(connection, None)
+                log.warning(
+                    "database: it is a backup, so all in it goes on. `pstro restore` closes what is stale."
+                )
             migrate(path)
             guard = stack.enter_context(Guard(path, on_damage).checking_daily())
             writer = await stack.enter_async_context(aiosqlite.connect(path, timeout=BUSY_SECONDS))

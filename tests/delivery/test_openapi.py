@@ -118,6 +118,7 @@ async def test_the_daily_deal_and_its_sharing(ala, scene):
     await ala.slash("daily", scene.room)
 
     checked = Checked(scene)
+    assert checked.routes_with("Your daily deal is ready", ":daily") == {"send"}
     assert checked.routes_with("Daily deal", "card.png")
     assert checked.routes_with("Daily deal", ":flip:")
     assert checked.routes_with("Daily deal", "result.png", ":share") == {"send"}
@@ -135,6 +136,11 @@ async def test_the_lesson(ala, scene):
     assert checked.routes_with("card.png")
     assert checked.routes_with("This is the pool of hidden tokens", ":flip:")
     assert checked.routes_with("now you can play!", "result.png") == {"send"}
+
+
+async def test_the_rehearsal(scene):
+    await scene.slash(scene.world.new_person("Owner", permissions=1 << 5), "check")
+    assert Checked(scene).routes == {"put_commands", "send", "edit", "start_thread", "archive", "callback"}
 
 
 async def test_replay(scene):

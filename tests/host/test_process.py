@@ -130,12 +130,18 @@ async def test_a_backup_taken_while_it_runs_resumes_its_games(host):
 
 @pytest.mark.parametrize(
     ("target", "words"),
-    [("pstro.db", "the database itself"), ("pstro.log", "left alone"), ("no/such/folder.db", "Cannot write")],
+    [("pstro.db", "the database itself"), ("pstro.log", "left alone"), ("pstro.log/", "not a folder")],
 )
 async def test_a_backup_overwrites_nothing_else(host, target, words):
     await host.start()
     status, output = await host.run("backup", target)
     assert (status, words in output) == (78, True), output
+
+
+async def test_a_backup_makes_the_folder_that_a_slash_asks_for(host):
+    await host.start()
+    assert (await host.run("backup", "saved/"))[0] == 0
+    assert len(list((host.folder / "saved").glob("pstro-*.db"))) == 1
 
 
 async def test_check_gives_a_line_each_with_the_fix(host):
@@ -144,11 +150,11 @@ async def test_check_gives_a_line_each_with_the_fix(host):
         assert TOKEN not in output
         return status, " ".join(line.split()[0] for line in output.splitlines()), output
 
-    assert (await verdicts())[:2] == (0, "ok ok ok note ok ok")
+    assert (await verdicts())[:2] == (0, "ok ok ok note ok note note ok")
     assert not host.database.exists()
     await host.start()
     status, found, output = await verdicts(PSTRO_LOGLEVEL="debug")
-    assert (status, found) == (0, "note ok ok ok ok ok")
+    assert (status, found) == (0, "note ok ok ok ok ok note ok")
     assert "Did you mean PSTRO_LOG_LEVEL?" in output
     assert "intact, format" in output
     await host.stop()
@@ -156,7 +162,7 @@ async def test_check_gives_a_line_each_with_the_fix(host):
         file.seek(4096 * 2)
         file.write(b"\xff" * 4096)
     status, found, output = await verdicts(DISCORD_TOKEN="wrong")
-    assert (status, found) == (1, "ok FAIL ok skip FAIL skip")
+    assert (status, found) == (1, "ok FAIL ok skip FAIL note note skip")
     assert "restore a backup" in output
 
 

@@ -9,7 +9,7 @@ from bot.storage.permissions import beside, files_of
 from bot.storage.restoring import restore
 
 # The ways in which the old database cannot tell what has happened since the backup.
-BLIND = ["lost", "damaged", "by hand", "started afresh"]
+BLIND = ["lost", "damaged", "started afresh"]
 
 
 def execute(path, sql, *values):

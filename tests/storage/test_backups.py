@@ -422,5 +422,5 @@ async def test_damage_that_a_backup_meets_stops_the_writes_and_replaces_no_copy(
     spoil(scene.settings.database, "ratings_by_user")
     scene.bot.app._tidy_alarm.set(scene.time + 2 * DAY)  # so that nothing else meets it first
     await scene.wait(DAY)
-    await until(lambda: scene.database._guard._damage)
+    await until(lambda: scene.database.guard._damage)
     assert (own_copies(scene.settings.database), "damaged" in warnings(caplog)[0]) == (good, True)

@@ -225,7 +225,7 @@ async def test_a_database_that_has_gone_is_not_written_to(tmp_path, how, found_b
             with pytest.raises(StoreFailed, match="moved, replaced or deleted"):
                 await database.write((ADD_GAME, (1, "")))
         else:
-            database._guard.check_now()
+            database.guard.check_now()
         await assert_it_stops_writing(database, found)
 
 

@@ -54,7 +54,7 @@ async def test_a_night_that_has_ended_gets_no_second_thread_or_trophy(scene, old
     await put_back(scene, backup, old, times)
     await scene.wait(2 * HOUR)
     assert (len(night.threads()), len(night.trophies)) == (2, 1)
-    assert everything_shown(scene) == before if old == "readable" else CLOSED in night.standings.text
+    assert everything_shown(scene) == before
     await assert_nothing_is_left(scene)
 
 
@@ -180,6 +180,30 @@ async def test_a_game_survives_a_move_to_a_new_host_and_is_marked(scene, old, ti
     assert [ledger["restored"] for ledger in ledgers] == [True]
     await scene.play()
     assert_tidy_result(scene)
+
+
+@pytest.mark.parametrize("since", ["finished", "stopped"])
+@pytest.mark.parametrize("taken_in", ["the lobby", "the hourglass", "play"])
+async def test_with_no_old_database_a_game_is_closed_if_discord_shows_that_it_went_on(scene, taken_in, since):
+    await scene.lobby(variant="easy")
+    backups = {"the lobby": take_backup(scene, "0.db")}
+    await scene.press(scene.members[0], "begin")
+    backups["the hourglass"] = take_backup(scene, "1.db")
+    await scene.get_ready(2)
+    backups["play"] = take_backup(scene, "2.db")
+    await (scene.play() if since == "finished" else scene.leave(scene.members[0]))
+    newest = scene.table.messages[-1]
+    await put_back(scene, backups[taken_in], "lost")
+    await scene.wait(200)
+    assert scene.table.messages[-1] is newest and not scene.table.offering("flip")
+    await assert_nothing_is_left(scene)
+
+
+async def test_a_backup_that_is_copied_in_by_hand_opens_whole(scene, caplog):
+    await (night := SceneNight(scene, 2)).begin(rounds=1)
+    await put_back(scene, take_backup(scene), "by hand")
+    await night.cut_round()
+    assert len(night.trophies) == 1 and "`pstro restore` closes what is stale" in caplog.text
 
 
 @pytest.mark.parametrize("old", BLIND)

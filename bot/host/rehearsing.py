@@ -1,0 +1,40 @@
+"""`pstro check --channel`: the rehearsal, from the command line."""
+
+import re
+import time
+from collections.abc import Callable
+
+from bot.clock import Clock
+from bot.delivery.api import Api
+from bot.delivery.pacer import Pacer
+from bot.host.account import logged_in
+from bot.host.problems import Problem
+from bot.rehearsal.steps import Rehearsal
+from bot.rehearsal.verdicts import Outcome
+from bot.settings import Settings
+from bot.table.options import Language
+
+# An id, a mention, or the link to a channel or to a message in it, as people copy them.
+_CHANNEL = re.compile(
+    r"\#?([0-9]{1,19})"
+    r"|(?:https?://)?(?:\w+\.)?discord(?:app)?\.com/channels/(?:[0-9]+|@me)/([0-9]{1,19})(?:[/?].*)?"
+)
+_WRAPPING = "<>\"'` \t\r\n\u00a0\u200b\u2060"
+
+
+def read_channel_id(typed: str) -> int:
+    found = _CHANNEL.fullmatch(typed.strip(_WRAPPING))
+    channel_id = int(found[1] or found[2]) if found else 0
+    if not 0 < channel_id < 2**63:
+        advice = "in Discord, right-click or hold the channel and choose Copy Link"
+        raise Problem(f"--channel must be a channel's id, which is a number, or its link: {advice}.", 1)
+    return channel_id
+
+
+async def rehearse(settings: Settings, channel_id: int, on_outcome: Callable[[Outcome], None]) -> None:
+    """Rehearse with a client of its own, so that it is safe beside a running bot. Raises `OutOfReach`."""
+    clock = Clock.steady(time.time)
+    async with logged_in(settings) as (client, _):
+        rehearsal = Rehearsal(Api(client, clock, lambda _: None), Pacer(clock), channel_id, Language.EN)
+        async for outcome in rehearsal.run(clock.time_of_day()):
+            on_outcome(outcome)

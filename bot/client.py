@@ -16,11 +16,13 @@ from bot.delivery import raw
 from bot.delivery.wire import watch_the_wire
 from bot.engine.store import StoreFailed
 from bot.registration import (
+    Definitions,
     commands_are_current,
     define_commands,
     has_command,
     invite_link,
     register_commands,
+    registered_commands,
 )
 from bot.screens.answers import RequestRefusal
 from bot.settings import Settings
@@ -82,8 +84,12 @@ class PstroBot(raw.ShardedBot):
         await self.app.resume()  # first, because cards may be overdue for removal
         for extension in EXTENSIONS:
             await self.load_extension(extension)
-        await self._start_numbers()  # before registering, which makes the application look used
-        await self._register_commands()
+        registered = None
+        with suppress(discord.HTTPException):
+            registered = await registered_commands(self)
+        # Before registering, which makes the application look used. That is also the safe guess.
+        await self._start_numbers(used_before=registered is None or has_command(registered, GROUP))
+        await self._register_commands(registered or [])
         log.info("invite the bot to a server: %s", invite_link(self.application_id))
 
     async def close(self) -> None:
@@ -107,28 +113,20 @@ class PstroBot(raw.ShardedBot):
         self.app.presence.shard_count = self.shard_count or 1
         self.app.presence.set_shard(shard_id, up=up)
 
-    async def _start_numbers(self) -> None:
+    async def _start_numbers(self, *, used_before: bool) -> None:
         """Keep a new database from using the numbers on the buttons that an earlier one left in Discord."""
         try:
-            if await self._database.run(last_numbers):
-                return
-            used_before = True  # the safe guess, if Discord does not say
-            with suppress(discord.HTTPException):
-                used_before = await has_command(self, GROUP)
-            await self._database.run(start_numbers, used_before)
+            if not await self._database.run(last_numbers):
+                await self._database.run(start_numbers, used_before)
         except StoreFailed as failure:
             raise UnusableDatabase(
                 f"Cannot write the database {self._settings.database}: {failure}. "
                 "Free some disk space, or close whatever has it open."
             ) from failure
 
-    async def _register_commands(self) -> None:
+    async def _register_commands(self, registered: Definitions) -> None:
         definitions = await define_commands(self.tree)
-        try:
-            current = await commands_are_current(self, definitions)
-        except discord.HTTPException:
-            current = False
-        if not current:
+        if not commands_are_current(definitions, registered):
             try:
                 await register_commands(self, definitions)
                 log.info("commands registered")

@@ -75,13 +75,13 @@ async def define_commands(tree: app_commands.CommandTree[Any]) -> Definitions:
     return [await command.get_translated_payload(tree, Translator()) for command in tree.get_commands()]
 
 
-async def commands_are_current(client: discord.Client, definitions: Definitions) -> bool:
-    registered = {_key(command): command for command in await _registered(client)}
-    return all(_agrees(command, registered.get(_key(command))) for command in definitions)
+def commands_are_current(definitions: Definitions, registered: Definitions) -> bool:
+    theirs = {_key(command): command for command in registered}
+    return all(_agrees(command, theirs.get(_key(command))) for command in definitions)
 
 
-async def has_command(client: discord.Client, name: str) -> bool:
-    return (_CHAT_COMMAND, name) in map(_key, await _registered(client))
+def has_command(registered: Definitions, name: str) -> bool:
+    return (_CHAT_COMMAND, name) in map(_key, registered)
 
 
 async def register_commands(client: discord.Client, definitions: Definitions) -> None:
@@ -89,13 +89,13 @@ async def register_commands(client: discord.Client, definitions: Definitions) ->
     ours = set(map(_key, definitions))
     others = [
         {name: value for name, value in command.items() if name not in _SET_BY_DISCORD}
-        for command in await _registered(client)
+        for command in await registered_commands(client)
         if _key(command) not in ours
     ]
     await _request(client, "PUT", body=definitions + others)
 
 
-async def _registered(client: discord.Client) -> Definitions:
+async def registered_commands(client: discord.Client) -> Definitions:
     return await _request(client, "GET", params={"with_localizations": "true"})
 
 

@@ -11,7 +11,7 @@ from harness.reading import EMPTY
 # The request at which the process dies: its routes, something in its body, and how many may pass first.
 MOMENTS = {
     "lobby": ("callback", ":join", 1),
-    "envelope": ("send", "card is here", 1),
+    "envelope": ("send", "Here comes your", 1),
     "card": ("edit", "card.png", 1),
     "private card": ("callback", "card.png", 0),
     "card removal": ("edit", ":field:", 1),

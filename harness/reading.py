@@ -42,6 +42,10 @@ class Seen:
     def alt(self):
         return " ".join(i["description"] for part in walk(self.components) for i in part.get("items", ()))
 
+    @property
+    def links(self):
+        return [part["url"] for part in walk(self.components) if "url" in part]
+
     def buttons(self, verb=None, enabled=False):
         """Its buttons in order: all of them, or those with this verb, or only the live ones."""
         if self._indexed is not self.components:  # a write replaces the list

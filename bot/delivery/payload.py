@@ -21,17 +21,12 @@ class Payload:
     upload: tuple[str, bytes] | None = None
 
 
-async def prepare(
-    screen: Screen, *, new: bool = False, private: bool = False, invites: bool = False, **extra: Any
-) -> Payload:
-    """Build the request for a screen, and draw its picture. `extra` is added to the body.
-
-    A new message is silent unless its screen notifies, or it `invites`: then it rings, and pings nobody.
-    """
-    # Some clients show a name only if it is allowed here.
+async def prepare(screen: Screen, *, new: bool = False, private: bool = False, **extra: Any) -> Payload:
+    """Build the request for a screen, and draw its picture. `extra` is added to the body."""
+    # Some clients show a name only if it is allowed here. In a silent message, it notifies nobody.
     words = screen.plain or " ".join([part["content"] for part in screen.parts if part["type"] == 10])
-    mentions = {"parse": [], "users": [] if invites else list(dict.fromkeys(_MENTION.findall(words)))}
-    flags = EPHEMERAL * private | SILENT * (new and not (screen.notifies or invites))
+    mentions = {"parse": [], "users": list(dict.fromkeys(_MENTION.findall(words)))}
+    flags = EPHEMERAL * private | SILENT * (new and not screen.notifies)
     if screen.plain is not None:
         extra |= {"components": screen.parts} if screen.parts else {}
         return Payload(extra | {"content": screen.plain, "flags": flags, "allowed_mentions": mentions})

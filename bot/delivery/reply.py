@@ -40,11 +40,11 @@ class Reply:
         self._makes_message |= not self.answered
         return self._makes_message
 
-    async def post(self, screen: Screen, *, private: bool, invites: bool = False) -> int | None:
+    async def post(self, screen: Screen, *, private: bool) -> int | None:
         """Post a new message, and return its id if that is known. After a deferral it can only be private."""
 
         async def send(screen: Screen) -> int | None:
-            payload = await prepare(screen, new=True, private=private, invites=invites)
+            payload = await prepare(screen, new=True, private=private)
             if not self.answered:
                 return await self._respond(_MESSAGE, payload)
             if not await self._token_works():

@@ -19,7 +19,7 @@ from bot.delivery.reply import Reply
 from bot.delivery.tracker import Tracker
 from bot.engine.store import StoreFailed
 from bot.locales import voice
-from bot.screens.messages import LOBBY, MAIN_KINDS, MessageKey, MessageKind
+from bot.screens.messages import MAIN_KINDS, MessageKey, MessageKind
 from bot.screens.parts import Screen, notice, without_picture
 from bot.screens.private import envelope
 
@@ -68,8 +68,7 @@ class MessageWriter:
             if too_late_for_public or not plan.wants(self.key):
                 return False
             screen, digest = self._draw(plan)
-            private = message.channel_id is None
-            message.message_id = await reply.post(screen, private=private, invites=self.key == LOBBY)
+            message.message_id = await reply.post(screen, private=message.channel_id is None)
             if message.message_id:
                 self._shown(plan, digest)
             if reply.lost:

@@ -14,7 +14,7 @@ from bot.host.network import client_options
 from bot.host.portal import PortalFault, find_portal_faults
 from bot.host.probe import TIMEOUT_SECONDS, Probe
 from bot.host.problems import explain_failures
-from bot.registration import commands_are_current, define_commands, invite_link
+from bot.registration import commands_are_current, define_commands, invite_link, registered_commands
 from bot.settings import Settings
 from cogs import EXTENSIONS
 
@@ -50,6 +50,6 @@ async def look_up_account(settings: Settings) -> Account:
         assert client.application_id and client.application
         for extension in EXTENSIONS:
             await client.load_extension(extension)
-        current = await commands_are_current(client, await define_commands(client.tree))
+        current = commands_are_current(await define_commands(client.tree), await registered_commands(client))
         faults = list(find_portal_faults(client.application))
         return Account(str(client.user), invite_link(client.application_id), current, faults)

@@ -48,7 +48,10 @@ def set_up(settings: Settings) -> Settings:
     for fault in account.portal_faults:
         print(fault.advice)
     print(f"Open this link to invite the bot to your server:\n\n  {account.invite_link}\n")
-    print("Then type /pstro start there. Keep this window open; Ctrl+C stops the bot.\n", flush=True)
+    print(
+        "Then type /pstro check there, and /pstro start. Keep this window open; Ctrl+C stops the bot.\n",
+        flush=True,
+    )
     return settings
 
 

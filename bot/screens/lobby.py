@@ -60,6 +60,7 @@ def lobby(view: TableView, t: Voice) -> Screen:
             button(buttons.REMOVE_COMPUTER(view.id), t("Remove 🤖"), disabled=not computers),
             button(buttons.ASK_WHOM_TO_REMOVE(view.id), t("Remove a person"), disabled=alone),
         ),
+        notifies=alone,  # once others have joined, posting it again would ping them
     )
 
 

@@ -82,6 +82,7 @@ def _lobby(state: NightState, t: Voice) -> Screen:
         text(count, " ".join(_marked(state, member, t) for member in state.members)),
         lobby.how_to_begin(t),
         _buttons(state, t),
+        notifies=len(state.members) == 1,
     )
 
 

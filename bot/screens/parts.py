@@ -27,7 +27,7 @@ class Screen:
     parts: Sequence[Part] = ()
     picture: Picture | None = None
     plain: str | None = None  # only a plain message has a push preview. Its parts are rows of buttons.
-    notifies: bool = False  # it rings, and so do its mentions
+    notifies: bool = False  # it rings when it is posted, and pings those whom it names
 
 
 class Style(IntEnum):
@@ -66,10 +66,11 @@ def in_rows(items: Sequence[T], width: int) -> list[list[T]]:
     return [list(items[start : start + width]) for start in range(0, len(items), width)]
 
 
-def stacked(*parts: Part | Picture) -> Screen:
+def stacked(*parts: Part | Picture, notifies: bool = False) -> Screen:
     """Make a screen of these parts, from top to bottom. One of them may be a picture."""
     picture = next((part for part in parts if isinstance(part, Picture)), None)
-    return Screen([_gallery(part) if isinstance(part, Picture) else part for part in parts], picture)
+    drawn = [_gallery(part) if isinstance(part, Picture) else part for part in parts]
+    return Screen(drawn, picture, notifies=notifies)
 
 
 def _gallery(picture: Picture) -> Part:

@@ -164,7 +164,7 @@ async def test_a_nickname_never_reaches_a_message(scene, name):
     assert not any(
         name in str(call.body) or ascii(name)[1:-1] in ascii(call.body) for call in scene.discord.calls
     )
-    assert not any(message.pings for message in written)
+    assert [message.pings for message in dict.fromkeys(written) if message.pings] == [[scene.members[0].id]]
 
 
 async def test_the_loopback_enforces_what_it_claims():

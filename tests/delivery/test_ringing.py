@@ -35,11 +35,11 @@ async def test_a_whole_game_rings_for_its_lobby_and_its_cards_and_the_table_is_o
     await scene.play()
     assert scene.world.blocks(scene.room) == [scene.table.messages]
     ((lobby, pings),) = in_channels(rung)
-    assert "Memorise your secret card" in lobby and not pings
+    assert "Memorise your secret card" in lobby and pings == [scene.members[0].id]
     assert [text for room, text, _ in rung if room.type == 1] == ["🌈 Here comes your Pstro! card."] * players
 
 
-async def test_a_lobby_rings_once_however_often_it_is_posted(scene, rung):
+async def test_a_lobby_that_others_have_joined_is_posted_again_in_silence(scene, rung):
     await scene.lobby()
     await scene.slash(scene.members[0], "table")
     await scene.restart(crash=True)
@@ -51,7 +51,7 @@ async def test_a_reminder_in_the_channel_rings_and_does_not_split_the_table(scen
         scene.world.dm(member.id).closed = True
     await scene.begin()
     await scene.wait(31)
-    assert [pings for _, pings in in_channels(rung)] == [[], [scene.mover.id]]
+    assert [pings for _, pings in in_channels(rung)] == [[scene.members[0].id], [scene.mover.id]]
     assert list(map(len, scene.world.blocks(scene.room))) == [2, 1]
 
 
@@ -62,7 +62,7 @@ async def test_a_whole_night_rings_in_its_channels_only_for_its_lobby(scene, run
     await night.press(night.host, "next")
     await night.cut_round()
     ((lobby, pings),) = in_channels(rung)
-    assert night.trophies and "Pstro! night" in lobby and not pings
+    assert night.trophies and "Pstro! night" in lobby and pings == [night.host.id]
 
 
 async def test_games_in_a_dm_ring_only_for_what_a_person_must_come_for(ala, scene, rung):

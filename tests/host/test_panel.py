@@ -46,8 +46,8 @@ async def test_it_plays_backs_up_and_restores_in_its_own_folder(host, upload):
     assert await host.stop() == 0
     assert host.read("SELECT status FROM games") == [("finished",)]
     status, output = await host.run("restore", "backups/copy.db")
-    assert (status, "1 in progress, 0 finished" in output) == (0, True), output
-    assert host.read("SELECT status FROM games") != [("finished",)]
+    assert (status, "Games: 0 in progress, 0 finished" in output) == (0, True), output
+    assert host.read("SELECT status FROM games") == []
     assert {path.name for path in host.folder.iterdir()} == {".env", "pstro.log", "upload"}
 
 

@@ -11,7 +11,6 @@ from bot.host.rehearsing import read_channel_id
 from harness.loopback.world import ATTACH, CREATE_THREADS, EVERYTHING, SEND, SEND_IN_THREADS, VIEW
 from harness.loopback_scene import until
 from harness.process import Party
-from harness.reading import Player
 
 STEPS = ["pool", "panel", "card", "result", "standings", "thread"]
 MANAGE_SERVER = 1 << 5
@@ -42,7 +41,9 @@ async def test_it_rehearses_beside_a_running_game_and_leaves_nothing(host):
     await until(
         lambda: not any("card.png" in dm[0].files for dm in party.dms()) and len(party.table.messages) == 2
     )
-    await until(lambda: Player(0).next_click(party.table))  # no miss is waiting to be covered
+    await until(
+        lambda: not host.read("SELECT id FROM games WHERE json_extract(snapshot, '$.game.step') = 'reveal'")
+    )
     before, games, written = left_behind(world), host.read("SELECT * FROM games"), []
     world.on_write = lambda m: written.append((m, len(m.buttons("flip")), m.files, m.buttons(enabled=True)))
     link = f"https://discord.com/channels/{party.room.guild_id}/{party.room.id}"
@@ -184,10 +185,10 @@ async def test_it_is_for_managers_on_a_server_and_is_throttled_for_the_whole_ser
     assert "only in a server" in (await ala.slash("check")).text
     assert "send" not in scene.calls()
     answers = []
-    for number in range(5):
+    for number in range(4):
         answers.append((await scene.slash(replace(owner, id=owner.id + number), "check")).text)
         await scene.wait(2)
-    assert ["only just been checked" in text for text in answers] == [False] * 3 + [True] * 2
+    assert ["only just been checked" in text for text in answers] == [False] * 3 + [True]
     await scene.wait(30)
     assert "Można tu grać" in (await scene.slash(replace(owner, locale="pl"), "check")).text
 

@@ -5,13 +5,8 @@ import pytest
 from harness.loopback.world import CREATE_THREADS, NEEDED
 from harness.loopback_scene import public
 from harness.night import SceneNight
-from harness.reading import walk
 
 MANAGE_MESSAGES = 1 << 13
-
-
-def links(message):
-    return [part["url"] for part in walk(message.components) if "url" in part]
 
 
 async def test_five_friends_play_two_rounds_to_a_trophy(scene):
@@ -23,12 +18,12 @@ async def test_five_friends_play_two_rounds_to_a_trophy(scene):
         assert f"<#{thread.id}>" in standings.text
         assert public(thread).having("ready") and not public(thread).having("join")
         for person in night.seated(thread):
-            assert links(scene.dms(person)[0])[0].endswith(f"/{thread.id}")
+            assert scene.dms(person)[0].links[0].endswith(f"/{thread.id}")
     for thread in first:
         await night.play(thread)
         result = public(thread).the("review")
         assert not result.buttons("rematch")
-        assert scene.world.follow(links(result)[0]) is night.standings
+        assert scene.world.follow(result.links[0]) is night.standings
     points = night.points()
     assert sum(points.values()) == 3 * 5
 

@@ -8,7 +8,6 @@ from bot.table.phases import Phase
 from harness.loopback.world import EVERYTHING, SEND, THREAD_CREATED
 from harness.loopback_scene import public
 from harness.night import SceneNight
-from harness.reading import walk
 
 
 def bottom(night):
@@ -24,8 +23,9 @@ async def test_whoever_has_closed_dms_is_called_to_each_round_once(scene, langua
     night, pinged = SceneNight(scene, 5), []
     shut_out = night.people[3]
     scene.world.dm(shut_out.id).closed = True
+    await night.lobby(language=language)
     scene.world.on_write = lambda message: pinged.extend(message.pings * (message.writes == 1))
-    await night.begin(language=language)
+    await night.press(night.host, "begin")
     (call,) = calls_in(night)
     hourglass, last = public(scene.world.rooms[call.channel_id]).messages
     assert last is call and f"**{button}**" in call.content and str(shut_out.id) in hourglass.text
@@ -113,9 +113,7 @@ async def test_a_results_link_leads_to_the_standings_however_often_they_move(sce
     await night.begin()
     await night.slash(night.host, "table")
     await night.cut_round()
-    (link,) = [
-        part["url"] for part in walk(public(night.threads()[0]).the("review").components) if "url" in part
-    ]
+    (link,) = public(night.threads()[0]).the("review").links
     for _ in range(2):
         assert scene.world.follow(link) is night.standings
         await scene.wait(16)

@@ -48,7 +48,8 @@ async def test_a_nights_round_is_played_to_its_points(upgraded):
     night = night_in(upgraded, "round")
     for thread in night.threads():
         await night.play(thread)
-        assert str(night.standings.id) in str(public(thread).the("review").components)
+        (link,) = public(thread).the("review").links
+        assert link == f"https://discord.com/channels/{night.room.guild_id}/{night.room.id}"
     assert "After round 1" in night.standings.text and sum(night.points().values()) == 15
 
 

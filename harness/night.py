@@ -39,8 +39,12 @@ class Crowd:
     @property
     def standings(self):
         """The lobby too."""
-        (message,) = [message for message in public(self.room).messages if "🌙" in message.text]
+        (message,) = self._all_standings
         return message
+
+    @property
+    def _all_standings(self):
+        return [message for message in public(self.room).messages if "🌙" in message.text]
 
     @property
     def trophies(self):
@@ -76,7 +80,7 @@ class Crowd:
 
     async def click(self, person, verb, on=None):
         """The interaction, which may have yet to be answered."""
-        message = on or self.standings
+        message = on or self._all_standings[-1]  # for a moment there are two, as they move
         (custom_id,) = [b["custom_id"] for b in message.buttons() if b["custom_id"].split(":")[4] == verb]
         return await self.discord.click(person, message, custom_id)
 

@@ -51,9 +51,11 @@ async def open_game(request: Request, kind: GameKind, rivals: Sequence[Computer]
     A game with one try that is asked for on a server is only an invitation, until they come to the DM.
     """
     app, t, in_dm = request.app, request.t, request.venue.in_dm
-    if other := app.tables.in_channel(kind.venue.channel_id):
+    other = app.tables.in_channel(kind.venue.channel_id)
+    invited = other is not None and other.state.is_invitation
+    if other:
         screens, same_kind = screens_of(other.state.kind), other.state.kind.name == kind.name
-        if not other.state.is_invitation and (same_kind or not other.state.kind.gives_way):
+        if not invited and (same_kind or not other.state.kind.gives_way):
             await bring_back(request, other, screens.asked_again(t) if same_kind else t(screens.busy))
             return
         async with other.change() as draft:
@@ -63,7 +65,9 @@ async def open_game(request: Request, kind: GameKind, rivals: Sequence[Computer]
     inviting, now = kind.one_try and not in_dm, app.clock.now()
     state = lobby.new_lobby(kind, players, now) if inviting else lobby.new_game(kind, players, now, app.rng)
     table, welcome = await app.tables.open(state), t(screens_of(kind).welcome)
-    if in_dm:  # first, so that it stands above the card
+    if in_dm and invited and request.reply.message_id:  # they have had the welcome, and that message is going
+        await request.reply.acknowledge()
+    elif in_dm:  # first, so that it stands above the card
         await request.say(welcome)
     app.display.of(table).refresh()
     sent = await table.until_sent(CARD_PATIENCE_SECONDS)

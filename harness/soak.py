@@ -43,6 +43,7 @@ class Soak:
     async def run(self, troubles):
         """Play while the coroutine `troubles` calls the methods below. Then every game must end."""
         self.discord.undelayed = LOGIN
+        self.host.environment["PSTRO_BACKUPS"] = "7"
         self.discord.delay = lambda: self._delays.uniform(0.04, 0.15)  # each way
         await self.host.start()
         try:

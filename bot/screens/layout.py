@@ -37,7 +37,8 @@ def table_layout(view: TableView, cards: OwnCards, bot_id: int, readers: Private
         layout.screens[PANEL] = partial(panel.panel, view, bot_id, t)
         _add_reminder(layout, view, game, readers)
     elif not view.venue.in_dm:  # in a DM the card has the clock and Ready, and is all that is needed
-        layout.screens[LOBBY] = partial(lobby.hourglass, view, frozenset(readers.closed_dms), t)
+        fetched = any(key.kind is MessageKind.CARD for key in readers.opened)
+        layout.screens[LOBBY] = partial(lobby.hourglass, view, frozenset(readers.closed_dms), fetched, t)
         _add_calls(layout, view, game, readers, t)
     if game:
         _add_private(layout, view, game, cards, readers)

@@ -98,7 +98,8 @@ def clock(view: TableView, t: Voice) -> str:
     return t("⏳ Hourglass: {duration}. Cards vanish {when}.", duration=duration, when=when)
 
 
-def hourglass(view: TableView, closed_dms: frozenset[int], t: Voice) -> Screen:
+def hourglass(view: TableView, closed_dms: frozenset[int], fetched: bool, t: Voice) -> Screen:
+    """Draw the hourglass. If someone has `fetched` their card, it may run though their DM has not come."""
     assert view.game
     staying = {seat: player for seat, player in enumerate(view.players) if not view.game.seats[seat].left}
     seats = [
@@ -106,10 +107,11 @@ def hourglass(view: TableView, closed_dms: frozenset[int], t: Voice) -> Screen:
         + _help_mark(player, t)
         for seat, player in staying.items()
     ]
-    if view.phase is Phase.HOURGLASS:
-        timing, where = clock(view, t), t("Your card is in your DMs.")
-    else:
-        timing, where = t("The cards are on their way."), t("Wait for my DM, or press **Show my card**.")
+    turned = view.phase is Phase.HOURGLASS
+    timing = clock(view, t) if turned else t("The cards are on their way.")
+    where = t("Your card is in your DMs.")
+    if fetched or not turned:
+        where = t("Your card comes by DM, or press **Show my card**.")
     if no_dm := [words.name(view, seat, t) for seat in staying if seat in closed_dms]:
         where = t("I could not DM {players}: press **Show my card**.", players=", ".join(no_dm))
     return stacked(

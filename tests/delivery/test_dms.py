@@ -106,6 +106,15 @@ async def test_the_table_says_that_cards_are_in_dms_only_once_they_are(scene):
     assert_tidy_result(scene)
 
 
+async def test_nor_does_it_say_so_to_those_who_had_to_fetch_them(scene):
+    await scene.lobby()
+    scene.discord.fail("send", 503, times=inf, holding="Here comes")
+    await scene.press(scene.members[0], "begin")
+    for member in scene.members[:2]:
+        await scene.press(member, "card")
+    assert scene.state.phase is Phase.HOURGLASS and "in your DMs" not in scene.table.the("card").text
+
+
 @pytest.mark.parametrize("known", [False, True])
 async def test_a_quarantine_is_an_error_for_the_host_once_and_a_night_goes_on(scene, caplog, known):
     night = SceneNight(scene, 5)

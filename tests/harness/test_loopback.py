@@ -122,3 +122,32 @@ async def test_a_ban_is_a_page_and_not_json(wire):
     async with wire.session.get(f"{wire.discord.api_base}/users/@me") as answer:
         assert (answer.status, answer.content_type) == (429, "text/html")
         assert (answer.headers["Retry-After"], answer.headers.get("Via")) == ("1800", None)
+
+
+async def test_sends_and_edits_share_a_limit(wire):
+    wire.discord.limits.on = True
+    messages = f"/channels/{wire.world.new_room().id}/messages"
+    for _ in range(3):
+        posted = await wire.ask("POST", messages, content="a")
+    edits = [await wire.ask("PATCH", f"{messages}/{posted['id']}", content="b") for _ in range(3)]
+    assert ["retry_after" in answer for answer in edits] == [False, False, True]
+
+
+@pytest.mark.parametrize(("limit", "code"), [("too_fast_after", 40003), ("quarantine_after", 20026)])
+async def test_opening_many_dms_at_once_is_refused(wire, limit, code):
+    setattr(wire.world.dm_limits, limit, 2)
+    answers = [await wire.ask("POST", "/users/@me/channels", recipient_id=str(user)) for user in (1, 2, 3)]
+    assert [answer.get("code") for answer in answers] == [None, None, code]
+    sent = await wire.ask("POST", f"/channels/{answers[0]['id']}/messages", content="a")
+    assert sent.get("code") == (code if limit == "quarantine_after" else None)
+
+
+async def test_loud_and_silent_messages_and_a_threads_line_are_blocks_of_their_own(wire):
+    world, room = wire.world, wire.world.new_room()
+    sent = [world.send(room.id, {"content": "a", "flags": flags}, []) for flags in (0, SILENT, SILENT)]
+    thread = world.start_thread(room.id, {"name": "a", "type": 11})
+    assert world.blocks(room) == [sent[:1], sent[1:], [room.messages[thread.id]]]
+    link = f"https://discord.com/channels/{GUILD_ID}/{room.id}/{sent[0].id}"
+    assert world.follow(link) is sent[0]
+    world.delete(sent[0])
+    assert world.follow(link) is None

@@ -121,8 +121,12 @@ class Rehearsal:
                 await self._close_thread(made[name])
 
     async def _close_thread(self, thread_id: int) -> None:
-        with suppress(_StepFailed):  # Discord's line about a new thread has its id. No game needs it deleted.
-            await self._delete(self.channel_id, thread_id)
+        """Archive the thread, and delete Discord's line about it if that can be done. No game needs to."""
+        line = None
+        with suppress(_StepFailed):
+            line = await self._request([], partial(self.api.thread_line, self.channel_id, thread_id))
+        with suppress(_StepFailed):
+            await self._delete(self.channel_id, line or thread_id)  # it is said to have the thread's id
         await self._request([], partial(self.api.archive, thread_id))
 
     async def _delete(self, channel_id: int, message_id: int) -> None:

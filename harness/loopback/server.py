@@ -28,6 +28,7 @@ ROUTES = {
     "open_dm": ("POST", "/users/@me/channels"),
     "get_channel": ("GET", "/channels/{channel_id}"),
     "archive": ("PATCH", "/channels/{channel_id}"),
+    "history": ("GET", MESSAGES),
     "send": ("POST", MESSAGES),
     "edit": ("PATCH", MESSAGES + "/{message_id}"),
     "delete": ("DELETE", MESSAGES + "/{message_id}"),
@@ -303,6 +304,9 @@ class Loopback:
                 return payloads.channel(world.open_dm(int(body["recipient_id"])))
             case "get_channel":
                 return payloads.channel(world.room(where["channel_id"]))
+            case "history":
+                world.room(where["channel_id"])
+                return []  # as for a bot without Read Message History, which the invite link does not ask for
             case "archive":
                 return payloads.channel(world.archive(where["channel_id"], body))
             case "send":

@@ -207,3 +207,9 @@ async def test_where_the_bot_is_not_it_says_how_to_add_it(scene, owner, why):
     else:
         scene.room = scene.world.new_room(type=12, bot_is_member=False)
     assert ("scope=bot" if why == "no bot" else "mention it") in (await scene.slash(owner, "check")).text
+
+
+async def test_simcord_takes_every_screen_too_and_its_line_about_the_thread_is_deleted(sim):
+    sim.env.backend.get_guild(sim.guild.id).owner_id = sim.members[0].id
+    assert (await sim.slash(sim.members[0], "check")).text.count("✅") == len(STEPS)
+    assert not sim.table.messages

@@ -10,7 +10,6 @@ from bot.delivery.direct import dm_of
 from bot.delivery.failures import Cause, Failure
 from bot.engine.venue import Dm
 from bot.game.moves import Refused
-from bot.locales import N_
 from bot.screens import answers
 from bot.screens.answers import RequestRefusal
 from bot.screens.kinds import screens_of
@@ -23,7 +22,6 @@ from bot.table.table import Table
 
 CARD_PATIENCE_SECONDS = 12  # longer than a DM that is opened too fast is tried
 
-_LATE = N_("Discord is not taking my DM just now. I keep trying, and you lose nothing by the wait.")
 _NOT_THEIR_SETTINGS = {
     Cause.TOO_FAST: RequestRefusal.DMS_TOO_FAST,
     Cause.QUARANTINED: RequestRefusal.QUARANTINED,
@@ -69,22 +67,23 @@ async def open_game(request: Request, kind: GameKind, rivals: Sequence[Computer]
         await request.reply.acknowledge()
     elif in_dm:  # first, so that it stands above the card
         await request.say(welcome)
-    app.display.of(table).refresh()
+    messages = app.display.of(table)
+    messages.refresh()
     sent = await table.until_sent(CARD_PATIENCE_SECONDS)
     if table.state.closing is Closing.DM_CLOSED:
-        raise _why_no_dm(request, Cause.FORBIDDEN)
+        raise _why_no_dm(request, messages.dm_refusal or Cause.FORBIDDEN)
     if not in_dm:
-        where = t("It is waiting in your DMs.") if sent else t(_LATE)
+        where = t("It is waiting in your DMs.") if sent else _late(request, table)
         await request.reply.tell(answers.pointer(f"{welcome}\n{where}", kind.venue, t))
     elif not sent:
-        await request.say(t(_LATE))
+        await request.say(_late(request, table))
 
 
 async def bring_back(request: Request, table: Table, sentence: str) -> None:
     """Answer with this sentence, and post the table again at the bottom of the DM."""
     cause = None
     if not await table.until_sent(CARD_PATIENCE_SECONDS):
-        sentence = request.t(_LATE)
+        sentence = _late(request, table)
     if request.venue.in_dm:
         await request.say(sentence)
     if table.state.phase is Phase.PLAYING:
@@ -96,8 +95,16 @@ async def bring_back(request: Request, table: Table, sentence: str) -> None:
         await request.reply.tell(answers.pointer(sentence, table.state.venue, request.t))
 
 
+def _late(request: Request, table: Table) -> str:
+    late = request.t("Discord is not taking my DM just now. I keep trying.")
+    return (
+        f"{late} {request.t('No try is used until your card is shown.')}"
+        if table.state.kind.one_try
+        else late
+    )
+
+
 def _why_no_dm(request: Request, cause: Cause) -> Refused:
     if cause is Cause.OUTAGE:
         return why_not_shown(request, cause)
-    cause = request.app.delivery.dms.refused_since(request.reply.created) or cause
     return Refused(_NOT_THEIR_SETTINGS.get(cause, RequestRefusal.DMS_CLOSED))

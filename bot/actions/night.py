@@ -11,7 +11,7 @@ from bot.game.moves import Refused
 from bot.night import people, rounds
 from bot.night.night import Night
 from bot.night.refusals import NightRefusal
-from bot.night.state import NightDraft, NightState, Stage
+from bot.night.state import NightDraft, NightState, Obstacle, Stage
 from bot.screens import answers, buttons
 from bot.screens.answers import RequestRefusal
 from bot.screens.messages import LOBBY
@@ -78,9 +78,8 @@ async def _click_at_standings(request: Request, night_id: int) -> AsyncIterator[
     messages = request.app.display.of(night)
     if clicked is None or request.on_ephemeral_message:
         raise Refused(RequestRefusal.UNKNOWN_BUTTON)
-    messages.identify(
-        clicked
-    )  # a stray copy is deleted. Its click counts, since the standings move by themselves.
+    # A stray copy is deleted. A click on it still counts, since the standings move by themselves.
+    messages.identify(clicked)
     async with night.change() as draft:
         yield draft
     await messages.answer_click(request.reply)
@@ -147,6 +146,8 @@ async def go_on(request: Request, night_id: int) -> None:
                 if not state.obstacle or any(table.begun for table in state.tables):
                     raise _GamesUnderWay
                 _require_threads(request)
+                if state.obstacle in (Obstacle.TOO_FAST, Obstacle.OUTAGE):
+                    raise Refused(NightRefusal.WAITING_FOR_THREADS)
     except _GamesUnderWay:
         question = t.plural(
             "{n} table has yet to finish. Score it as it stands?",

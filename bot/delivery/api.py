@@ -69,15 +69,13 @@ class Api:
         payload = Payload({"name": name, "type": kind, "auto_archive_duration": 60})
         return await self._open_channel(_THREADS, payload, on_answer, channel_id=channel_id)
 
-    async def thread_line(self, channel_id: int, thread_id: int, on_answer: OnAnswer) -> int | None:
-        """Find Discord's line about a thread that is new. Without Read Message History there is none to see."""
-        params = {"limit": "10"}
+    async def thread_line(self, channel_id: int, name: str, on_answer: OnAnswer) -> int | None:
+        """Find Discord's line about our new thread of this name. It takes Read Message History to see it."""
+        params, ours = {"limit": "10"}, (THREAD_CREATED, str(self.bot_id), name)
         recent = await self._call("GET", _MESSAGES, None, on_answer, params=params, channel_id=channel_id)
-        lines = (message for message in recent if message["type"] == THREAD_CREATED)
-        ours = (
-            line for line in lines if line.get("message_reference", {}).get("channel_id") == str(thread_id)
+        return next(
+            (int(m["id"]) for m in recent if (m["type"], m["author"]["id"], m["content"]) == ours), None
         )
-        return next((int(line["id"]) for line in ours), None)
 
     async def archive(self, thread_id: int, on_answer: OnAnswer) -> None:
         await self._call("PATCH", _CHANNEL, Payload({"archived": True}), on_answer, channel_id=thread_id)

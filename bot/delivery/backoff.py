@@ -64,6 +64,8 @@ class Backoff:
     def keep_only(self, keys: list[MessageKey]) -> None:
         """Forget the failures of all other messages, which are up to date."""
         for key in [key for key in self._failures if key not in keys]:
-            del self._failures[key], self.causes[key]
-            self._retry_at.pop(key, None)
-            self._not_before.pop(key, None)
+            self.forget(key)
+
+    def forget(self, key: MessageKey) -> None:
+        for known in (self._failures, self.causes, self._retry_at, self._not_before):
+            known.pop(key, None)

@@ -16,6 +16,8 @@ from bot.locks import NamedLocks
 log = logging.getLogger(__name__)
 
 LONGEST_TURN_SECONDS = 1  # a request that hangs must not hold up everyone else's DM
+TOO_FAST_SECONDS = 2.5  # between tries, unless Discord asks for more
+REFUSALS_TO_PAUSE = 3  # people in a row, after which the next would be refused too
 REPEAT_ADVICE_SECONDS = 600
 
 _ADVICE = {
@@ -37,14 +39,16 @@ class DmChannels(Protocol):
 
 
 class Dms:
-    """Finds or opens DMs, and knows when Discord last refused one for a reason that lies with the bot."""
+    """Finds or opens DMs, and advises the host when Discord holds them against the bot."""
 
-    def __init__(self, api: Api, pacer: Pacer, clock: Clock, tasks: Tasks, known: DmChannels) -> None:
+    def __init__(
+        self, api: Api, pacer: Pacer, locks: NamedLocks, clock: Clock, tasks: Tasks, known: DmChannels
+    ) -> None:
         self.known = known
         self._api, self._pacer, self._clock, self._tasks = api, pacer, clock, tasks
-        self._locks = NamedLocks()
+        self._locks = locks
         self._not_before = 0.0
-        self._refused_at: dict[Cause, float] = {}
+        self._too_fast_for: set[int] = set()  # user ids, since a DM last opened
         self._advised_at: dict[Cause, float] = {}
 
     async def open(self, user_id: int, wanted: Callable[[], bool] = lambda: True) -> int:
@@ -52,7 +56,7 @@ class Dms:
 
         It is remembered only if it is still `wanted` by then, since they may have asked to be forgotten.
         """
-        async with self._locks.named(user_id):
+        async with self._locks.named(("opening", user_id)):
             if channel_id := await self.known.get(user_id):
                 return channel_id
             channel_id = await self._open_in_turn(user_id)
@@ -69,33 +73,34 @@ class Dms:
 
         self._tasks.spawn(attempt())
 
-    def note(self, failure: Failure) -> None:
-        """Note a failure if it is that of a DM for which the bot is to blame, and advise the host."""
+    def advise_host(self, failure: Failure) -> None:
+        """Log the remedy, now and then, if this is the failure of a DM for which the bot is to blame."""
         cause, now = failure.cause, self._clock.now()
-        if cause in _ADVICE:
-            self._refused_at[cause] = now
-            if now >= self._advised_at.get(cause, -inf) + REPEAT_ADVICE_SECONDS:
-                self._advised_at[cause] = now
-                level = logging.ERROR if cause is Cause.QUARANTINED else logging.WARNING
-                log.log(level, _ADVICE[cause], failure.detail)
-
-    def refused_since(self, time: float) -> Cause | None:
-        """Give the cause of a refusal since this time that no privacy setting would mend."""
-        return next((cause for cause, at in self._refused_at.items() if at >= time), None)
+        if cause in _ADVICE and now >= self._advised_at.get(cause, -inf) + REPEAT_ADVICE_SECONDS:
+            self._advised_at[cause] = now
+            level = logging.ERROR if cause is Cause.QUARANTINED else logging.WARNING
+            log.log(level, _ADVICE[cause], failure.detail)
 
     async def _open_in_turn(self, user_id: int) -> int:
         turn = self._locks.named("any DM")
         with ExitStack() as held:
             await turn.acquire()
             held.callback(turn.release)
-            try:
-                if (wait := self._not_before - self._clock.now()) > 0:
-                    raise Failure(Cause.TOO_FAST, "not sent: Discord has asked for a wait", wait=wait)
-                permit = await self._pacer.take(Priority.TABLE)
+            if (wait := self._not_before - self._clock.now()) > 0:
+                raise Failure(Cause.TOO_FAST, "not sent: Discord has asked for a wait", wait=wait)
+            with await self._pacer.take(Priority.TABLE) as permit:
                 held.callback(asyncio.get_running_loop().call_later(LONGEST_TURN_SECONDS, held.close).cancel)
-                with permit:
-                    return await self._api.open_dm(user_id, permit.give_back)
-            except Failure as failure:
-                self._not_before = max(self._not_before, self._clock.now() + failure.wait)
-                self.note(failure)
-                raise
+                try:
+                    channel_id = await self._api.open_dm(user_id, permit.give_back)
+                except Failure as failure:
+                    self._slow_down(user_id, failure)
+                    raise
+        self._too_fast_for.clear()
+        return channel_id
+
+    def _slow_down(self, user_id: int, failure: Failure) -> None:
+        self.advise_host(failure)
+        if failure.cause is Cause.TOO_FAST:
+            self._too_fast_for.add(user_id)
+            pause = TOO_FAST_SECONDS if len(self._too_fast_for) >= REFUSALS_TO_PAUSE else 0
+            self._not_before = self._clock.now() + max(failure.wait, pause)

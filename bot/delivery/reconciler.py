@@ -85,6 +85,11 @@ class Reconciler:
             self._end_repost(failed=cause is not None)
         return cause
 
+    @property
+    def dm_refusal(self) -> Cause | None:
+        """Why Discord last refused one of the subject's DMs for good."""
+        return self._tracker.dm_refusal
+
     def lose_channel(self) -> None:
         """Give up on the channel, which is gone. The subject hears of it in the next report."""
         self._tracker.lose_channel()
@@ -154,7 +159,7 @@ class Reconciler:
         for key in self._tracker.plan().main():
             if (message := self._ledger.messages.get(key)) and message.message_id:
                 self._replaced[key] = message
-                self._ledger.retire(key)
+                self._tracker.track(key, TrackedMessage(message.channel_id))
 
     def _end_repost(self, *, failed: bool) -> None:
         """Go back to the old messages if the new ones could not be posted."""
@@ -165,6 +170,7 @@ class Reconciler:
                 if message in self._ledger.messages.values() and self._tracker.plan().wants(key):
                     self._ledger.drop(message)
                     self._tracker.track(key, message)
+                    self._backoff.forget(key)  # a wait that was asked of the post does not bind an edit
         self._reconcile_soon()
 
     def _reconcile_soon(self) -> None:
@@ -177,9 +183,9 @@ class Reconciler:
         self._next_pass = None
         if self._life is _Life.DONE or self._tasks.stopped:
             return
-        plan, now, backoff = self._tracker.plan(), self._clock.now(), self._backoff
         self._tracker.open_dms_ahead()
-        self._move_down_for(plan.layout.chapter)
+        self._move_down_for(self._tracker.plan().layout.chapter)
+        plan, now, backoff = self._tracker.plan(), self._clock.now(), self._backoff
         stale = plan.stale()
         self._ledger.restored &= bool(stale)
         backoff.keep_only(stale)
@@ -192,8 +198,8 @@ class Reconciler:
             self._waiters.answer_all(cause)
         # The old messages still work, so a repost that is refused does not pause the game.
         self._tracker.subject.take_report(report._replace(forbidden=False) if self._replaced else report)
-        if self._replaced and (report.shown or report.forbidden):
-            self._end_repost(failed=report.forbidden)
+        if self._replaced and (cause or report.shown):
+            self._end_repost(failed=cause is not None)
         self._retry_alarm.set(min((when for when in map(backoff.retry_at, due) if when > now), default=inf))
         if not (self._writing or self._next_pass) and all(map(backoff.is_parked, due)):
             self._on_idle(final=plan.layout.final, behind=bool(stale))

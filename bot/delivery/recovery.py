@@ -3,16 +3,15 @@
 import logging
 from collections.abc import Callable
 
+from bot.delivery.dms import TOO_FAST_SECONDS
 from bot.delivery.failures import Cause, Failure
-from bot.delivery.remedies import FailedWrite, Remedy, remedy_for
+from bot.delivery.remedies import FailedWrite, Remedy, is_late, remedy_for
 from bot.delivery.tracker import Tracker
 from bot.delivery.writer import MessageWriter
 from bot.engine.store import StoreFailed
-from bot.screens.messages import MAIN_KINDS
+from bot.screens.messages import MAIN_KINDS, MessageKind
 
 log = logging.getLogger(__name__)
-
-TOO_FAST_SECONDS = 2.5  # between tries, unless Discord asks for more
 
 
 async def write_or_recover(
@@ -55,7 +54,9 @@ def _recover(tracker: Tracker, writer: MessageWriter, token: str | None, failure
         failures=tracker.backoff.failures(key),
         wait=wait,
     )
-    tracker.services.dms.note(failure)
+    tracker.services.dms.advise_host(failure)
+    if key.kind is MessageKind.DM and key in plan.layout.secrets and is_late(write):
+        tracker.set_dm_late(key.number, True)
     if cause is Cause.FORBIDDEN and not failure.picture_refused:
         message.no_picture = False  # it is refused without one too, so the picture was not the reason
     match remedy_for(write):
@@ -74,6 +75,7 @@ def _recover(tracker: Tracker, writer: MessageWriter, token: str | None, failure
             ledger.retire(key)
         case Remedy.DO_WITHOUT_DM:
             ledger.closed_dms.add(key.number)
+            tracker.dm_refusal = cause
             tracker.drop_plan()
         case Remedy.SKIP_SCREEN:
             writer.skip()

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from bot.delivery.failures import Cause
 
 DELETE_ATTEMPTS = 5  # for a spare message that Discord has no reason to refuse
+LATE_FAILURES = 7  # which take about 15 s
 DM_PATIENCE_SECONDS = 10  # for a DM that is opened too fast, since the others have their cards meanwhile
 
 
@@ -56,6 +57,13 @@ def remedy_for(write: FailedWrite) -> Remedy:
     if cause is Cause.MESSAGE_GONE:
         return Remedy.FORGET_MESSAGE
     return _in_dm(write) if write.in_dm else _in_channel(write)
+
+
+def is_late(write: FailedWrite) -> bool:
+    """Say whether an outage holds a write up for longer than a card should keep people waiting."""
+    return write.cause is Cause.OUTAGE and (
+        write.failures >= LATE_FAILURES or write.wait > DM_PATIENCE_SECONDS
+    )
 
 
 def _in_channel(write: FailedWrite) -> Remedy:

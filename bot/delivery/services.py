@@ -16,5 +16,5 @@ class DeliveryServices:
     def __init__(self, api: Api, clock: Clock, tasks: Tasks, presence: Presence, dms: DmChannels) -> None:
         self.api, self.clock, self.tasks, self.presence = api, clock, tasks, presence
         self.pacer, self.locks = Pacer(clock), NamedLocks()
-        self.dms = Dms(api, self.pacer, clock, tasks, dms)
+        self.dms = Dms(api, self.pacer, self.locks, clock, tasks, dms)
         self.token_calls = asyncio.Semaphore(TOKEN_CALLS_AT_ONCE)

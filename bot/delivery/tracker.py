@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable
 from functools import partial
 
 from bot.delivery.backoff import Backoff
+from bot.delivery.failures import Cause
 from bot.delivery.ledger import Ledger, TrackedMessage
 from bot.delivery.plan import Digests, Plan
 from bot.delivery.reporter import Reporter
@@ -25,6 +26,8 @@ class Tracker:
         self.subject, self.ledger, self.services = subject, ledger, services
         self.backoff = Backoff()
         self.reporter = Reporter(ledger, self.backoff)
+        self.dm_refusal: Cause | None = None
+        self._late_dms: set[int] = set()  # seats whose card Discord keeps failing to take
         self._layout = layout
         self._plan: Plan | None = None
         self._planned_for: Hashable = None
@@ -42,7 +45,7 @@ class Tracker:
                 for key, message in self.ledger.messages.items()
                 if message.language and key.kind is not MessageKind.OLD
             }
-            layout = self._layout(PrivateDelivery(opened, self.ledger.closed_dms))
+            layout = self._layout(PrivateDelivery(opened, self.ledger.closed_dms | self._late_dms))
             self._planned_for = appearance
             for seat in layout.forgotten:
                 self.ledger.stop_saving_dm(seat)
@@ -57,7 +60,14 @@ class Tracker:
         self._dms_asked_for = joined
 
     def _takes_part(self, user_id: int) -> bool:
-        return user_id in self.subject.state.taking_part
+        state = self.subject.state
+        return not state.over and user_id in state.taking_part  # once it is over, forgetting may pass it by
+
+    def set_dm_late(self, seat: int, late: bool) -> None:
+        """Have the screens treat a DM as closed while its card is late, though it is still tried."""
+        if late != (seat in self._late_dms):
+            self._late_dms ^= {seat}
+            self.drop_plan()
 
     def drop_plan(self) -> None:
         self._plan = None

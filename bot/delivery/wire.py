@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import aiohttp
+import discord
 import orjson
 
 from bot.delivery.failures import DMS_TOO_FAST, TOO_OLD_TO_EDIT, Cause, Failure
@@ -70,8 +71,9 @@ async def _answered(_session: object, _context: object, end: aiohttp.TraceReques
         response.close()
         raise failure
     # The library must not learn of a limit that lasts minutes, as that on threads. We obey its 429 instead.
-    if response.status < 300 and float(response.headers.get("X-RateLimit-Reset-After", 0)) > WIRE_SECONDS:
-        raise Accepted(orjson.loads(await response.read() or b"null"))
+    if response.status != 429 and float(response.headers.get("X-RateLimit-Reset-After", 0)) > WIRE_SECONDS:
+        answer = orjson.loads(await response.read() or b"null")
+        raise Accepted(answer) if response.status < 300 else discord.HTTPException(response, answer)
     # With requests to spare, the library returns at once, and the caller runs `on_answer` itself.
     if response.status < 300 and response.headers.get("X-RateLimit-Remaining") not in ("0", "1"):
         return

@@ -212,6 +212,8 @@ class MessageWriter:
     def _shown(self, plan: Plan, digest: str, *, by_channel: bool = False) -> None:
         self.message.shows, self.message.holds_card = digest, self.key in plan.layout.secrets
         self._note_write(by_channel=by_channel)
+        if self.key.kind is MessageKind.DM:
+            self._tracker.set_dm_late(self.key.number, False)
 
     def _note_write(self, *, by_channel: bool) -> None:
         if self.key.kind in MAIN_KINDS:

@@ -13,7 +13,7 @@ class Report(NamedTuple):
     written_at: float = 0  # once all are shown: when Discord last accepted a write to one
     room_at: float = 0  # from when the channel's rate limit has room for another step
     cards_out: bool = False  # each card is delivered, or its DM is refused
-    calling: bool = False  # a call to a person is on its way
+    calling: bool = False  # a call to a table, or an invitation in a DM, is on its way
     closed_dms: frozenset[int] = frozenset()  # seats
     unfetched: bool = False  # someone with no DM has yet to ask for their card
     cards_seen: frozenset[int] = frozenset()  # seats that have been shown their card

@@ -21,4 +21,7 @@ class NightRefusal(Enum):
         "`/pstro leave` takes you out of it."
     )
     MEMBERS_ONLY = N_("Only this game night's players, or someone who can manage messages, can do that.")
+    WAITING_FOR_THREADS = N_(
+        "I am waiting for Discord to open this round's threads. `/pstro stop` ends the night instead."
+    )
     ROUND_OVER = N_("That round is already over.")

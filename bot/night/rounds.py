@@ -69,6 +69,8 @@ def give_thread(draft: NightDraft, index: int, thread_id: int) -> None:
     table = draft.state.tables[index]
     seats = tuple(number for number in table.seats if number in draft.state.playing)
     _put_table(draft, index, replace(table, thread_id=thread_id, seats=seats))
+    if draft.state.obstacle is Obstacle.TOO_FAST and draft.now >= draft.state.threads_at:
+        draft.state = replace(draft.state, obstacle=None)
     if len(seats) < LEAST_PEOPLE:
         call_off(draft, [index])
 

@@ -111,20 +111,20 @@ class Rehearsal:
             if failed.failure.cause is Cause.OUTAGE:  # it may have been made all the same
                 tidying.push_async_callback(self._close_lost_thread, guild_id, name)
             raise
-        tidying.push_async_callback(self._close_thread, thread_id)
+        tidying.push_async_callback(self._close_thread, thread_id, name)
         await self._show(thread_id, [[notice(name)]], "send_messages_in_threads", tidying)
 
     async def _close_lost_thread(self, guild_id: int, name: str) -> None:
         with suppress(_StepFailed):
             made = await self._request([], partial(self.api.own_threads, guild_id, self.channel_id))
             if name in made:
-                await self._close_thread(made[name])
+                await self._close_thread(made[name], name)
 
-    async def _close_thread(self, thread_id: int) -> None:
+    async def _close_thread(self, thread_id: int, name: str) -> None:
         """Archive the thread, and delete Discord's line about it if that can be done. No game needs to."""
         line = None
         with suppress(_StepFailed):
-            line = await self._request([], partial(self.api.thread_line, self.channel_id, thread_id))
+            line = await self._request([], partial(self.api.thread_line, self.channel_id, name))
         with suppress(_StepFailed):
             await self._delete(self.channel_id, line or thread_id)  # it is said to have the thread's id
         await self._request([], partial(self.api.archive, thread_id))

@@ -18,7 +18,9 @@ _BY_CODE = {
     ),
 }
 _BY_CAUSE = {
-    Cause.OUTAGE: N_("Discord or the network is failing. Try again later."),
+    Cause.OUTAGE: N_(
+        "Discord or the network is failing. Try again later, and delete any test message that is left."
+    ),
     Cause.TOO_FAST: RequestRefusal.THREADS_TOO_FAST.value,
     Cause.TOO_MANY_THREADS: RequestRefusal.TOO_MANY_THREADS.value,
     Cause.QUARANTINED: N_("Discord takes the bot for a spammer. Appeal at <https://dis.gd/contact>."),
@@ -49,7 +51,7 @@ def refused(step: str, failure: Failure, needs: Sequence[str], t: Voice) -> Outc
         remedy = t("Give the bot's role these permissions in this channel: {names}.", names=names)
     elif failure.wait and failure.cause is Cause.OUTAGE:
         remedy = t("Discord asks for a long wait. Turn off slow mode here, or try again later.")
-    elif failure.picture_refused and failure.cause is Cause.FORBIDDEN:
+    elif failure.picture_refused and failure.cause is Cause.FORBIDDEN and failure.code not in _BY_CODE:
         remedy = t("Discord refuses pictures here, so games will show text in their place.")
     else:
         otherwise = N_("Check the bot's permissions in this channel, or try another channel.")

@@ -20,7 +20,7 @@ class MessageKind(StrEnum):
     RESULT = "result"
     REMINDER = "nudge"  # by turn
     DM_REMINDER = "dm_reminder"  # by seat
-    CALL = "call"  # by seat: asks its player to come and fetch their card
+    CALL = "call"  # by seat: asks its player to come for their card, at a night's table or in their DM
     DM = "dm"  # by seat: the card, and later the board
     CARD = "card"  # by seat: the private copy in the channel
     BOARD = "board"  # likewise

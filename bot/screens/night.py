@@ -120,6 +120,8 @@ def _during_round(state: NightState, clock_skew: float, t: Voice) -> list[str]:
         if state.obstacle is Obstacle.TOO_FAST:
             when = f"<t:{state.threads_at + clock_skew:.0f}:t>"
             again = t("The waiting tables open at {time}, and get their full time.", time=when)
+            if state.threads_at >= state.deadline:
+                again = t("It lasts until {time}, which is too late for this round.", time=when)
         elif state.obstacle is Obstacle.OUTAGE:
             again = t("I keep trying, and the waiting tables get their full time.")
         return [f"⚠️ {t(_OBSTACLES[state.obstacle])}", f"-# {again}"]
@@ -169,7 +171,7 @@ def _buttons(state: NightState, t: Voice) -> Part:
 
 
 def _closed(state: NightState, t: Voice) -> Screen:
-    """Draw a night that is over. It keeps the standings, since the tables' results link here."""
+    """Draw a night that is over. It keeps the standings, for when no 🏆 can be posted."""
     why = t(_EARLY_ENDS[state.early_end]) if state.early_end else t("This game night is over.")
     standings = text(_title(t), *_ranking_lines(state, _final_ranking(state), t))
     return stacked(standings, text(why, "-# " + t("`/pstro night` opens a new one.")))

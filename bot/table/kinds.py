@@ -28,9 +28,7 @@ class BaseKind:
     untimed_wait: ClassVar[int | None] = None  # seconds that it waits for a turn, in place of a turn timer
     can_count: ClassVar[bool] = True  # it goes into the stats, and leaving it is a loss (H15)
     rated: ClassVar[bool] = True  # unless a seat is a computer or helped (H15)
-    one_try: ClassVar[bool] = (
-        False  # showing the card uses it up, so that is dealt only to someone who is there
-    )
+    one_try: ClassVar[bool] = False  # showing the card uses it up, so it waits until its player is there
     card_waits: ClassVar[bool] = False  # there is no hourglass: the card stays until Ready
     calls_players: ClassVar[bool] = False  # it begins by itself, so whoever has no DM is called to it
     stop_needs_all_votes: ClassVar[bool] = False  # even before the game counts
@@ -81,7 +79,7 @@ class NightGame(BaseKind):
     night: int
     round: int
     table: int
-    standings_url: str
+    standings_url: str  # read it through `night_url`
     name: Literal["night"] = "night"
 
     stop_needs_all_votes = True

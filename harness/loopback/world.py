@@ -38,9 +38,7 @@ class Person:
 @dataclass(eq=False)
 class Room:
     id: int
-    type: int = (
-        0  # 1 is a DM, 2 voice, 4 a category, 5 announcements, 11 a thread, 12 a private one, 15 a forum
-    )
+    type: int = 0  # 1 a DM, 2 voice, 4 a category, 5 announcements, 11 a thread, 12 a private one, 15 a forum
     permissions: int = EVERYTHING
     archived: bool = False
     locked: bool = False

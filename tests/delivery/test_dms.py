@@ -60,13 +60,17 @@ async def test_a_dm_that_hangs_holds_up_nobody_elses(scene, monkeypatch):
     assert list(scene.world.dms) == [bartek.id]
 
 
-async def test_someone_who_is_forgotten_while_their_dm_opens_is_not_stored(scene):
+@pytest.mark.parametrize("stopped", [False, True])
+async def test_someone_who_is_forgotten_while_their_dm_opens_is_not_stored(scene, stopped):
     ala, bartek = scene.members[:2]
     await scene.lobby(1)
     question, gate = await scene.slash(bartek, "forget"), asyncio.Event()
-    held = scene.discord.fail("open_dm", gate=gate)
+    stop, held = await scene.slash(ala, "stop"), scene.discord.fail("open_dm", gate=gate)
     await scene.discord.click(bartek, scene.table.the("join"), scene.table.the("join").button("join"))
     await until(lambda: held.hits)
+    if stopped:
+        await scene.discord.click(ala, stop, stop.button("stop"))
+        await until(lambda: not list(scene.bot.app.tables))
     await scene.discord.click(bartek, question, question.button("forget"))
     await until(lambda: "nothing stored" in question.text)
     gate.set()
@@ -146,3 +150,22 @@ async def test_a_game_in_a_dm_does_not_blame_privacy_settings_for_the_bots_troub
     assert ("limiting how many" if how in TOO_FAST else "must appeal") in answer.text
     assert "Privacy Settings" not in answer.text and not ala.state
     assert await scene.database.read("SELECT * FROM daily_marks") == []
+
+
+async def test_a_full_night_that_is_told_it_is_too_fast_slows_down(scene):
+    night, refused = SceneNight(scene, 24), refuse_dms(scene, "on opening")
+    await night.begin()
+    await scene.wait(12)
+    assert refused.hits <= 10
+    assert all("could not DM" in public(thread).the("card").text for thread in night.threads())
+
+
+async def test_a_closed_dm_is_not_put_down_to_someone_elses_refusal(ala, bartek, scene):
+    ala.dm.closed, gate = True, asyncio.Event()
+    held = scene.discord.fail("send", gate=gate, holding=str(ala.dm.id))
+    scene.discord.fail("open_dm", 400, 40003, holding=str(bartek.id))
+    hers = await scene.discord.slash(ala.person, scene.room, "daily")
+    await until(lambda: held.hits)
+    await (await scene.discord.slash(bartek.person, scene.room, "daily")).answered
+    gate.set()
+    assert "Privacy Settings" in (await scene.outcome(hers)).text

@@ -223,9 +223,7 @@ async def test_a_locked_thread_is_named_as_the_cause(scene):
 async def test_a_refused_dm_points_to_the_private_buttons(scene, status, code):
     refused = scene.discord.fail("open_dm", status, code, times=100, holding=str(scene.members[1].id))
     await scene.lobby()
-    assert (
-        refused.hits == 1
-    )  # at Join. The deal asks once more, since they may have opened their DMs by then.
+    assert refused.hits == 1  # at Join. The deal asks once more: their DMs may be open by then.
     refused.hits = 0
     await scene.press(scene.members[0], "begin")
     assert f"could not DM <@{scene.members[1].id}>" in scene.table.the("card").text

@@ -1,12 +1,13 @@
 """At a night, people are called to their table, and the standings are where they look for them."""
 
+import asyncio
 from math import inf
 
 import pytest
 
 from bot.table.phases import Phase
 from harness.loopback.world import EVERYTHING, SEND, THREAD_CREATED
-from harness.loopback_scene import public
+from harness.loopback_scene import public, until
 from harness.night import SceneNight
 
 
@@ -151,9 +152,79 @@ async def test_an_outage_of_threads_is_named_once_it_lasts(scene):
     assert "⚠️" not in night.standings.text
     await scene.wait(40)
     assert "failing to open threads" in night.standings.text
+    assert "`/pstro stop` ends the night" in (await night.press(night.host, "next")).text
 
 
 async def test_a_game_that_meets_the_limit_on_threads_opens_in_the_channel(scene):
     scene.discord.fail("start_thread", 429, retry_after=200)
     assert "limiting how fast" in (await scene.slash(scene.members[0], "start", thread=True)).text
     assert scene.table.having("join")
+
+
+@pytest.mark.parametrize("trouble", [{"status": 503}, {"status": 429, "retry_after": 120}], ids=str)
+async def test_someone_whose_dm_is_late_is_called_and_still_gets_it(scene, trouble):
+    night = SceneNight(scene, 2)
+    await night.lobby()
+    scene.discord.fail("send", times=inf, holding=str(scene.world.dm(night.host.id).id), **trouble)
+    await night.press(night.host, "begin")
+    await scene.wait(20)
+    assert [call.pings for call in calls_in(night)] == [[night.host.id]]
+    scene.discord.faults.clear()
+    await scene.wait(101 if "retry_after" in trouble else 20)
+    assert len(night.cards()) == 2 and not calls_in(night)
+
+
+async def test_standings_that_must_wait_to_move_are_kept_current_where_they_are(scene):
+    night = SceneNight(scene, 2)
+    await night.begin()
+    slow = scene.discord.fail("send", 429, 20016, times=inf, holding=f"{scene.room.id}/", retry_after=600)
+    await night.cut_round()
+    assert "After round 1" in night.standings.text
+    await scene.wait(60)
+    assert "Round 2" in night.standings.text and slow.hits <= 4
+
+
+async def test_a_night_that_is_stopped_as_its_standings_move_says_so(scene):
+    night, gate = SceneNight(scene, 3), asyncio.Event()
+    await night.lobby()
+    question = await night.slash(night.host, "stop")
+    held = scene.discord.fail("edit|token_edit", gate=gate, holding="🌙")
+    await scene.discord.slash(night.people[2], scene.room, "leave")
+    await until(lambda: held.hits)
+    await night.click(night.host, "begin")
+    await until(lambda: len(night.cards()) == 2)
+    await night.click(night.host, "stop", on=question)
+    await until(lambda: all(each.state.over for each in scene.bot.app.nights))
+    gate.set()
+    await scene.wait(30)
+    assert "was stopped" in night.standings.text
+
+
+async def test_the_standings_move_once_when_the_waiting_tables_open(scene):
+    night, posted = SceneNight(scene, 24), []
+    scene.discord.fail("start_thread", 429, retry_after=100, times=6)
+    await night.begin()
+    scene.world.on_write = lambda message: posted.append(message.writes == 1 and "🌙" in message.text)
+    await scene.wait(105)
+    assert (len(night.threads()), sum(posted)) == (6, 1)
+
+
+async def test_a_wait_of_over_an_hour_promises_nothing(scene):
+    night = SceneNight(scene, 2)
+    scene.discord.fail("start_thread", 429, retry_after=3700)
+    await night.begin()
+    assert "too late for this round" in night.standings.text
+
+
+async def test_the_library_never_sleeps_through_the_limit_on_threads(scene, monkeypatch):
+    slept = []
+
+    async def sleep(seconds):
+        slept.append(seconds)
+
+    monkeypatch.setattr("discord.http.asyncio.sleep", sleep)
+    scene.discord.limits.on, scene.discord.limits.buckets = True, {"start_thread": (3, 300)}
+    scene.discord.fail("start_thread", 400, 160006)
+    for member in scene.members[:3]:
+        await scene.slash(member, "start", thread=True)
+    assert scene.calls().count("start_thread") == 3 and max(slept, default=0) < 10

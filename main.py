@@ -14,7 +14,7 @@ if __name__ == "__main__":
         from bot.cli import main
         from bot.host.panel import run_on_panel
 
-        sys.exit(run_on_panel(main, __file__))
+        sys.exit(run_on_panel(lambda: main(on_panel=True), __file__))
     except ImportError as error:
         advice = "so upload all of its files and have the panel install requirements.txt"
         sys.stderr.write("Pstro cannot load " + (error.name or "a package") + ", " + advice + ".\n")

@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 # The slow imports are inside the functions, so that --help is quick and SIGTERM is handled from the start.
 
 
-def main(arguments: list[str] | None = None) -> int:
-    options = _parser().parse_args(arguments)
+def main(arguments: list[str] | None = None, *, on_panel: bool = False) -> int:
+    options = _parser().parse_args(arguments, argparse.Namespace(on_panel=on_panel))
     if isinstance(sys.stdout, TextIOWrapper):  # its encoding may lack the letters of a path or a bot's name
         sys.stdout.reconfigure(errors="backslashreplace")
     if options.command is None:
@@ -113,8 +113,6 @@ def _use_database(options: argparse.Namespace, settings: "Settings") -> int:
     if options.command in ("backup", "restore"):
         from bot.host.backup import restore_backup, write_backup
 
-        if not Path(options.path).is_dir():
-            require_files(Path(options.path))
         command = write_backup if options.command == "backup" else restore_backup
         return command(settings.database, options.path)
     if options.command == "usage":
@@ -123,10 +121,12 @@ def _use_database(options: argparse.Namespace, settings: "Settings") -> int:
         return print_usage(settings.database, options.days)
     from bot.host import first_run
     from bot.host.logs import start_logging
-    from bot.host.problems import TOKEN_STEPS, Problem
+    from bot.host.problems import PANEL_TOKEN_STEPS, TOKEN_STEPS, Problem
     from bot.host.serve import serve
 
     if not settings.token:
+        if options.on_panel:
+            raise Problem(f"DISCORD_TOKEN is not set. To get one:\n{PANEL_TOKEN_STEPS}")
         if not (sys.stdin and sys.stdin.isatty()):
             raise Problem(f"DISCORD_TOKEN is not set. To get one:\n{TOKEN_STEPS}\nOr try `pstro demo` first.")
         if first_run.wants_demo():

@@ -21,6 +21,11 @@ TOKEN_STEPS = f"""\
 {PORTAL_STEPS}
   3. Put the line DISCORD_TOKEN=<the token> in a file named .env in this folder.
   4. Start Pstro again. It prints the link that invites the bot to your server."""
+PANEL_TOKEN_STEPS = f"""\
+{PORTAL_STEPS}
+  3. In the panel's file manager, create a file named .env beside main.py, with the line
+     DISCORD_TOKEN=<the token>. Or put the token in a panel variable named DISCORD_TOKEN.
+  4. Start the server again. It prints the link that invites the bot to your Discord server."""
 
 _GATEWAY_CLOSES = {
     4010: "an invalid shard",

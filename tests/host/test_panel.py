@@ -1,6 +1,8 @@
 """`main.py` in an uploaded folder, started from another folder as a hosting panel might."""
 
 import ast
+import asyncio
+import os
 import re
 import shutil
 import signal
@@ -71,6 +73,18 @@ async def test_with_no_token_it_gives_a_panels_steps_and_asks_nothing(host, uplo
     assert not re.search("Type 1|pstro demo", console.screen)
 
 
+async def test_it_reads_an_env_that_can_be_read_only_once(host, upload):
+    os.mkfifo(env := upload / ".env")
+    writer = await asyncio.create_subprocess_exec("sh", "-c", f"echo DISCORD_TOKEN={TOKEN} > '{env}'")
+    try:
+        await host.start()
+    finally:
+        if writer.returncode is None:
+            writer.kill()
+        await writer.wait()
+    assert await host.stop() == 0
+
+
 async def test_it_keeps_trying_the_network_at_a_panels_console(host, upload):
     async with terminal_for(host, DISCORD_TOKEN=TOKEN, PSTRO_API_BASE=NOWHERE) as console:
         await console.expect("keeps trying for five minutes")
@@ -98,7 +112,7 @@ async def test_the_version_is_the_uploaded_codes_and_not_an_installed_copys(host
 
 
 async def test_a_printed_line_is_not_held_in_a_buffer(host, upload):
-    (upload / "bot" / "cli.py").write_text("import os\ndef main(): print('printed'); os._exit(0)")
+    (upload / "bot" / "cli.py").write_text("import os\ndef main(**_): print('printed'); os._exit(0)")
     assert await host.run("usage") == (0, "printed\n")
 
 
@@ -112,6 +126,17 @@ def test_python_2_can_parse_it():
     source = (ROOT / "main.py").read_text("ascii")
     too_new = (ast.JoinedStr, ast.AnnAssign, ast.FunctionDef, ast.Raise, ast.NamedExpr)
     assert not [node for node in ast.walk(ast.parse(source)) if isinstance(node, too_new)]
+
+
+@pytest.mark.parametrize("missing", ["migrations", "cogs/night.py", "cogs/options.py"])
+@pytest.mark.parametrize("arguments", [(), ("check",)])
+async def test_an_incomplete_upload_gets_one_sentence(host, upload, missing, arguments):
+    (upload / missing).rename(host.folder / "left out")
+    # Or the checkout, if it is installed, would supply the module.
+    run_first(host, "import sys; sys.meta_path[:] = [f for f in sys.meta_path if 'editable' not in repr(f)]")
+    status, output = await host.run(*arguments, DISCORD_TOKEN=TOKEN)
+    sentence = re.fullmatch(r"Pstro cannot load \S+, so upload all of its files .*", output.splitlines()[-1])
+    assert (status, bool(sentence), "Traceback" in output) == (78, True, False), output
 
 
 @pytest.mark.parametrize("package", ["dotenv", "discord", "PIL", "uvloop"])

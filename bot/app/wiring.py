@@ -58,9 +58,7 @@ class App:
         self.daily = DailyStore(database)
         self.defaults = DefaultsStore(database)
         self.eraser = Eraser(database, settings.database, clock, self.tasks)
-        self.backups = Backups(
-            database, settings.database, settings.backups, clock, self.tasks, self.eraser.copies_lock
-        )
+        self.backups = Backups(database, settings.database, settings.backups, clock, self.tasks, self.eraser)
         self.throttle, self.locks = Throttle(clock), NamedLocks()
         self.presence = Presence(clock, self._notify_all)
         api, dm_channels = Api(client, clock, self.presence.set_api), DmChannelStore(database, bot_id)

@@ -6,8 +6,9 @@ from datetime import datetime
 from pathlib import Path
 
 from bot.host.problems import Problem
-from bot.storage.copies import KEEP_DAYS, delete_old_partials, own_copies
-from bot.storage.files import UnusableDatabase, back_up, check_wal, is_backup, read_version
+from bot.storage.copies import KEEP_DAYS, backups_folder, delete_old_partials, made_at
+from bot.storage.daily_copies import in_utc
+from bot.storage.files import UnusableDatabase, back_up, check_wal, is_backup, read_version, require_files
 from bot.storage.permissions import LOCK, beside, files_of
 from bot.storage.restoring import Restored, restore
 
@@ -20,10 +21,13 @@ def require_database(database: Path) -> None:
 
 def write_backup(database: Path, typed: str | Path) -> int:
     """Write a backup to a file, or to a dated file in a folder. A folder that is missing is made."""
-    require_database(database)
     target, live = Path(typed), database.resolve()
+    _require_file_or_folder(target)
+    require_database(database)
     # A Path drops the slash that says that a folder is meant.
-    if target.is_dir() or os.path.split(typed)[1] in ("", ".", ".."):
+    typed_as_folder = os.path.split(typed)[1] in ("", ".", "..")
+    # A file in the place of the daily backups' folder would stop them.
+    if typed_as_folder or target.is_dir() or target.resolve() == backups_folder(live):
         target /= f"pstro-{datetime.now():%Y-%m-%d-%H%M%S}.db"
     for part in (target, *target.parents):
         if part.resolve() in (*files_of(live), beside(live, LOCK)):
@@ -37,6 +41,11 @@ def write_backup(database: Path, typed: str | Path) -> int:
     back_up(database, target)
     print(f"Backed up {database} to {target}")
     return 0
+
+
+def _require_file_or_folder(path: Path) -> None:
+    if not path.is_dir():
+        require_files(path)
 
 
 def _make_folder(folder: Path) -> None:
@@ -59,23 +68,22 @@ def _may_overwrite(path: Path) -> bool:
 
 
 def restore_backup(database: Path, backup: Path) -> int:
+    _require_file_or_folder(backup)
     if not backup.is_file():
         raise Problem(f"There is no backup at {backup}. Name a file that `pstro backup` wrote.")
     if database.exists() and backup.samefile(database):
         raise Problem(f"{backup} is the database itself. Name a file that `pstro backup` wrote.")
-    written = datetime.fromtimestamp(backup.stat().st_mtime)
+    written = in_utc(made_at(backup))
     restored = restore(database, backup.resolve())
     if restored.repeated:
         print(f"{database} already holds what {backup} restores, so nothing was changed.")
     else:
-        print(
-            f"Restored {database} from {backup}, dated {written:%Y-%m-%d %H:%M}, format {restored.version}."
-        )
-    _print_outcome(restored, cleaned=backup.resolve() in own_copies(database))
+        print(f"Restored {database} from {backup}, dated {written}, format {restored.version}.")
+    _print_outcome(restored)
     return 0
 
 
-def _print_outcome(restored: Restored, *, cleaned: bool) -> None:
+def _print_outcome(restored: Restored) -> None:
     held = restored.contents
     print(
         f"Games: {held.open_games} in progress, {held.finished_games} finished, {held.closed_games} closed."
@@ -85,9 +93,10 @@ def _print_outcome(restored: Restored, *, cleaned: bool) -> None:
         print("The closed ones cannot go on. The next start tells their players, and removes their cards.")
     if restored.set_aside:
         print(f"The old database is kept as {restored.set_aside.name}, for {KEEP_DAYS} days at most.")
-    print("Results since the backup are lost.")
-    if not cleaned:
-        print("Whoever used /pstro forget since then is stored again.")
+    if not (restored.repeated or restored.undone):
+        print("Results since the backup are lost.")
+    # A name cannot tell: a daily backup may have been downloaded before an erasure, and uploaded after it.
+    print("Whoever used /pstro forget since the backup is stored again, unless the bot erased them from it.")
     if not (restored.all_known or restored.repeated):
         print(
             "If games were played since then, no database here has a full record of them: their cards and "

@@ -1,4 +1,7 @@
-"""`pstro check`: test each thing that the bot needs, and print a line with the fix. It writes no file."""
+"""`pstro check`: test each thing that the bot needs, and print a line with the fix.
+
+It changes no data, though SQLite may leave a -wal and a -shm beside the database.
+"""
 
 import asyncio
 import time

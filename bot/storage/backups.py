@@ -8,14 +8,18 @@ from concurrent.futures import Future
 from functools import partial
 from math import inf
 from pathlib import Path
+from typing import TypeVar
 
 from bot.clock import Alarm, Clock, Tasks
 from bot.storage.copies import daily_copies, daily_partials
-from bot.storage.daily_copies import newest_first, prune, tidy_copies, write_copy
+from bot.storage.daily_copies import clear_unclean, newest_first, prune, tidy_copies, write_copy
 from bot.storage.database import Database
+from bot.storage.erasure import Eraser
 from bot.storage.files import Damaged, UnusableDatabase
 
 log = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 BACK_UP_EVERY_SECONDS = 24 * 3600
 LOOK_EVERY_SECONDS = 3600  # to try again after a failure, and to notice that the time of day has jumped
@@ -25,14 +29,16 @@ STOP_SECONDS = 1  # for a copy to give up and remove its file, which the next st
 class Backups:
     """Writes a backup when the newest is a day old, and keeps `keep` of them. With 0, old ones just expire.
 
-    It works under `copies_lock`, so an erasure finds each backup either whole or not begun.
+    It works under the eraser's `copies_lock`, so an erasure finds each backup either whole or not begun.
+    If the last run left an erasure unfinished, it replaces all of the backups with a fresh one.
     """
 
     def __init__(
-        self, database: Database, path: Path, keep: int, clock: Clock, tasks: Tasks, copies_lock: asyncio.Lock
+        self, database: Database, path: Path, keep: int, clock: Clock, tasks: Tasks, eraser: Eraser
     ) -> None:
         self._guard, self._path, self._keep = database.guard, path.resolve(), keep
-        self._clock, self._tasks, self._copies_lock = clock, tasks, copies_lock
+        self._clock, self._tasks = clock, tasks
+        self._copies_lock, self._marker = eraser.copies_lock, eraser.marker
         self._alarm = Alarm(clock, self.look)
         self._due = inf  # by `Clock.now`, so that setting the time of day back does not put it off
         self._task: asyncio.Task[object] | None = None
@@ -40,7 +46,8 @@ class Backups:
 
     def look(self) -> None:
         """Do what is due in the background, now and from time to time."""
-        if not self._stopped() and (self._keep or daily_copies(self._path) or daily_partials(self._path)):
+        wanted = self._keep or self._marker.left_over
+        if not self._stopped() and (wanted or daily_copies(self._path) or daily_partials(self._path)):
             self._task = self._tasks.spawn(self._look())
 
     def stop(self) -> None:
@@ -57,21 +64,27 @@ class Backups:
         async with self._copies_lock:
             now = self._clock.now()
             try:
-                await _in_daemon_thread(partial(self._attend, now, self._clock.time_of_day()))
+                fresh = await _in_daemon_thread(partial(self._attend, now, self._clock.time_of_day()))
+                if self._marker.left_over and (fresh or not self._keep):
+                    await _in_daemon_thread(partial(clear_unclean, self._path, fresh))
+                    self._marker.end_left_over()
             finally:
                 if not self._stopped():
                     self._alarm.set(min(now + LOOK_EVERY_SECONDS, self._due if self._due > now else inf))
 
-    def _attend(self, now: float, time_of_day: float) -> None:
+    def _attend(self, now: float, time_of_day: float) -> Path | None:
+        """Do what is due, and return the backup if one was written."""
         tidy_copies(self._path, time_of_day + LOOK_EVERY_SECONDS)  # the next look would be too late
         if not self._keep:
-            return
+            return None
         past = (made for made, _ in newest_first(self._path, time_of_day) if made <= time_of_day)
         age = time_of_day - next(past, -inf)
         self._due = min(self._due, now + BACK_UP_EVERY_SECONDS - age)
-        if fresh := self._write(time_of_day) if self._due <= now else None:
+        fresh = self._write(time_of_day) if self._due <= now or self._marker.left_over else None
+        if fresh:
             self._due = now + BACK_UP_EVERY_SECONDS
         prune(self._path, self._keep, time_of_day, fresh)
+        return fresh
 
     def _write(self, time_of_day: float) -> Path | None:
         try:
@@ -89,12 +102,12 @@ class Backups:
         return None
 
 
-async def _in_daemon_thread(work: Callable[[], object]) -> None:
+async def _in_daemon_thread(work: Callable[[], T]) -> T:
     """Run work in a thread that an exit does not wait for, as it would with `asyncio.to_thread`.
 
     SQLite cannot be interrupted in every part of a check, nor can a write to a disk that hangs.
     """
-    done: Future[object] = Future()
+    done: Future[T] = Future()
     done.set_running_or_notify_cancel()
 
     def run() -> None:
@@ -104,4 +117,4 @@ async def _in_daemon_thread(work: Callable[[], object]) -> None:
             done.set_exception(error)
 
     threading.Thread(target=run, daemon=True).start()
-    await asyncio.wrap_future(done)
+    return await asyncio.wrap_future(done)

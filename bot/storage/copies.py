@@ -26,6 +26,18 @@ def backups_folder(path: Path) -> Path:
     return path.resolve().parent / "backups"
 
 
+def backups_are_hidden(path: Path) -> bool:
+    """Say whether the daily backups' folder is there but cannot be listed, as when its disk is away."""
+    folder = backups_folder(path)
+    try:
+        os.scandir(folder).close()
+    except NotADirectoryError:  # a file holds no backups
+        return False
+    except OSError:
+        return os.path.lexists(folder)
+    return False
+
+
 def daily_name(path: Path, now: float) -> Path:
     """Name a daily backup after its database, so that it is told from a host's files and another bot's."""
     stamp = f"{datetime.fromtimestamp(now, UTC):%Y-%m-%dT%H%M%SZ}"

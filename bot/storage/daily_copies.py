@@ -14,16 +14,19 @@ from subprocess import list2cmdline
 
 from bot.storage.copies import (
     KEEP_DAYS,
+    backups_are_hidden,
     backups_folder,
     daily_copies,
     daily_name,
     daily_partials,
     delete_copy,
     delete_expired,
+    is_daily,
     made_at,
+    own_copies,
 )
 from bot.storage.files import Damaged, UnusableDatabase, back_up, check_every_page, check_wal, read_version
-from bot.storage.permissions import beside, files_of
+from bot.storage.permissions import beside, broken_link, files_of
 
 log = logging.getLogger(__name__)
 
@@ -32,11 +35,15 @@ ROOM_FOR_GAMES = 50 * MB  # the free space that a backup leaves
 
 
 def newest_first(path: Path, now: float) -> list[tuple[float, Path]]:
-    """List the daily backups with their times. Those from the future come last: the clock was set back."""
+    """List the daily backups that are not empty, with their times.
+
+    Those from the future come last: the clock was set back.
+    """
     dated = []
     for copy in daily_copies(path):
         with suppress(OSError):
-            dated.append((made_at(copy), copy))
+            if copy.stat().st_size:
+                dated.append((made_at(copy), copy))
     return sorted(dated, key=lambda each: (each[0] <= now, each), reverse=True)
 
 
@@ -54,11 +61,22 @@ def newest_good(path: Path, now: float) -> Path | None:
 def explain_damage(damage: Damaged, path: Path, now: float) -> str:
     """Word the damage. If it is in the database at `path`, add the command that restores it."""
     copy = newest_good(path, now) if damage.path.resolve() == path.resolve() else None
-    if not copy:
-        return str(damage)
+    return f"{damage.finding} {_how_to_restore(copy)}" if copy else str(damage)
+
+
+def warn_of_fresh_start(path: Path, now: float) -> None:
+    """Log that a new database is about to replace the backups of an earlier one, if there are any."""
+    if copy := newest_good(path, now):
+        log.warning(
+            "database: it starts empty, and its backups will replace the earlier ones. Is that a mistake? %s",
+            _how_to_restore(copy),
+        )
+
+
+def _how_to_restore(copy: Path) -> str:
     join = list2cmdline if sys.platform == "win32" else shlex.join
     return (
-        f"{damage.finding} The newest good backup is from {in_utc(made_at(copy))}. "
+        f"The newest good backup is from {in_utc(made_at(copy))}. "
         f"Stop the bot and restore it with `{join(['pstro', 'restore', str(copy)])}`."
     )
 
@@ -70,6 +88,8 @@ def in_utc(moment: float) -> str:
 def why_no_copy(path: Path) -> str | None:
     """Say what keeps a daily backup from being written, and the remedy. It changes nothing."""
     folder = backups_folder(path)
+    if fault := broken_link(folder):
+        return f"{folder} is {fault}. Mount its disk, or move the link away."
     if not os.path.lexists(folder):
         folder = folder.parent
     if not folder.is_dir():
@@ -120,6 +140,25 @@ def prune(path: Path, keep: int, now: float, fresh: Path | None) -> None:
     if surplus := newest_first(path, now)[min(keep, KEEP_DAYS) :]:
         spared = fresh or newest_good(path, now)
         _delete([copy for _, copy in surplus if copy != spared])
+
+
+def clear_unclean(path: Path, fresh: Path | None) -> None:
+    """Deal with the copies from before an erasure that was cut short.
+
+    The daily ones are deleted if `fresh` replaces them. Nothing replaces the others, so the log names them.
+    """
+    why = "it may name someone whose erasure was cut short"
+    for copy in own_copies(path):
+        if copy == fresh:
+            continue
+        if fresh and is_daily(copy):
+            with suppress(OSError):
+                delete_copy(copy)
+                log.warning("backup: deleted %s, since %s", copy.name, why)
+                continue
+        log.error("database: delete %s: %s", copy, why)
+    if backups_are_hidden(path):
+        log.error("database: delete each daily backup in %s: %s", backups_folder(path), why)
 
 
 def tidy_copies(path: Path, expired_by: float) -> None:

@@ -13,6 +13,7 @@ import aiosqlite
 
 from bot.engine.store import StoreFailed
 from bot.storage.copies import expire_copies
+from bot.storage.daily_copies import warn_of_fresh_start
 from bot.storage.files import (
     Damaged,
     UnusableDatabase,
@@ -160,6 +161,8 @@ async def open_database(
             check_every_page(path)
             beside(path, ".checked").unlink(missing_ok=True)  # older releases kept this file
             expire_copies(path, time.time())
+            if not version:
+                warn_of_fresh_start(path, time.time())
             if version and is_backup(path):  # put here by hand. Migrating would hide that.
                 with closing(sqlite3.connect(path)) as connection, connection:
                     skip_used_numbers(connection, None)

@@ -11,9 +11,10 @@ import orjson
 
 from bot.clock import Alarm, Clock, Tasks
 from bot.engine.store import StoreFailed
-from bot.storage.copies import expire_copies, own_copies
+from bot.storage.copies import backups_are_hidden, backups_folder, expire_copies, own_copies
 from bot.storage.daily import expiry_statements
 from bot.storage.database import Database
+from bot.storage.erasure_marker import ErasureMarker
 from bot.storage.erasure_of_copies import erase_from_copies
 from bot.storage.erasure_of_rows import BATCH, erase, json_without
 from bot.storage.formats import SNAPSHOT_VERSION, read_snapshot, write_snapshot
@@ -38,7 +39,10 @@ class Eraser:
     def __init__(self, database: Database, path: Path, clock: Clock, tasks: Tasks) -> None:
         self._database, self._path, self._clock, self._tasks = database, path, clock, tasks
         self._next_wipe = Alarm(clock, self._wipe_later)
-        self._copies_to_clean: dict[int, list[Path]] = {}  # by user id
+        self._folder = backups_folder(path)
+        # By user id. The folder stands for the copies in it, until it can be listed.
+        self._copies_to_clean: dict[int, list[Path]] = {}
+        self.marker = ErasureMarker(path)
         self.copies_lock = asyncio.Lock()  # held while a copy is cleaned, and while a backup is written
 
     async def forget(self, user_id: int) -> bool:
@@ -46,33 +50,47 @@ class Eraser:
 
         Erase them from the tables, nights and ledgers in memory first, or the next save writes them back.
         """
-        while not await self._database.run(erase, user_id):
-            pass
+        self.marker.begin(user_id)
         try:
-            async with self.copies_lock:  # a backup that began before the erasure has to be listed too
-                waiting = await self._clean(own_copies(self._path), user_id)
-        except asyncio.CancelledError:
-            for copy in own_copies(self._path):
-                log.error("database: delete %s: it may name someone whose erasure was cut short", copy)
+            while not await self._database.run(erase, user_id):
+                pass
+        except StoreFailed:  # the person is told, and can ask again
+            if user_id not in self._copies_to_clean:
+                self.marker.end(user_id)
             raise
-        for copy in waiting:
-            log.error("database: free %s for writing or delete it: someone asked to be forgotten", copy)
-        self._copies_to_clean |= {user_id: waiting} if waiting else {}
+        async with self.copies_lock:  # a backup that began before the erasure has to be listed too
+            waiting = await self._clean(user_id, [self._folder])
+        for each in waiting:
+            remedy = "make %s readable" if each == self._folder else "free %s for writing or delete it"
+            log.error("database: %s: someone asked to be forgotten", remedy % each)
         return await self.wipe_traces() and not waiting
 
     async def wipe_traces(self) -> bool:
         """Clear what is erased out of the -wal and the copies, now or later. False if the -wal is in use."""
         async with self.copies_lock:  # or emptying the -wal would wait for a backup, and moves with it
             for user_id, copies in list(self._copies_to_clean.items()):
-                if not await self._clean(copies, user_id):
-                    self._copies_to_clean.pop(user_id, None)
+                await self._clean(user_id, copies)
             wiped = await self._database.empty_wal()
         done = wiped and not self._copies_to_clean
         self._next_wipe.set(inf if done else self._clock.now() + WIPE_AGAIN_SECONDS)
         return wiped
 
-    async def _clean(self, copies: list[Path], user_id: int) -> list[Path]:
-        return await asyncio.to_thread(erase_from_copies, copies, user_id, lambda: self._tasks.stopped)
+    async def _clean(self, user_id: int, copies: list[Path]) -> list[Path]:
+        """Erase a person from these copies, and note and return those that have to wait."""
+        if waiting := await asyncio.to_thread(self._list_and_erase, user_id, copies):
+            self._copies_to_clean[user_id] = waiting
+        else:
+            self._copies_to_clean.pop(user_id, None)
+            self.marker.end(user_id)
+        return waiting
+
+    def _list_and_erase(self, user_id: int, copies: list[Path]) -> list[Path]:
+        hidden = backups_are_hidden(self._path)
+        if self._folder in copies:
+            copies = own_copies(self._path)
+        waiting = erase_from_copies(copies, user_id, lambda: self._tasks.stopped)
+        # Asked again, since a copy whose disk has just gone away looks as if it had been deleted.
+        return [*waiting, self._folder] if hidden or backups_are_hidden(self._path) else waiting
 
     def _wipe_later(self) -> None:
         if not self._tasks.stopped:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from bot.storage.copies import daily_copies
 from bot.storage.files import Damaged, UnusableDatabase, check_every_page, check_wal, is_empty, read_version
 from bot.storage.permissions import LOCK, beside, why_not_files, why_unwritable
 
@@ -23,6 +24,9 @@ def check_header(path: Path) -> int:
     # A host may make an empty file before the first start. The lock's file shows that there has been one.
     if path.exists() and is_empty(path) and beside(path, LOCK).exists():
         raise Damaged(path, "it has been emptied")
+    # A new database's backups would prune the good ones. To start afresh, a host moves the lock's file too.
+    if not path.exists() and beside(path, LOCK).exists() and daily_copies(path):
+        raise Damaged(path, "it is missing")
     return read_version(path)
 
 

@@ -29,16 +29,16 @@ def why_not_files(path: Path) -> str | None:
     """
     remedy = "so move it away or name another path."
     for each in (*reversed(path.parents), path):
-        if fault := _broken_link(each):
+        if fault := broken_link(each):
             return f"{each} is {fault}, {remedy}"
     real = path.resolve()
     for each in (path, *(beside(real, suffix) for suffix in (*COMPANIONS, LOCK) if real.name)):
-        if fault := _broken_link(each) or _other_kind(each):
+        if fault := broken_link(each) or _other_kind(each):
             return f"{each} is {fault}, not an ordinary file, {remedy}"
     return None
 
 
-def _broken_link(path: Path) -> str | None:
+def broken_link(path: Path) -> str | None:
     try:
         path.stat()
     except OSError as error:

@@ -49,6 +49,7 @@ class Restored:
     contents: Contents
     all_known: bool  # the old database knew of every game and night since the backup
     repeated: bool  # the database was already just so, and was left alone
+    undone: bool  # the backup was a database that a restore had set aside
     set_aside: Path | None
 
 
@@ -86,7 +87,7 @@ def restore(path: Path, backup: Path, now: float | None = None) -> Restored:
         ) from error
     finally:
         delete_copy(staged)
-    return Restored(version, contents, all_known, repeated, set_aside)
+    return Restored(version, contents, all_known, repeated, undoing, set_aside)
 
 
 @contextmanager

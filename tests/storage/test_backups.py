@@ -16,12 +16,13 @@ from types import SimpleNamespace
 
 import pytest
 
+from bot.engine.store import StoreFailed
 from bot.storage import daily_copies as writing
 from bot.storage import erasure_of_copies, files
 from bot.storage.copies import daily_copies, daily_name, made_at, own_copies
 from bot.storage.erasure_of_copies import erase_from_copies
 from bot.storage.files import back_up, check_every_page, migrate
-from bot.storage.permissions import beside
+from bot.storage.permissions import beside, files_of
 from bot.storage.restoring import restore
 from harness.loopback_scene import PATIENCE_SECONDS, until
 from harness.process import Party
@@ -212,7 +213,8 @@ async def test_a_folder_that_cannot_be_used_is_warned_of_and_tried_again(
         folder.touch() if obstacle == "a file" else folder.symlink_to("unmounted")
     await keep(scene, 7)
     (warning,) = warnings(caplog)
-    assert f"{folder} is {'read-only' if obstacle == 'read-only' else 'not a folder'}" in warning
+    words = {"a file": "not a folder", "a broken link": "a link to the missing unmounted"}
+    assert f"{folder} is {words.get(obstacle, obstacle)}" in warning
     monkeypatch.setattr(os, "access", lambda *_: True) if obstacle == "read-only" else folder.unlink()
     await scene.wait(HOUR)
     assert ages(scene, HOUR) == [0]
@@ -330,13 +332,103 @@ async def test_forgetting_reaches_a_backup_that_is_being_written(scene, held):
     assert copy.name in files_naming(scene, bartek)
 
 
-async def test_a_shutdown_that_cuts_an_erasure_short_names_the_copies(scene, caplog):
-    copy, app = add_copy(scene.settings.database, scene.time), scene.bot.app
+def marker(scene):
+    return beside(scene.settings.database, ".erasing")
+
+
+def errors(caplog):
+    return [record.getMessage() for record in caplog.records if record.levelname == "ERROR"]
+
+
+def take_the_disk_away(scene):
+    """Leave `backups` as a broken link, and return what mends it."""
+    folder = scene.settings.database.with_name("backups")
+    away = folder.rename(folder.with_name("away"))
+    folder.symlink_to("disk")
+    return lambda: away.rename(folder.with_name("disk"))
+
+
+async def test_forgetting_waits_for_a_folder_that_cannot_be_listed(scene, caplog):
+    ala = scene.members[0]
+    await finished_game(scene)
+    await keep(scene, 7)
+    (copy,), mount = copies(scene), take_the_disk_away(scene)
+    assert "except for traces" in await forget(scene, ala)
+    await scene.wait(12)
+    assert errors(caplog) == [f"database: make {copy.parent} readable: someone asked to be forgotten"]
+    assert (files_naming(scene, ala), marker(scene).read_bytes()) == ([copy.name], b"")
+    mount()
+    await scene.wait(6)
+    assert (files_naming(scene, ala), copies(scene), marker(scene).exists()) == ([], [copy], False)
+
+
+async def test_a_file_in_the_folders_place_keeps_nobody_waiting(scene):
+    scene.settings.database.with_name("backups").touch()
+    assert "nothing stored" in await forget(scene, scene.members[0])
+    assert not marker(scene).exists()
+
+
+async def test_an_erasure_that_the_database_refuses_leaves_no_marker(scene, monkeypatch):
+    async def refuse(*_):
+        raise StoreFailed("disk full")
+
+    with monkeypatch.context() as patch, pytest.raises(StoreFailed):
+        patch.setattr(scene.database, "run", refuse)
+        await scene.bot.app.eraser.forget(SOMEONE)
+    assert not marker(scene).exists()
+
+
+async def cut_an_erasure_short(scene):
+    """Stop the bot between the database and the copies. Returns a daily copy and one beside the database."""
+    await finished_game(scene)
+    path, app = scene.settings.database, scene.bot.app
+    daily = add_copy(path, scene.time - HOUR)
+    back_up(path, other := beside(path, ".format-6.bak"))
     async with app.eraser.copies_lock:
-        app.tasks.spawn(app.eraser.forget(SOMEONE))
+        app.tasks.spawn(app.eraser.forget(scene.members[0].id))
         await until(lambda: app.eraser.copies_lock._waiters)
         await app.tasks.cancel()
-    assert f"delete {copy}" in caplog.text
+    return daily, other
+
+
+async def test_after_an_erasure_is_cut_short_a_fresh_backup_replaces_the_others(scene, caplog):
+    _, other = await cut_an_erasure_short(scene)
+    await keep(scene, 7)
+    assert (ages(scene, HOUR), marker(scene).exists()) == ([0], False)
+    assert files_naming(scene, scene.members[0]) == [other.name]
+    assert [f"delete {other}:" in error for error in errors(caplog)] == [True]
+    await scene.wait(DAY)
+    assert ages(scene) == [0, 1]
+
+
+async def test_they_stay_until_the_fresh_one_is_whole(scene, monkeypatch):
+    daily, _ = await cut_an_erasure_short(scene)
+    set_free_space(monkeypatch, lambda: 0)
+    await keep(scene, 7)
+    await forget(scene, scene.members[1])  # which must not take the marker with it
+    assert (copies(scene), marker(scene).exists()) == ([daily], True)
+    set_free_space(monkeypatch, lambda: 1 << 40)
+    await scene.wait(HOUR)
+    assert (ages(scene, HOUR), marker(scene).exists()) == ([0], False)
+
+
+@pytest.mark.parametrize("disk", ["here", "away"])
+async def test_with_0_the_log_names_them_instead(scene, caplog, disk):
+    daily, other = await cut_an_erasure_short(scene)
+    if disk == "away":
+        take_the_disk_away(scene)
+    await keep(scene, 0)
+    named = (other, daily if disk == "here" else daily.parent)
+    assert [f" {each}:" in error for each, error in zip(named, errors(caplog), strict=True)] == [True, True]
+    assert {daily.name, other.name} == set(files_naming(scene, scene.members[0]))
+    assert not marker(scene).exists()
+
+
+async def test_an_emptied_backup_does_not_put_off_the_next(scene):
+    os.truncate(empty := add_copy(scene.settings.database, scene.time - HOUR), 0)
+    os.utime(empty, (scene.time, scene.time))  # the system's clock is not the scene's
+    await keep(scene, 7)
+    assert ages(scene, HOUR) == [0, 1]
 
 
 @pytest.fixture
@@ -403,6 +495,46 @@ async def test_a_refusal_names_the_newest_good_backup_and_its_command_works(host
         assert (status, restore_command(output)) == (expected, ["restore", str(good)])
     assert (await host.run(*restore_command(output)))[0] == 0
     await host.start()
+
+
+async def lose_the_database(host):
+    """Run the bot once and delete its database. Returns the daily backup that is left."""
+    await host.start()
+    await host.stop()
+    copy = add_copy(host.database, time.time() - 2 * DAY)
+    for file in files_of(host.database):
+        file.unlink(missing_ok=True)
+    return copy
+
+
+async def test_a_missing_database_is_refused_until_it_is_restored(host):
+    copy = await lose_the_database(host)
+    dated = f"dated {writing.in_utc(made_at(copy))},"
+    os.utime(copy)  # as an upload does
+    os.truncate(empty := shutil.copy(copy, daily_name(host.database, time.time() - HOUR)), 0)
+    for arguments, expected in ((), 78), (("check",), 1):
+        status, output = await host.run(*arguments)
+        assert (status, restore_command(output)) == (expected, ["restore", str(copy)])
+        assert ("(it is missing)" in output, empty.name in output) == (True, False)
+    assert not host.database.exists()
+    status, output = await host.run(*restore_command(output))
+    assert (status, dated in output, "stored again, unless" in output) == (0, True, True), output
+    await host.start()
+
+
+@pytest.mark.parametrize("moved", ["the lock", "the backup"])
+async def test_a_fresh_start_is_allowed_and_warns_of_a_backup_that_it_will_replace(host, moved):
+    copy = await lose_the_database(host)
+    (copy if moved == "the backup" else beside(host.database, ".lock")).unlink()
+    await host.start()
+    named = re.findall(r"WARNING.* starts empty.*`pstro restore (.+)`", host.log.read_text())
+    assert named == ([str(copy)] if moved == "the lock" else [])
+
+
+async def test_a_backup_by_hand_never_takes_the_folders_place(host):
+    migrate(host.database)
+    assert (await host.run("backup", "backups"))[0] == 0
+    assert [file.suffix for file in (host.folder / "backups").iterdir()] == [".db"]
 
 
 async def test_damage_found_while_running_names_it_too(host):

@@ -337,7 +337,10 @@ async def test_restore_says_what_goes_on_and_a_second_run_changes_nothing(host):
         status, output = await host.run("restore", "copy.db")
         assert (status, "Games: 1 in progress, 0 finished, 1 closed." in output) == (0, True), output
         assert ("nothing was changed" in output, "may stay in Discord" in output) == (repeated, False)
+        assert ("are lost" in output, "stored again, unless" in output) == (not repeated, True)
         assert len(own_copies(host.database)) == 1
+    status, output = await host.run("restore", *own_copies(host.database))
+    assert (status, "Restored" in output, "are lost" in output) == (0, True, False), output
     host.database.write_bytes(b"not a database")
     os.utime(host.folder / "copy.db", (time.time() - 2 * HOUR,) * 2)
     status, output = await host.run("restore", "copy.db")

@@ -77,7 +77,7 @@ async def _leave_game(request: Request, table: Table, *, accepts_cost: bool) -> 
     if agreed:
         await request.conclude(request.t("You have left this game."))
     else:
-        await request.reply.replace_or_tell(_cost_of_leaving(request, table.state))
+        await request.reply.replace_or_tell(_cost_of_leaving(request, draft.state))
 
 
 def _cost_of_leaving(request: Request, state: TableState) -> Screen:

@@ -53,10 +53,14 @@ class Failure(Exception):
         self.picture_refused = picture_refused  # the same message may get through without it
 
 
+class NoAnswer(Failure):
+    """A call whose answer never came, so that it may well have taken effect."""
+
+
 def diagnose(error: Exception, *, by_token: bool, with_picture: bool = False) -> Failure:
     """Find the cause of an error that the library raised."""
     if not isinstance(error, discord.HTTPException):
-        return Failure(Cause.OUTAGE, type(error).__name__)
+        return NoAnswer(Cause.OUTAGE, type(error).__name__)
     if error.code in _BY_CODE:
         cause = _BY_CODE[error.code]
     elif error.status in (408, 429) or error.status >= 500:

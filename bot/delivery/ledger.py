@@ -46,6 +46,7 @@ class Ledger:
     closed_dms: set[int] = field(default_factory=set)  # seats
     revision: int = -1  # the subject's, when this was saved
     bot_id: int | None = None  # whose messages these are
+    card_sent: bool = False  # from before the first upload of a card that Discord has not turned down
     chapter: str | None = None  # the layout's, when the main messages last moved to the bottom
     restored: bool = False  # it came from a backup, and has yet to be compared with Discord
     moved_on: bool = False  # it was, and a main message had gone
@@ -85,8 +86,9 @@ class Ledger:
     def dump(self) -> str:
         messages = [(*key, message) for key, message in self.messages.items() if message not in self.unsaved]
         stored = {"posts": messages, "closed_dms": sorted(self.closed_dms), "revision": self.revision}
+        stored |= {"card_sent": self.card_sent, "chapter": self.chapter}
         stored |= {"restored": True} if self.restored else {}
-        return orjson.dumps(stored | {"bot_id": self.bot_id, "chapter": self.chapter}).decode()
+        return orjson.dumps(stored | {"bot_id": self.bot_id}).decode()
 
 
 def load_ledger(name: str, text: bytes | None, revision: int, bot_id: int) -> Ledger:
@@ -100,6 +102,7 @@ def load_ledger(name: str, text: bytes | None, revision: int, bot_id: int) -> Le
             for kind, number, fields in stored["posts"]
         }
         ledger = Ledger(messages, set(stored["closed_dms"]), stored.get("revision", -1), bot_id)
+        ledger.card_sent = stored.get("card_sent", False)
         ledger.chapter, ledger.restored = stored.get("chapter"), stored.get("restored", False)
     except (ValueError, KeyError, TypeError):
         log.error("%s: its list of messages cannot be read; posting them anew", name)

@@ -86,6 +86,11 @@ class Reconciler:
         return cause
 
     @property
+    def card_sent(self) -> bool:
+        """Whether a card has been shown in a DM, or may have been."""
+        return self._ledger.card_sent
+
+    @property
     def dm_refusal(self) -> Cause | None:
         """Why Discord last refused one of the subject's DMs for good."""
         return self._tracker.dm_refusal

@@ -8,9 +8,9 @@ then looks at what to send: so that is always the newest picture, and an older o
 import asyncio
 import secrets
 from collections.abc import Callable
-from contextlib import AsyncExitStack, ExitStack
+from contextlib import AsyncExitStack, ExitStack, suppress
 
-from bot.delivery.failures import Cause, Failure
+from bot.delivery.failures import Cause, Failure, NoAnswer
 from bot.delivery.ledger import TrackedMessage
 from bot.delivery.pacer import Permit, Priority
 from bot.delivery.payload import prepare
@@ -104,7 +104,8 @@ class MessageWriter:
             elif not plan.wants(self.key):
                 await self._remove(token, permit)
             elif token or message.message_id:
-                await self._edit(plan, token, permit, held)
+                edit = self._put_card_in if self.key in plan.layout.secrets else self._edit
+                await edit(plan, token, permit, held)
             elif message.channel_id:
                 await self._send(plan, permit)
 
@@ -131,6 +132,21 @@ class MessageWriter:
         if self.message.holds_card:
             return Priority.REMOVE_CARD
         return Priority.DM_BOARD if self.key.kind is MessageKind.DM else Priority.TABLE
+
+    async def _put_card_in(self, plan: Plan, token: str | None, permit: Permit, held: ExitStack) -> None:
+        """Edit a card in. It counts as sent unless Discord answers with an error, even after a crash."""
+        ledger = self._tracker.ledger
+        sent_before, ledger.card_sent = ledger.card_sent, True
+        try:
+            await self._edit(plan, token, permit, held)
+        except NoAnswer:
+            raise
+        except (Failure, StoreFailed):
+            if not sent_before:
+                ledger.card_sent = False
+                with suppress(StoreFailed):
+                    await self._tracker.save()
+            raise
 
     async def _edit(self, plan: Plan, token: str | None, permit: Permit, held: ExitStack) -> None:
         message, unconfirmed = self.message, True
@@ -198,6 +214,7 @@ class MessageWriter:
             await self._api.delete(message.channel_id, message.message_id, permit.give_back)
         elif message.nonce:
             await self._post_once(notice("…"), permit)  # the only way to learn its id, if it was posted
+            await self._tracker.save()
             return
         self._tracker.ledger.drop(message)
 

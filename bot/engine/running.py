@@ -28,6 +28,9 @@ D = TypeVar("D", bound=Draft[Any])
 class Messages(Protocol):
     """The Discord messages of one table or night. bot/delivery/reconciler.py describes the methods."""
 
+    @property
+    def card_sent(self) -> bool: ...
+
     def refresh(self) -> None: ...
 
     def retry(self, *, rewrite: bool = False) -> None: ...

@@ -34,7 +34,8 @@ def new_game(kind: GameKind, players: Sequence[Player], now: float, rng: Random)
 def take_back_card(draft: TableDraft) -> None:
     """Turn a game whose card is late into an invitation, since its player may no longer be watching."""
     state = draft.state
-    draft.state = replace(new_lobby(state.kind, state.players, draft.now), id=state.id)
+    if state.cards_unseen:
+        draft.state = replace(new_lobby(state.kind, state.players, draft.now), id=state.id)
 
 
 def join(draft: TableDraft, person: Person) -> None:

@@ -36,7 +36,7 @@ class TableState(State):
     removed: tuple[int, ...] = ()  # user ids that may not rejoin the lobby
     dealt_at: float | None = None
     cards_vanish: float | None = None  # the time printed on the cards for when they vanish
-    cards_unseen: bool = False  # until the hourglass is first turned, or someone is ready
+    cards_unseen: bool = False  # until a card is known to have been sent
     first_round_over: bool = False
     excused: tuple[int, ...] = ()  # seats that were left before the game counted
     stop_votes: tuple[tuple[int, float], ...] = ()  # seats, and when each asked

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from contextlib import suppress
+from dataclasses import replace
 from enum import Enum
 
 from bot.clock import Waiters
@@ -47,7 +48,10 @@ class Table(Running[TableState, TableDraft]):
         return now if self._is_held_up(self.state) else max(self.playable_since or now, self._held_up_at)
 
     def draft(self) -> TableDraft:
-        return TableDraft(self.state, self._services.clock.now(), self._services.rng)
+        state = self.state
+        if state.cards_unseen and state.kind.one_try and self._services.display.of(self).card_sent:
+            state = replace(state, cards_unseen=False)  # though its hourglass is not turned yet
+        return TableDraft(state, self._services.clock.now(), self._services.rng)
 
     async def until_sent(self, seconds: float) -> bool:
         """Wait this long at most for the cards or the invitation to be delivered or refused. False if not."""

@@ -1,10 +1,12 @@
 """Nobody pays for a card that they never saw (H16)."""
 
+import asyncio
 from dataclasses import replace
 from math import inf
 
 import pytest
 
+from harness.loopback_scene import break_storage, until
 from harness.solo import DAY, Pupil
 
 
@@ -111,3 +113,29 @@ async def test_a_lesson_that_nobody_comes_to_closes_after_a_day(ala, scene):
     await ala.slash("learn", scene.room)
     await scene.wait(DAY + 1)
     assert not ala.state and not scene.cards_in_sight()
+
+
+@pytest.mark.parametrize("trouble", ["crash", "full disk", "lost answers", "leaving"])
+async def test_a_card_that_arrives_in_the_middle_of_trouble_gives_no_second_try(ala, scene, trouble):
+    gate = asyncio.Event()
+    scene.discord.fail("edit", after=True, gate=gate, reset=trouble == "lost answers")
+    await scene.discord.slash(ala.person, ala.dm, "daily")
+    await until(scene.cards_in_sight)
+    game = ala.state.id
+    if trouble == "crash":
+        await scene.restart(down_for=600, crash=True)
+    elif trouble == "full disk":
+        mend = await break_storage(scene, "full")
+        gate.set()
+        await scene.wait(125)
+        await mend()
+    elif trouble == "lost answers":
+        scene.discord.fail("edit", reset=True, times=10)
+    else:
+        asked = await (await scene.discord.slash(ala.person, ala.dm, "leave")).answered
+        assert "uses up your try" in asked.private[0].text
+    gate.set()
+    await scene.wait(60)
+    assert ala.state.id == game and not ala.table.having("daily")
+    await ala.confirm("stop", "stop")
+    assert "used today's try" in (await ala.slash("daily")).text

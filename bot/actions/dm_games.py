@@ -96,12 +96,10 @@ async def bring_back(request: Request, table: Table, sentence: str) -> None:
 
 
 def _late(request: Request, table: Table) -> str:
-    late = request.t("Discord is not taking my DM just now. I keep trying.")
-    return (
-        f"{late} {request.t('No try is used until your card is shown.')}"
-        if table.state.kind.one_try
-        else late
-    )
+    sentence = request.t("Discord is not taking my DM just now. I keep trying.")
+    if table.state.kind.one_try:
+        sentence += " " + request.t("No try is used until your card is shown.")
+    return sentence
 
 
 def _why_no_dm(request: Request, cause: Cause) -> Refused:

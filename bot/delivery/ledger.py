@@ -49,7 +49,7 @@ class Ledger:
     card_sent: bool = False  # from before the first upload of a card that Discord has not turned down
     chapter: str | None = None  # the layout's, when the main messages last moved to the bottom
     restored: bool = False  # it came from a backup, and has yet to be compared with Discord
-    moved_on: bool = False  # it was, and a main message had gone
+    moved_on: bool = False  # it came from a backup, and a main message has gone since. Not stored.
     unsaved: set[TrackedMessage] = field(default_factory=set)  # left out of `dump`: a forgotten person's DMs
 
     def retire(self, key: MessageKey) -> None:
@@ -85,10 +85,17 @@ class Ledger:
 
     def dump(self) -> str:
         messages = [(*key, message) for key, message in self.messages.items() if message not in self.unsaved]
-        stored = {"posts": messages, "closed_dms": sorted(self.closed_dms), "revision": self.revision}
-        stored |= {"card_sent": self.card_sent, "chapter": self.chapter}
-        stored |= {"restored": True} if self.restored else {}
-        return orjson.dumps(stored | {"bot_id": self.bot_id}).decode()
+        stored = {
+            "posts": messages,
+            "closed_dms": sorted(self.closed_dms),
+            "revision": self.revision,
+            "card_sent": self.card_sent,
+            "chapter": self.chapter,
+            "bot_id": self.bot_id,
+        }
+        if self.restored:  # a start looks for the very word
+            stored["restored"] = True
+        return orjson.dumps(stored).decode()
 
 
 def load_ledger(name: str, text: bytes | None, revision: int, bot_id: int) -> Ledger:

@@ -17,7 +17,7 @@ from bot.delivery.wire import OnAnswer
 log = logging.getLogger(__name__)
 
 PUBLIC_THREAD, ANNOUNCEMENT_THREAD = 11, 10
-THREAD_CREATED = 18  # the type of the message "started a thread"
+ORDINARY, THREAD_CREATED = 0, 18  # types of message: the second is the line "started a thread"
 
 _CHANNEL = "/channels/{channel_id}"
 _MESSAGES = _CHANNEL + "/messages"
@@ -71,11 +71,18 @@ class Api:
 
     async def thread_line(self, channel_id: int, name: str, on_answer: OnAnswer) -> int | None:
         """Find Discord's line about our new thread of this name. It takes Read Message History to see it."""
-        params, ours = {"limit": "10"}, (THREAD_CREATED, str(self.bot_id), name)
+        recent = await self._own_recent(channel_id, THREAD_CREATED, on_answer)
+        return next((int(message["id"]) for message in recent if message["content"] == name), None)
+
+    async def plain_line(self, dm_id: int, on_answer: OnAnswer) -> int | None:
+        """Find our newest message in a DM that is only text, as an envelope or a reminder is."""
+        recent = await self._own_recent(dm_id, ORDINARY, on_answer)
+        return next((int(message["id"]) for message in recent if not message.get("components")), None)
+
+    async def _own_recent(self, channel_id: int, kind: int, on_answer: OnAnswer) -> list[dict[str, Any]]:
+        params, ours = {"limit": "10"}, (kind, str(self.bot_id))
         recent = await self._call("GET", _MESSAGES, None, on_answer, params=params, channel_id=channel_id)
-        return next(
-            (int(m["id"]) for m in recent if (m["type"], m["author"]["id"], m["content"]) == ours), None
-        )
+        return [message for message in recent if (message["type"], message["author"]["id"]) == ours]
 
     async def archive(self, thread_id: int, on_answer: OnAnswer) -> None:
         await self._call("PATCH", _CHANNEL, Payload({"archived": True}), on_answer, channel_id=thread_id)

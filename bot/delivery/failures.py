@@ -20,7 +20,9 @@ class Cause(Enum):
     OUTAGE = auto()  # the only one after which the write may have taken effect
 
 
-TOO_OLD_TO_EDIT, DMS_TOO_FAST = 30046, 40003
+TOO_OLD_TO_EDIT, DMS_TOO_FAST, QUARANTINE = 30046, 40003, 20026
+_DM_CLOSED = (50007, 50278, 20009)
+DM_REFUSALS = (*_DM_CLOSED, DMS_TOO_FAST, QUARANTINE)
 
 _BY_CODE = {
     **dict.fromkeys((10008, 50005), Cause.MESSAGE_GONE),  # another application's is as good as gone
@@ -29,11 +31,11 @@ _BY_CODE = {
     40060: Cause.ALREADY_ANSWERED,
     **dict.fromkeys((50027, 10015), Cause.TOKEN_DEAD),
     **dict.fromkeys((50001, 50013, 160005), Cause.FORBIDDEN),  # no access, no permission, thread locked
-    **dict.fromkeys((50007, 50278, 20009), Cause.FORBIDDEN),  # DM refused
+    **dict.fromkeys(_DM_CLOSED, Cause.FORBIDDEN),
     **dict.fromkeys((50083, TOO_OLD_TO_EDIT), Cause.NEEDS_NEW_MESSAGE),  # the first: thread archived
     **dict.fromkeys((160006, 160007), Cause.TOO_MANY_THREADS),
     DMS_TOO_FAST: Cause.TOO_FAST,
-    20026: Cause.QUARANTINED,
+    QUARANTINE: Cause.QUARANTINED,
     **dict.fromkeys((20016, 20022, 20028, 20029, 40062), Cause.OUTAGE),  # rate limits, with any status
     **dict.fromkeys((40004, 40006, 40043, 110001, 130000), Cause.OUTAGE),  # switched off, or overloaded
     **dict.fromkeys((50006, 50035, 50109), Cause.INVALID),

@@ -10,7 +10,7 @@ import secrets
 from collections.abc import Callable
 from contextlib import AsyncExitStack, ExitStack, suppress
 
-from bot.delivery.failures import Cause, Failure, NoAnswer
+from bot.delivery.failures import DM_REFUSALS, Cause, Failure, NoAnswer
 from bot.delivery.ledger import TrackedMessage
 from bot.delivery.pacer import Permit, Priority
 from bot.delivery.payload import prepare
@@ -213,10 +213,24 @@ class MessageWriter:
         elif message.channel_id and message.message_id:
             await self._api.delete(message.channel_id, message.message_id, permit.give_back)
         elif message.nonce:
-            await self._post_once(notice("…"), permit)  # the only way to learn its id, if it was posted
+            await self._learn_id(permit)
             await self._tracker.save()
             return
         self._tracker.ledger.drop(message)
+
+    async def _learn_id(self, permit: Permit) -> None:
+        """Find a message whose posting was never confirmed: send it again, or read a DM that refuses that."""
+        message = self.message
+        try:
+            await self._post_once(notice("…"), permit)
+        except Failure as failure:
+            if failure.code not in DM_REFUSALS:
+                raise
+            permit.give_back()
+            assert message.channel_id
+            with await self._tracker.services.pacer.take(Priority.DM_BOARD) as reading:
+                message.message_id = await self._api.plain_line(message.channel_id, reading.give_back)
+            message.nonce = None
 
     # Each write calls `_draw` before it, and `_shown` once Discord has accepted it.
 

@@ -305,8 +305,7 @@ class Loopback:
             case "get_channel":
                 return payloads.channel(world.room(where["channel_id"]))
             case "history":
-                world.room(where["channel_id"])
-                return []  # as for a bot without Read Message History, which the invite link does not ask for
+                return [*map(payloads.message, world.history(where["channel_id"]))]
             case "archive":
                 return payloads.channel(world.archive(where["channel_id"], body))
             case "send":

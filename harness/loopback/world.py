@@ -206,6 +206,11 @@ class World:
             self._nonces[body["nonce"]] = message.id, self.now()
         return message
 
+    def history(self, channel_id):
+        """Newest first. A server shows none: the invite link does not ask for Read Message History."""
+        room = self.room(channel_id)
+        return [m for m in reversed(room.messages.values()) if room.type == 1 and not m.private]
+
     def delete(self, message):
         room = self.rooms[message.channel_id]
         del room.messages[message.id]

@@ -169,3 +169,23 @@ async def test_a_closed_dm_is_not_put_down_to_someone_elses_refusal(ala, bartek,
     await (await scene.discord.slash(bartek.person, scene.room, "daily")).answered
     gate.set()
     assert "Privacy Settings" in (await scene.outcome(hers)).text
+
+
+@pytest.mark.parametrize("line", ["Here comes", "your turn"])
+async def test_a_line_whose_answer_was_lost_goes_even_if_the_dm_then_closes(scene, line):
+    await scene.lobby(variant="easy")
+    dms = [scene.world.dm(member.id) for member in scene.members[:2]]
+    lost = scene.discord.fail("send", 503, after=True, holding=line)
+
+    def lines():
+        return [message for dm in dms for message in dm.messages.values() if line in message.content]
+
+    def close_dm(message):
+        if line in message.content and not any(dm.closed for dm in dms):
+            scene.world.rooms[message.channel_id].closed = True
+
+    scene.world.on_write = close_dm
+    await scene.press(scene.members[0], "begin")
+    await scene.wait(10 if line == "Here comes" else 140)
+    assert lost.hits and "send" in scene.calls(403) and not lines()
+    assert sum(len(dm.messages) for dm in dms) == 1  # the other player's

@@ -115,12 +115,19 @@ class Witness:
                 shown = self._cards & {(state.id, dm.id), (state.id, player.user_id)}
                 had_it = shown or player.ready or dm.closed or seat.left
                 assert had_it, f"game {state.id}: someone never got their card"
+                recorded = state.seat_of(player.user_id) not in state.excused
+                assert recorded or seat.left or not player.ready, f"game {state.id}: excused for nothing"
+                blind = not (shown or player.ready or player.helped or seat.left)
+                assert not (blind and recorded), (
+                    f"game {state.id}: someone paid for a card that they never saw"
+                )
 
     def _check_records(self, user_id, games):
         played = [g for g in games if len(g.players) > 1 and g.seat_of(user_id) not in (None, *g.excused)]
         results = self.host.read("SELECT game_id FROM results WHERE user_id = ? ORDER BY 1", user_id)
         assert results == sorted((g.id,) for g in played), "a result is not recorded exactly once"
-        rated = sum(not any(isinstance(p, Computer) or p.helped for p in g.players) for g in played)
+        with_rivals = [g for g in played if len(g.players) - len(g.excused) > 1]
+        rated = sum(not any(isinstance(p, Computer) or p.helped for p in g.players) for g in with_rivals)
         ratings = self.host.read("SELECT games FROM ratings WHERE user_id = ?", user_id)
         assert ratings == ([(rated,)] if rated else []), "a rating did not move once a game"
 

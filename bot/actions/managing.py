@@ -86,6 +86,8 @@ def _cost_of_leaving(request: Request, state: TableState) -> Screen:
         question = t(own_question)
     elif not state.counts:
         question = t("The game has begun. Leave it? That costs nothing yet.")
+    elif state.seat_of(request.user_id) in state.excused:
+        question = t("Leave this game? You never saw your card, so your stats and rating stay as they are.")
     elif state.rated:
         question = t("Leave this game? It counts as a loss, and your rating will fall.")
     else:

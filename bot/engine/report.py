@@ -17,9 +17,12 @@ class Report(NamedTuple):
     closed_dms: frozenset[int] = frozenset()  # seats
     unfetched: bool = False  # someone with no DM has yet to ask for their card
     cards_seen: frozenset[int] = frozenset()  # seats that have been shown their card
+    never_shown: frozenset[int] = frozenset()  # seats with no DM that have not had one look at their card
     gone: bool = False  # the channel was deleted, or the bot has left the server
     moved_on: bool = False  # its messages show that it went on after the backup that it came from
 
     def outdated(self) -> "Report":
         """Keep only the facts that still hold once the state has changed."""
-        return Report(cards_seen=self.cards_seen, gone=self.gone, moved_on=self.moved_on)
+        return Report(
+            cards_seen=self.cards_seen, never_shown=self.never_shown, gone=self.gone, moved_on=self.moved_on
+        )

@@ -92,8 +92,12 @@ def _notes(view: TableView, game: Game, ranked: list[Standing], t: Voice) -> lis
     elif game.caller is not None:
         notes.append(t("{player} called PSTRO!", player=words.name(view, game.caller, t)))
     for index, seat in enumerate(game.seats):
+        who = words.name(view, index, t)
+        if index in view.excused and not seat.left:
+            notes.append(
+                t("{player} never saw their card, so their stats and rating stay as they were.", player=who)
+            )
         if n := seat.placed_at_end:
-            who = words.name(view, index, t)
             placed = t.plural(
                 "I placed {n} kept Multi for {player}.",
                 "I placed {n} kept Multis for {player}.",

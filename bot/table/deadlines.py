@@ -79,7 +79,7 @@ def _of_cards(state: TableState, facts: Facts) -> Deadline[TableDraft]:
         turned_at = state.deadline - state.options.hourglass
         if to_be_fetched and (since is None or since > turned_at + 0.001):
             return Deadline(AT_ONCE, play.hold_hourglass)
-        return Deadline(state.deadline, _play(moves.EndHourglass()))
+        return Deadline(state.deadline, partial(play.run_out_hourglass, never_shown=report.never_shown))
     can_be_fetched, told = not to_be_fetched or since is not None, report.shown and not report.calling
     if report.cards_out and can_be_fetched and (told or not report.unfetched):
         return Deadline(AT_ONCE, play.turn_hourglass)

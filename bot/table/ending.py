@@ -19,7 +19,7 @@ def leave(draft: TableDraft, user_id: int) -> None:
     if draft.state.phase is Phase.LOBBY:
         lobby.vacate(draft, seat)
         return
-    if not counted:
+    if not counted and seat not in draft.state.excused:
         draft.state = replace(draft.state, excused=(*draft.state.excused, seat))
     play.make_move(draft, moves.Leave(seat))
     if draft.state.phase is Phase.FINISHED and not counted:

@@ -1,6 +1,6 @@
 """The edits of the hourglass and the turns."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from bot.computer.memory import watch
@@ -33,6 +33,18 @@ def hold_hourglass(draft: TableDraft) -> None:
     hourglass = draft.state.options.hourglass
     deadline, vanish = draft.now + max(hourglass, LEAST_DEALING_SECONDS), draft.now + hourglass
     draft.state = replace(draft.state, phase=Phase.DEALING, deadline=deadline, cards_vanish=vanish)
+
+
+def run_out_hourglass(draft: TableDraft, never_shown: Collection[int]) -> None:
+    """Start play. The game will not be recorded for anyone who has to play it blind (H15)."""
+    state = draft.state
+    blind = [
+        seat
+        for seat, person in state.people.items()
+        if seat in never_shown and not (person.ready or person.helped)
+    ]
+    draft.state = replace(state, excused=(*state.excused, *blind))
+    make_move(draft, moves.EndHourglass())
 
 
 def studying_seat(draft: TableDraft, user_id: int) -> int:

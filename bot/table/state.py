@@ -38,7 +38,7 @@ class TableState(State):
     cards_vanish: float | None = None  # the time printed on the cards for when they vanish
     cards_unseen: bool = False  # until a card is known to have been sent
     first_round_over: bool = False
-    excused: tuple[int, ...] = ()  # seats that were left before the game counted
+    excused: tuple[int, ...] = ()  # seats with no record of it: left before it counted, or played blind
     stop_votes: tuple[tuple[int, float], ...] = ()  # seats, and when each asked
     stopped_by: int | None = None  # a user id
 
@@ -99,7 +99,8 @@ class TableState(State):
         """Whether its result moves ratings (H15)."""
         helped = self.game is not None and any(seat.helped for seat in self.game.seats)
         with_computers = any(isinstance(player, Computer) for player in self.players)
-        return self.kind.rated and not helped and not with_computers
+        rivals = len(self.players) - len(self.excused) > 1
+        return self.kind.rated and rivals and not helped and not with_computers
 
     @property
     def host_seat(self) -> int | None:

@@ -30,6 +30,7 @@ class TableView:
     waiting: bool  # for someone to come back
     closing: Closing | None
     stopped_by: int | None
+    excused: tuple[int, ...]  # seats
     revealed: Game | None  # the whole game, once it is finished
 
     @property

@@ -22,6 +22,7 @@ def table_view(state: TableState, clock_skew: float = 0) -> TableView:
         not state.present,
         state.closing,
         state.stopped_by,
+        state.excused,
         state.game if state.phase is Phase.FINISHED else None,
     )
 

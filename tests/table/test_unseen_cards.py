@@ -1,4 +1,4 @@
-"""Nobody pays for a card that they never saw (H16)."""
+"""Nobody pays for a card that they never saw (H15, H16)."""
 
 import asyncio
 from dataclasses import replace
@@ -7,7 +7,10 @@ from math import inf
 import pytest
 
 from harness.loopback_scene import break_storage, until
+from harness.night import SceneNight
 from harness.solo import DAY, Pupil
+
+HOURGLASS = 100
 
 
 async def assert_the_try_is_unused(ala, scene):
@@ -139,3 +142,83 @@ async def test_a_card_that_arrives_in_the_middle_of_trouble_gives_no_second_try(
     assert ala.state.id == game and not ala.table.having("daily")
     await ala.confirm("stop", "stop")
     assert "used today's try" in (await ala.slash("daily")).text
+
+
+async def recorded(scene):
+    """The names of those who have a result, and of those who have a rating."""
+    names = {member.id: member.name for member in scene.members}
+    tables = [await scene.database.read(f"SELECT user_id FROM {table}") for table in ("results", "ratings")]
+    return [sorted(names[user_id] for (user_id,) in rows) for rows in tables]
+
+
+async def deal_with_a_closed_dm(scene, players=2, **options):
+    """The second player's DMs are closed. Returns the names of all who play."""
+    scene.world.dm(scene.members[1].id).closed = True
+    await scene.hourglass(players, variant="easy", **options)
+    return [member.name for member in scene.members[:players]]
+
+
+@pytest.mark.parametrize("players", [2, 3])
+async def test_a_game_is_not_recorded_for_someone_who_never_fetched_their_card(scene, players):
+    first, _, *others = await deal_with_a_closed_dm(scene, players)
+    await scene.wait(HOURGLASS + 1)
+    await scene.restart(crash=True)
+    await scene.play()
+    assert await recorded(scene) == [[first, *others], [first, *others] if others else []]
+    assert scene.table.the("rematch").text.count("never saw their card") == 1
+    assert f"<@{scene.members[1].id}> never saw their card" in scene.table.the("rematch").text
+
+
+@pytest.mark.parametrize("then", ["nothing", "a restart", "a long restart", "a full disk", "a failed look"])
+async def test_one_look_at_the_card_makes_the_game_count(scene, then):
+    both = await deal_with_a_closed_dm(scene)
+    await scene.press(scene.members[1], "card")
+    if "restart" in then:
+        await scene.restart(down_for=200 * ("long" in then), crash=True)
+    elif then == "a full disk":
+        mend = await break_storage(scene, "full")
+        await scene.wait(HOURGLASS + 10)
+        await mend()
+    elif then == "a failed look":
+        scene.discord.fail("callback", 404, 10062)
+        hourglass = scene.table.the("card")
+        await scene.discord.click(scene.members[1], hourglass, hourglass.button("card"))
+        await scene.until_called("callback", 404)
+    while scene.table.having("card"):
+        await scene.wait(10)
+    await scene.play()
+    assert await recorded(scene) == [both, both] and "never saw" not in scene.table.the("rematch").text
+
+
+async def test_a_helped_player_sees_their_card_in_play_so_the_game_counts(scene):
+    bartek = scene.members[1]
+    scene.world.dm(bartek.id).closed = True
+    await scene.lobby(variant="easy")
+    await scene.press(bartek, "helper")
+    await scene.press(scene.members[0], "begin")
+    await scene.wait(HOURGLASS + 1)
+    await scene.play()
+    assert bartek.name in (await recorded(scene))[0] and "never saw" not in scene.table.the("rematch").text
+
+
+@pytest.mark.parametrize("counts", [False, True])
+async def test_leaving_costs_nothing_for_someone_who_never_saw_their_card(scene, counts):
+    first, _, third = await deal_with_a_closed_dm(scene, 3)
+    await scene.wait(HOURGLASS + 1)
+    if counts:
+        await scene.until_it_counts()
+        assert "stay as they are" in (await scene.slash(scene.members[1], "leave")).text
+    await scene.leave(scene.members[1])
+    await scene.play()
+    assert await recorded(scene) == [[first, third], [first, third]]
+
+
+async def test_nor_does_a_night_rate_someone_who_did_not_come_when_called(scene):
+    night = SceneNight(scene, 3)
+    *others, absent = night.people
+    scene.world.dm(absent.id).closed = True
+    await night.begin(rounds=1)
+    await scene.wait(HOURGLASS + 1)
+    await night.play(night.threads()[0])
+    assert len(night.points(night.trophies[0])) == 3
+    assert await scene.database.read("SELECT user_id FROM ratings ORDER BY 1") == [(p.id,) for p in others]

@@ -21,7 +21,7 @@ def main(arguments: list[str] | None = None, *, on_panel: bool = False) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     if options.command is None:
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    elif options.command in ("backup", "restore", "check"):  # to remove a half-written copy, or test messages
+    elif options.command in ("backup", "restore"):  # to remove a half-written copy
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
     from bot.host.problems import MISCONFIGURED, Problem, file_trouble
     from bot.settings import BadSettings

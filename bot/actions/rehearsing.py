@@ -22,9 +22,13 @@ async def rehearse(request: Request) -> None:
     if running.locked() or not app.throttle.allows(venue.guild_id, SERVERS_COST):
         raise Refused(RequestRefusal.JUST_CHECKED)
     rehearsal = Rehearsal(app.delivery.api, app.delivery.pacer, venue.channel_id, request.language)
+    outcomes = []
     async with running:
         try:
-            outcomes = [outcome async for outcome in rehearsal.run(app.clock.time_of_day())]
+            async for outcome in rehearsal.run(app.clock.time_of_day()):
+                outcomes.append(outcome)
+                if app.services.shutting_down:  # between steps, nothing is left standing
+                    raise Refused(RequestRefusal.RESTARTING)
         except OutOfReach as why:
             raise RefusedWithText(str(why)) from None
     heading = t("Discord took everything. You are ready to play here.")

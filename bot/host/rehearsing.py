@@ -1,8 +1,12 @@
 """`pstro check --channel`: the rehearsal, from the command line."""
 
+import asyncio
 import re
+import signal
+import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 
 from bot.clock import Clock
 from bot.delivery.api import Api
@@ -36,5 +40,28 @@ async def rehearse(settings: Settings, channel_id: int, on_outcome: Callable[[Ou
     clock = Clock.steady(time.time)
     async with logged_in(settings) as (client, _):
         rehearsal = Rehearsal(Api(client, clock, lambda _: None), Pacer(clock), channel_id, Language.EN)
+        stop = _stop_after_this_step()
         async for outcome in rehearsal.run(clock.time_of_day()):
             on_outcome(outcome)
+            if stop.done():
+                sys.exit(128 + stop.result())
+
+
+def _stop_after_this_step() -> asyncio.Future[int]:
+    """Take the first Ctrl+C or SIGTERM as a request, and give its number.
+
+    A request that is cut short may have posted a message, whose id would never be learnt.
+    """
+    loop = asyncio.get_running_loop()
+    stop: asyncio.Future[int] = loop.create_future()
+
+    def ask(number: int) -> None:
+        if stop.done():
+            sys.exit(128 + number)
+        print("Stopping after this step, so that it leaves no message behind.", file=sys.stderr, flush=True)
+        stop.set_result(number)
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        with suppress(NotImplementedError):  # on Windows, Ctrl+C cancels the step, which tidies what it can
+            loop.add_signal_handler(number, ask, number)
+    return stop

@@ -3,6 +3,7 @@
 import asyncio
 from dataclasses import replace
 from math import inf
+from signal import SIGINT, SIGTERM
 
 import pytest
 
@@ -89,17 +90,45 @@ async def test_a_channel_that_cannot_be_used_gets_one_sentence(host):
     assert status == 1 and output.splitlines()[-1].startswith("skip  channel")
 
 
-async def test_a_rehearsal_that_is_interrupted_tidies_up(host):
+async def interrupt(host, route, number):
+    """Signal a rehearsal while Discord has done a request and holds back its answer."""
     room = host.discord.world.new_room()
-    held = host.discord.fail("edit", gate=asyncio.Event())
+    held = host.discord.fail(route, gate=asyncio.Event(), after=True)
     with host.log.open("ab") as log:
         process = await host._launch(("check", "--channel", str(room.id)), host.environment, log.fileno())
+    await until(lambda: held.hits and left_behind(host.discord.world))
+    process.send_signal(number)
+    await until(lambda: "Stopping after this step" in host.log.read_text())
+    return process, held.gate
+
+
+@pytest.mark.parametrize(("route", "number"), [("send", SIGINT), ("edit", SIGTERM), ("start_thread", SIGINT)])
+async def test_a_rehearsal_that_is_interrupted_ends_its_step_and_leaves_nothing(host, route, number):
+    process, gate = await interrupt(host, route, number)
+    gate.set()
+    assert await process.wait() == 128 + number and not left_behind(host.discord.world)
+    last = host.log.read_text().splitlines()[-1]
+    assert last.startswith("ok    thread" if route == "start_thread" else "ok    pool")
+
+
+async def test_a_second_interruption_does_not_wait_and_tidies_what_it_can(host):
+    process, gate = await interrupt(host, "edit", SIGINT)
+    process.send_signal(SIGINT)
+    assert await process.wait() == 130
+    gate.set()
+    assert not left_behind(host.discord.world) and "Traceback" not in host.log.read_text()
+
+
+async def test_a_bot_that_is_stopped_ends_the_rehearsal_after_its_step(scene, owner):
+    held = scene.discord.fail("send", gate=asyncio.Event(), after=True)
+    asked = await scene.discord.slash(owner, scene.room, "check")
     await until(lambda: held.hits)
-    assert len(room.messages) == 2
-    process.terminate()
-    await process.wait()
+    stopping = asyncio.create_task(scene.bot.app.shut_down())
+    await until(lambda: scene.bot.app.services.shutting_down)
     held.gate.set()
-    assert not room.messages and "Traceback" not in host.log.read_text()
+    await stopping
+    assert "restarting" in asked.private[-1].text and "start_thread" not in scene.calls()
+    assert not left_behind(scene.world)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bot.host.problems import Problem
 from bot.storage.copies import KEEP_DAYS, backups_folder, delete_old_partials, made_at
-from bot.storage.daily_copies import in_utc
+from bot.storage.daily_copies import how_to_restore, in_utc, newest_good
 from bot.storage.files import UnusableDatabase, back_up, check_wal, is_backup, read_version, require_files
 from bot.storage.permissions import LOCK, beside, files_of
 from bot.storage.restoring import Restored, restore
@@ -70,9 +70,9 @@ def _may_overwrite(path: Path) -> bool:
 def restore_backup(database: Path, backup: Path) -> int:
     _require_file_or_folder(backup)
     if not backup.is_file():
-        raise Problem(f"There is no backup at {backup}. Name a file that `pstro backup` wrote.")
+        raise Problem(f"There is no backup at {backup}. {_which_backup(database)}")
     if database.exists() and backup.samefile(database):
-        raise Problem(f"{backup} is the database itself. Name a file that `pstro backup` wrote.")
+        raise Problem(f"{backup} is the database itself. {_which_backup(database)}")
     written = in_utc(made_at(backup))
     restored = restore(database, backup.resolve())
     if restored.repeated:
@@ -81,6 +81,11 @@ def restore_backup(database: Path, backup: Path) -> int:
         print(f"Restored {database} from {backup}, dated {written}, format {restored.version}.")
     _print_outcome(restored)
     return 0
+
+
+def _which_backup(database: Path) -> str:
+    copy = newest_good(database, time.time())
+    return how_to_restore(copy) if copy else "Name a file that `pstro backup` wrote."
 
 
 def _print_outcome(restored: Restored) -> None:

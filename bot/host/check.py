@@ -10,13 +10,14 @@ from pathlib import Path
 
 from bot.host.account import look_up_account
 from bot.host.portal import Severity
-from bot.host.problems import Problem, TokenRejected, file_trouble
+from bot.host.problems import Problem, TokenRejected, file_trouble, where_the_token_is
 from bot.host.rehearsing import read_channel_id, rehearse
 from bot.rehearsal.steps import OutOfReach
 from bot.rehearsal.verdicts import Outcome, Verdict
 from bot.settings import BadSettings, Settings, load_settings
 from bot.storage.backups import BACK_UP_EVERY_SECONDS, LOOK_EVERY_SECONDS
-from bot.storage.daily_copies import explain_damage, in_utc, newest_first, why_no_copy
+from bot.storage.copies import made_at
+from bot.storage.daily_copies import explain_damage, how_to_restore, in_utc, newest_good, why_no_copy
 from bot.storage.files import MIGRATIONS, Damaged, UnusableDatabase, check_every_page, is_locked
 from bot.storage.guard import check_header
 from bot.storage.permissions import why_not_files
@@ -77,7 +78,8 @@ def _ask_discord(settings: Settings) -> tuple[dict[str, Finding], list[Finding]]
     try:
         account = asyncio.run(look_up_account(settings))
     except TokenRejected:
-        return {"token": (FAIL, f"Discord rejected DISCORD_TOKEN. {_GET_A_TOKEN}"), "Discord": _REACHED}, []
+        rejected = f"Discord rejected DISCORD_TOKEN. {_GET_A_TOKEN} {where_the_token_is()}".strip()
+        return {"token": (FAIL, rejected), "Discord": _REACHED}, []
     except Problem as problem:
         return {"Discord": (FAIL, str(problem))}, []
     unregistered = (NOTE, "missing or out of date. Start the bot, which registers them.")
@@ -107,6 +109,8 @@ def _database(path: Path) -> Finding:
         return FAIL, str(unusable)
     except OSError as error:
         return FAIL, file_trouble(error)
+    if version == 0 and (copy := newest_good(path, time.time())):
+        return NOTE, f"{path} will start empty, though it has backups. Was it lost? {how_to_restore(copy)}"
     if version == 0:
         return OK, f"{path} will be created at the first start"
     if version < len(MIGRATIONS):
@@ -123,12 +127,13 @@ def _bot(path: Path) -> Finding:
 
 def _backup(path: Path, keep: int) -> Finding:
     now = time.time()
-    made, copy = next(iter(newest_first(path, now)), (0, None))
+    copy = newest_good(path, now)
+    made = made_at(copy) if copy else 0
     last = f"last made {in_utc(made)}, as {copy}" if copy else "none made yet"
     if not keep:
         return NOTE, f"{last}. PSTRO_BACKUPS is 0, so the bot makes none."
     try:
-        obstacle = why_no_copy(path) if path.exists() else None
+        obstacle = why_no_copy(path, now) if path.exists() else None
     except OSError as error:
         obstacle = file_trouble(error)
     if obstacle:

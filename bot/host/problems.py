@@ -1,5 +1,6 @@
 """What can stop the bot, in words that a host can act on, and the exit status for each."""
 
+import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -51,7 +52,15 @@ class Problem(Exception):
 
 class TokenRejected(Problem):
     def __init__(self) -> None:
-        super().__init__(f"Discord rejected DISCORD_TOKEN. Get a new one:\n{TOKEN_STEPS}")
+        super().__init__(
+            f"Discord rejected DISCORD_TOKEN. Get a new one:\n{TOKEN_STEPS}\n{where_the_token_is()}".strip()
+        )
+
+
+def where_the_token_is() -> str:
+    """Warn that changing .env will not help, if that is so."""
+    advice = "DISCORD_TOKEN is set as a variable, which wins over .env: change or remove that variable."
+    return advice if os.environ.get("DISCORD_TOKEN", "").strip() else ""
 
 
 @contextmanager

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from bot.clock import Alarm, Clock, Tasks
-from bot.storage.copies import daily_copies, daily_partials
-from bot.storage.daily_copies import clear_unclean, newest_first, prune, tidy_copies, write_copy
+from bot.storage.copies import daily_copies, daily_partials, made_at
+from bot.storage.daily_copies import clear_unclean, newest_first, newest_good, prune, tidy_copies, write_copy
 from bot.storage.database import Database
 from bot.storage.erasure import Eraser
 from bot.storage.files import Damaged, UnusableDatabase
@@ -77,14 +77,22 @@ class Backups:
         tidy_copies(self._path, time_of_day + LOOK_EVERY_SECONDS)  # the next look would be too late
         if not self._keep:
             return None
-        past = (made for made, _ in newest_first(self._path, time_of_day) if made <= time_of_day)
-        age = time_of_day - next(past, -inf)
+        age = time_of_day - self._last_made(time_of_day)
         self._due = min(self._due, now + BACK_UP_EVERY_SECONDS - age)
         fresh = self._write(time_of_day) if self._due <= now or self._marker.left_over else None
         if fresh:
             self._due = now + BACK_UP_EVERY_SECONDS
         prune(self._path, self._keep, time_of_day, fresh)
         return fresh
+
+    def _last_made(self, time_of_day: float) -> float:
+        """Give the time of the newest backup. At a start it must be a good one, which takes reading it."""
+        if self._due == inf:
+            good = newest_good(self._path, time_of_day)
+            made = made_at(good) if good else -inf
+        else:
+            made, _ = next(iter(newest_first(self._path, time_of_day)), (-inf, None))
+        return made if made <= time_of_day else -inf
 
     def _write(self, time_of_day: float) -> Path | None:
         try:

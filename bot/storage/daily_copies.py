@@ -25,7 +25,15 @@ from bot.storage.copies import (
     made_at,
     own_copies,
 )
-from bot.storage.files import Damaged, UnusableDatabase, back_up, check_every_page, check_wal, read_version
+from bot.storage.files import (
+    Damaged,
+    UnusableDatabase,
+    back_up,
+    check_every_page,
+    check_wal,
+    read_version,
+    reading,
+)
 from bot.storage.permissions import beside, broken_link, files_of
 
 log = logging.getLogger(__name__)
@@ -61,7 +69,7 @@ def newest_good(path: Path, now: float) -> Path | None:
 def explain_damage(damage: Damaged, path: Path, now: float) -> str:
     """Word the damage. If it is in the database at `path`, add the command that restores it."""
     copy = newest_good(path, now) if damage.path.resolve() == path.resolve() else None
-    return f"{damage.finding} {_how_to_restore(copy)}" if copy else str(damage)
+    return f"{damage.finding} {how_to_restore(copy)}" if copy else str(damage)
 
 
 def warn_of_fresh_start(path: Path, now: float) -> None:
@@ -69,11 +77,11 @@ def warn_of_fresh_start(path: Path, now: float) -> None:
     if copy := newest_good(path, now):
         log.warning(
             "database: it starts empty, and its backups will replace the earlier ones. Is that a mistake? %s",
-            _how_to_restore(copy),
+            how_to_restore(copy),
         )
 
 
-def _how_to_restore(copy: Path) -> str:
+def how_to_restore(copy: Path) -> str:
     join = list2cmdline if sys.platform == "win32" else shlex.join
     return (
         f"The newest good backup is from {in_utc(made_at(copy))}. "
@@ -85,8 +93,28 @@ def in_utc(moment: float) -> str:
     return f"{datetime.fromtimestamp(moment, UTC):%Y-%m-%d %H:%M} UTC"
 
 
-def why_no_copy(path: Path) -> str | None:
+def why_no_copy(path: Path, now: float) -> str | None:
     """Say what keeps a daily backup from being written, and the remedy. It changes nothing."""
+    return _why_no_room(path) or _why_worth_less(path, now)
+
+
+def _why_worth_less(path: Path, now: float) -> str | None:
+    """Keep a database that has taken a lost one's place from pushing out its backups before it is used."""
+    with suppress(UnusableDatabase):  # the backup itself will meet that, and say so
+        if not _has_results(path) and (copy := newest_good(path, now)) and _has_results(copy):
+            return (
+                "The database holds no finished game, but its backups do, so they are kept until one is "
+                f"played. Was it lost? {how_to_restore(copy)}"
+            )
+    return None
+
+
+def _has_results(path: Path) -> bool:
+    with reading(path) as connection:
+        return bool(connection.execute("SELECT 1 FROM games WHERE status = 'finished' LIMIT 1").fetchone())
+
+
+def _why_no_room(path: Path) -> str | None:
     folder = backups_folder(path)
     if fault := broken_link(folder):
         return f"{folder} is {fault}. Mount its disk, or move the link away."
@@ -110,14 +138,14 @@ def why_no_copy(path: Path) -> str | None:
 
 def write_copy(path: Path, now: float, give_up: Callable[[], bool]) -> Path:
     """Write a checked backup dated `now`, and return it. Raises `UnusableDatabase` or `OSError`."""
-    if reason := why_no_copy(path):
+    if reason := why_no_copy(path, now):
         raise UnusableDatabase(reason)
     copy = daily_name(path, now)
     copy.parent.mkdir(mode=0o700, exist_ok=True)
     try:  # something else may fill the disk meanwhile
         back_up(path, copy, lambda: give_up() or shutil.disk_usage(copy.parent).free < ROOM_FOR_GAMES)
     except UnusableDatabase as failure:
-        if not isinstance(failure, Damaged) and (reason := why_no_copy(path)):
+        if not isinstance(failure, Damaged) and (reason := _why_no_room(path)):
             raise UnusableDatabase(reason) from failure
         raise
     with suppress(OSError):  # not every system can do these, and the copy is whole without them

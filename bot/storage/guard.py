@@ -26,7 +26,7 @@ def check_header(path: Path) -> int:
         raise Damaged(path, "it has been emptied")
     # A new database's backups would prune the good ones. To start afresh, a host moves the lock's file too.
     if not path.exists() and beside(path, LOCK).exists() and daily_copies(path):
-        raise Damaged(path, "it is missing")
+        raise Damaged(path, f"it is missing; to start afresh, delete {path.name}{LOCK}")
     return read_version(path)
 
 

@@ -97,6 +97,7 @@ async def test_a_second_process_refuses_to_start(host):
     [
         ({"DISCORD_TOKEN": ""}, None, 78, "DISCORD_TOKEN is not set. To get one:\n  1. Open"),
         ({"DISCORD_TOKEN": "wrong.secret"}, None, 78, "rejected DISCORD_TOKEN. Get a new one:\n  1. Open"),
+        ({"DISCORD_TOKEN": "wrong.secret"}, None, 78, "set as a variable, which wins over .env"),
         ({"PSTRO_API_BASE": NOWHERE}, None, 69, "Cannot reach Discord"),
         ({"PSTRO_REVEAL_SECONDS": "99"}, None, 78, "PSTRO_REVEAL_SECONDS must be a number from 0.05 to 30"),
         ({"PSTRO_DB": "/dev/null/pstro.db"}, None, 78, "PSTRO_DB"),

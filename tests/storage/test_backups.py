@@ -424,8 +424,9 @@ async def test_with_0_the_log_names_them_instead(scene, caplog, disk):
     assert not marker(scene).exists()
 
 
-async def test_an_emptied_backup_does_not_put_off_the_next(scene):
-    os.truncate(empty := add_copy(scene.settings.database, scene.time - HOUR), 0)
+@pytest.mark.parametrize("size", [0, 5000])
+async def test_a_backup_that_was_cut_short_does_not_put_off_the_next(scene, size):
+    os.truncate(empty := add_copy(scene.settings.database, scene.time - HOUR), size)
     os.utime(empty, (scene.time, scene.time))  # the system's clock is not the scene's
     await keep(scene, 7)
     assert ages(scene, HOUR) == [0, 1]
@@ -515,7 +516,10 @@ async def test_a_missing_database_is_refused_until_it_is_restored(host):
     for arguments, expected in ((), 78), (("check",), 1):
         status, output = await host.run(*arguments)
         assert (status, restore_command(output)) == (expected, ["restore", str(copy)])
-        assert ("(it is missing)" in output, empty.name in output) == (True, False)
+        assert ("missing; to start afresh, delete pstro.db.lock" in output, empty.name in output) == (
+            True,
+            False,
+        )
     assert not host.database.exists()
     status, output = await host.run(*restore_command(output))
     assert (status, dated in output, "stored again, unless" in output) == (0, True, True), output
@@ -529,6 +533,38 @@ async def test_a_fresh_start_is_allowed_and_warns_of_a_backup_that_it_will_repla
     await host.start()
     named = re.findall(r"WARNING.* starts empty.*`pstro restore (.+)`", host.log.read_text())
     assert named == ([str(copy)] if moved == "the lock" else [])
+
+
+@pytest.mark.parametrize("erasing", [False, True])
+async def test_a_new_database_pushes_out_no_backup_until_a_game_is_finished(scene, caplog, erasing):
+    path = scene.settings.database
+    await finished_game(scene)
+    await keep(scene, 1)
+    (good,) = copies(scene)
+    await scene.switch_off()
+    for file in (*files_of(path), beside(path, ".lock")):
+        file.unlink(missing_ok=True)
+    if erasing:
+        marker(scene).touch()
+    scene.time, scene.room = scene.time + 2 * DAY, scene.world.new_room()
+    await scene.switch_on()
+    await scene.restart(down_for=DAY)
+    assert copies(scene) == [good] and f"`pstro restore {good}`" in warnings(caplog)[-1]
+    await finished_game(scene)
+    await scene.wait(HOUR)
+    assert ages(scene) == [0]
+
+
+async def test_check_and_restore_name_the_backup_of_a_database_that_is_gone(host):
+    copy = await lose_the_database(host)
+    beside(host.database, ".lock").unlink()
+    os.truncate(shutil.copy(copy, daily_name(host.database, time.time() - HOUR)), 5000)
+    _, output = await host.run("check")
+    assert re.search(r"note  database: .* will start empty.*`pstro restore (.+)`", output)[1] == str(copy)
+    assert f"backup: last made {writing.in_utc(made_at(copy))}" in output
+    for typed in (copy.name, "backups/"):
+        status, output = await host.run("restore", typed)
+        assert (status, f"`pstro restore {copy}`" in output) == (78, True)
 
 
 async def test_a_backup_by_hand_never_takes_the_folders_place(host):

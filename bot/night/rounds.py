@@ -48,6 +48,8 @@ def begin_round(draft: NightDraft, has_room: Callable[[int], bool]) -> None:
         round_began_at=draft.now,
         deadline=draft.now + ROUND_SECONDS,
     )
+    if state.threads_at > draft.now:  # a wait that Discord asked for in an earlier round
+        note_obstacle(draft, Obstacle.TOO_FAST, state.threads_at - draft.now)
 
 
 def extend_round(draft: NightDraft, ends: float) -> None:

@@ -145,6 +145,18 @@ async def test_a_wait_longer_than_a_round_does_not_end_the_night(scene):
     assert len(night.cards()) == 2
 
 
+async def test_a_wait_that_outlasts_its_round_is_named_in_the_next(scene):
+    night = SceneNight(scene, 6)
+    scene.discord.fail("start_thread", 429, retry_after=600, skip=1)
+    await night.begin()
+    opens_at = int(scene.time + 600)
+    await night.cut_round()
+    await scene.wait(70)
+    assert "Round 2" in night.standings.text and f"<t:{opens_at}:t>" in night.standings.text
+    await scene.wait(opens_at + 2 - scene.time)
+    assert len(night.threads(2)) == 2 and "⚠️" not in night.standings.text
+
+
 async def test_an_outage_of_threads_is_named_once_it_lasts(scene):
     night = SceneNight(scene, 2)
     scene.discord.fail("start_thread", 503, times=inf)

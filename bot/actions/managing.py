@@ -88,7 +88,7 @@ def _cost_of_leaving(request: Request, state: TableState) -> Screen:
         question = t("The game has begun. Leave it? That costs nothing yet.")
     elif state.seat_of(request.user_id) in state.excused:
         question = t("Leave this game? You never saw your card, so your stats and rating stay as they are.")
-    elif state.rated:
+    elif state.moves_ratings:
         question = t("Leave this game? It counts as a loss, and your rating will fall.")
     else:
         question = t("Leave this game? It counts as a loss.")

@@ -44,6 +44,7 @@ class TrackedMessage:
 class Ledger:
     messages: dict[MessageKey, TrackedMessage] = field(default_factory=dict)
     closed_dms: set[int] = field(default_factory=set)  # seats
+    had_a_look: set[int] = field(default_factory=set)  # seats shown their card at any time, or being shown it
     revision: int = -1  # the subject's, when this was saved
     bot_id: int | None = None  # whose messages these are
     card_sent: bool = False  # from before the first upload of a card that Discord has not turned down
@@ -88,6 +89,7 @@ class Ledger:
         stored = {
             "posts": messages,
             "closed_dms": sorted(self.closed_dms),
+            "had_a_look": sorted(self.had_a_look),
             "revision": self.revision,
             "card_sent": self.card_sent,
             "chapter": self.chapter,
@@ -108,7 +110,8 @@ def load_ledger(name: str, text: bytes | None, revision: int, bot_id: int) -> Le
             MessageKey(MessageKind(kind), number): TrackedMessage(**fields)
             for kind, number, fields in stored["posts"]
         }
-        ledger = Ledger(messages, set(stored["closed_dms"]), stored.get("revision", -1), bot_id)
+        ledger = Ledger(messages, set(stored["closed_dms"]), set(stored.get("had_a_look", ())))
+        ledger.revision, ledger.bot_id = stored.get("revision", -1), bot_id
         ledger.card_sent = stored.get("card_sent", False)
         ledger.chapter, ledger.restored = stored.get("chapter"), stored.get("restored", False)
     except (ValueError, KeyError, TypeError):

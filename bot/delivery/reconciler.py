@@ -141,10 +141,14 @@ class Reconciler:
             channel_id = None if reader else self._tracker.plan().layout.channel_id
             message = TrackedMessage(channel_id, holds_card=key.kind is MessageKind.CARD, language=reader)
             self._tracker.track(key, message)
+            if first_look := message.holds_card and key.number not in self._ledger.had_a_look:
+                self._ledger.had_a_look.add(key.number)  # beforehand, or a crash would hide it
             if not (sent := await MessageWriter(self._tracker, key, message).post_in(reply)):
                 self._ledger.drop(message)
             if message.holds_card and message.message_id is None:
                 self._tracker.reporter.note_card_withheld()
+                if first_look and not reply.posted_unheard:
+                    self._ledger.had_a_look.discard(key.number)
             return sent
         finally:
             self._reconcile_soon()

@@ -30,6 +30,7 @@ class Reply:
         self.answered = False
         self.lost = False  # the response did not count, so the token is worth nothing
         self.confirmed = False  # it surely counted. After an outage it is neither this nor lost.
+        self.posted_unheard = False  # its message stands, though the answer that said so was lost
         self._api, self._tasks, self._id = api, tasks, interaction_id
         self._makes_message = message_id is None  # a deferral then promises a private message
         self._deferring: asyncio.Task[object] | None = None
@@ -126,6 +127,8 @@ class Reply:
                         "an interaction was answered by someone else. If this repeats, another copy of the "
                         "bot is running with the same DISCORD_TOKEN: stop one of them."
                     )
+                repeated = failure.cause is Cause.ALREADY_ANSWERED and attempt > 1
+                self.posted_unheard = repeated and kind == _MESSAGE
                 self.answered = not failure.picture_refused
                 # After an outage, or an attempt whose answer was lost, the token may well work.
                 self.lost = self.answered and failure.cause not in (Cause.OUTAGE, Cause.ALREADY_ANSWERED)

@@ -17,7 +17,6 @@ class Reporter:
         self._ledger, self._backoff = ledger, backoff
         self._written_at = 0.0
         self._card_withheld = False
-        self._ever_seen: set[int] = set()  # seats, since a card's message may go before the hourglass ends
         self._channel_writes: deque[float] = deque(maxlen=WRITES)
 
     def note_write(self, now: float, *, by_channel: bool) -> None:
@@ -40,7 +39,7 @@ class Reporter:
         # After the hourglass `secrets` is empty, so fall back on the seats with closed DMs.
         with_cards = {key.number for key in secrets} or no_dm
         seen = frozenset(filter(self._has_shown_card, with_cards))
-        self._ever_seen |= seen
+        self._ledger.had_a_look |= seen  # a card's message may go before the hourglass ends
         calls = (key for key in stale if key.kind is MessageKind.CALL and plan.wants(key))
         report = Report(
             pool_shown=all(key.kind is not MessageKind.POOL for key in behind),
@@ -54,7 +53,7 @@ class Reporter:
             closed_dms=frozenset(no_dm),
             unfetched=bool((with_cards - seen) & no_dm),
             cards_seen=seen,
-            never_shown=frozenset(no_dm - self._ever_seen),
+            never_shown=frozenset(no_dm - self._ledger.had_a_look),
             gone=plan.channel_gone,
             moved_on=self._ledger.moved_on,
         )

@@ -105,6 +105,8 @@ def _notes(view: TableView, game: Game, ranked: list[Standing], t: Voice) -> lis
                 player=who,
             )
             notes.append(placed)
+    if view.excused and len(game.seats) - len(view.excused) < 2:
+        notes.append(t("This game changes nobody's rating."))
     return notes
 
 

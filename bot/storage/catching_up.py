@@ -91,7 +91,7 @@ def _catch_up_games(
             # A backup of an older format may be for an older release, which cannot read a newer ledger.
             ledger = _newer_ledger(ours, theirs if old and old.format <= games.format else None)
             if ours.state.game is None:  # seats may change in a lobby
-                ledger = ledger | {"closed_dms": []}
+                ledger = ledger | {"closed_dms": [], "had_a_look": []}
             if theirs.ledger.get(UNSURE) if theirs else unsure:
                 ledger = ledger | {UNSURE: True}
             games.put_ledger(ours.state.id, ledger)

@@ -39,7 +39,7 @@ async def record_result(connection: aiosqlite.Connection, state: TableState, rev
             totals += [(*key, name, t.games, t.wins, *astuple(t.accuracy)) for name, t in added.items()]
     await connection.executemany("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?)", results)
     await connection.executemany(_ADD_TALLY, totals)
-    if state.rated:
+    if state.moves_ratings:
         await _rate(connection, state)
 
 

@@ -96,11 +96,15 @@ class TableState(State):
 
     @property
     def rated(self) -> bool:
-        """Whether its result moves ratings (H15)."""
+        """Whether it is played for ratings (H15)."""
         helped = self.game is not None and any(seat.helped for seat in self.game.seats)
         with_computers = any(isinstance(player, Computer) for player in self.players)
-        rivals = len(self.players) - len(self.excused) > 1
-        return self.kind.rated and rivals and not helped and not with_computers
+        return self.kind.rated and not helped and not with_computers
+
+    @property
+    def moves_ratings(self) -> bool:
+        """Whether it is rated, and has two seats to compare."""
+        return self.rated and len(self.players) - len(self.excused) > 1
 
     @property
     def host_seat(self) -> int | None:

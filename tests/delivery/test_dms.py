@@ -189,3 +189,14 @@ async def test_a_line_whose_answer_was_lost_goes_even_if_the_dm_then_closes(scen
     await scene.wait(10 if line == "Here comes" else 140)
     assert lost.hits and "send" in scene.calls(403) and not lines()
     assert sum(len(dm.messages) for dm in dms) == 1  # the other player's
+
+
+async def test_the_search_for_a_line_that_never_came_deletes_no_board(scene):
+    await scene.begin(variant="easy")
+    dm, scene.room = scene.world.dm(scene.members[1].id), scene.world.new_room()
+    boards = list(dm.messages)
+    await scene.lobby(variant="easy")
+    scene.discord.fail("send", 503, holding=str(dm.id), then=lambda: setattr(dm, "closed", True))
+    await scene.press(scene.members[0], "begin")
+    await scene.wait(8)
+    assert "history" in scene.calls() and list(dm.messages) == boards != []

@@ -79,6 +79,7 @@ def test_the_hourglass_is_turned_when_the_cards_are_out():
 def test_the_hourglass_waits_while_a_card_cannot_be_fetched():
     unfetched = SHOWN._replace(unfetched=True, never_shown=frozenset({1}))
     assert due(unfetched, phase=Phase.HOURGLASS) == (1060, {"never_shown": {1}})
+    assert due(unfetched.outdated(), phase=Phase.HOURGLASS) == (1060, {"never_shown": {1}})
     assert due(unfetched, phase=Phase.HOURGLASS, playable_since=None) == (AT_ONCE, play.hold_hourglass)
     assert due(unfetched, phase=Phase.DEALING, playable_since=None) == (1060, play.hold_hourglass)
 

@@ -9,6 +9,7 @@ import pytest
 from harness.loopback_scene import break_storage, until
 from harness.night import SceneNight
 from harness.solo import DAY, Pupil
+from tests.storage.test_erasure import execute
 
 HOURGLASS = 100
 
@@ -167,6 +168,45 @@ async def test_a_game_is_not_recorded_for_someone_who_never_fetched_their_card(s
     assert await recorded(scene) == [[first, *others], [first, *others] if others else []]
     assert scene.table.the("rematch").text.count("never saw their card") == 1
     assert f"<@{scene.members[1].id}> never saw their card" in scene.table.the("rematch").text
+    assert ("nobody's rating" in scene.table.the("rematch").text) == (not others)
+
+
+async def test_a_game_with_a_blind_player_is_still_stopped_only_by_all(scene):
+    await deal_with_a_closed_dm(scene)
+    await scene.wait(HOURGLASS + 1)
+    await scene.until_it_counts()
+    host = scene.members[0]
+    assert "rating" not in (await scene.slash(host, "leave")).text
+    await scene.press(host, "stop", on=await scene.slash(host, "stop"))
+    assert not scene.state.over
+
+
+async def run_out(scene):
+    while scene.table.having("card"):
+        await scene.wait(10)
+
+
+@pytest.mark.parametrize("trouble", ["lost answer", "crash", "refused", "outage"])
+async def test_a_look_counts_if_the_card_came_even_when_its_answer_did_not(scene, trouble):
+    both, gate = await deal_with_a_closed_dm(scene), asyncio.Event()
+    fault = {
+        "lost answer": {"reset": True, "after": True},
+        "crash": {"gate": gate, "after": True},
+        "refused": {"status": 404, "code": 10062},
+        "outage": {"status": 503, "times": inf},
+    }
+    struck, hourglass = scene.discord.fail("callback", **fault[trouble]), scene.table.the("card")
+    await scene.discord.click(scene.members[1], hourglass, hourglass.button("card"))
+    await until(lambda: struck.hits)
+    await (scene.restart(crash=True) if trouble == "crash" else scene.settle())
+    gate.set()
+    scene.discord.faults.clear()
+    came = any(card.private for card in scene.cards_in_sight())
+    assert came == (trouble in ("lost answer", "crash"))
+    await scene.restart()
+    await run_out(scene)
+    await scene.play()
+    assert await recorded(scene) == ([both, both] if came else [both[:1], []])
 
 
 @pytest.mark.parametrize("then", ["nothing", "a restart", "a long restart", "a full disk", "a failed look"])
@@ -184,10 +224,22 @@ async def test_one_look_at_the_card_makes_the_game_count(scene, then):
         hourglass = scene.table.the("card")
         await scene.discord.click(scene.members[1], hourglass, hourglass.button("card"))
         await scene.until_called("callback", 404)
-    while scene.table.having("card"):
-        await scene.wait(10)
+        await scene.restart()
+    await run_out(scene)
     await scene.play()
     assert await recorded(scene) == [both, both] and "never saw" not in scene.table.the("rematch").text
+
+
+async def test_ready_shows_that_the_card_was_seen_even_if_the_list_of_messages_is_lost(scene):
+    both = await deal_with_a_closed_dm(scene)
+    await scene.press(scene.members[1], "ready", on=await scene.press(scene.members[1], "card"))
+    await scene.switch_off()
+    execute(scene.settings.database, "UPDATE ledgers SET ledger = NULL")
+    scene.room.messages.clear()
+    await scene.switch_on()
+    await run_out(scene)
+    await scene.play()
+    assert await recorded(scene) == [both, both]
 
 
 async def test_a_helped_player_sees_their_card_in_play_so_the_game_counts(scene):
@@ -211,6 +263,7 @@ async def test_leaving_costs_nothing_for_someone_who_never_saw_their_card(scene,
     await scene.leave(scene.members[1])
     await scene.play()
     assert await recorded(scene) == [[first, third], [first, third]]
+    assert "never saw" not in scene.table.the("rematch").text
 
 
 async def test_nor_does_a_night_rate_someone_who_did_not_come_when_called(scene):

@@ -104,14 +104,16 @@ def _why_worth_less(path: Path, now: float) -> str | None:
         if not _has_results(path) and (copy := newest_good(path, now)) and _has_results(copy):
             return (
                 "The database holds no finished game, but its backups do, so they are kept until one is "
-                f"played. Was it lost? {how_to_restore(copy)}"
+                f"played, for {KEEP_DAYS} days at most. Was it lost? {how_to_restore(copy)}"
             )
     return None
 
 
 def _has_results(path: Path) -> bool:
+    """Say whether a game was ever finished. The daily counts outlast an erasure, but old games have none."""
+    sql = "SELECT 1 FROM usage WHERE finished UNION ALL SELECT 1 FROM games WHERE status = 'finished' LIMIT 1"
     with reading(path) as connection:
-        return bool(connection.execute("SELECT 1 FROM games WHERE status = 'finished' LIMIT 1").fetchone())
+        return bool(connection.execute(sql).fetchone())
 
 
 def _why_no_room(path: Path) -> str | None:

@@ -111,7 +111,7 @@ async def test_a_rehearsal_that_is_interrupted_ends_its_step_and_leaves_nothing(
     assert last.startswith("ok    thread" if route == "start_thread" else "ok    pool")
 
 
-async def test_a_second_interruption_does_not_wait_and_tidies_what_it_can(host):
+async def test_a_second_interruption_cuts_the_step_short_and_tidies_what_it_can(host):
     process, gate = await interrupt(host, "edit", SIGINT)
     process.send_signal(SIGINT)
     assert await process.wait() == 130

@@ -555,6 +555,27 @@ async def test_a_new_database_pushes_out_no_backup_until_a_game_is_finished(scen
     assert ages(scene) == [0]
 
 
+async def test_a_database_whose_only_game_was_erased_is_not_taken_for_a_lost_one(scene, ala):
+    await ala.play_daily()
+    await keep(scene, 7)
+    mount = take_the_disk_away(scene)
+    assert "except for traces" in await forget(scene, ala.person)
+    await scene.switch_off()
+    mount()
+    await scene.switch_on()
+    assert (files_naming(scene, ala.person), marker(scene).exists()) == ([], False)
+
+
+async def test_nor_is_one_whose_only_server_was_purged(scene, caplog):
+    await finished_game(scene)
+    await keep(scene, 7)
+    await scene.bot.app.eraser.note_departure(scene.room.guild_id, scene.time - 30 * DAY)
+    await scene.bot.app.eraser.purge_expired(scene.time)
+    await scene.wait(DAY)
+    assert await scene.database.read("SELECT id FROM games") == []
+    assert (ages(scene), warnings(caplog)) == ([0, 1], [])
+
+
 async def test_check_and_restore_name_the_backup_of_a_database_that_is_gone(host):
     copy = await lose_the_database(host)
     beside(host.database, ".lock").unlink()

@@ -2,17 +2,16 @@
 
 import asyncio
 import re
-import signal
 import sys
 import time
 from collections.abc import Callable
-from contextlib import suppress
 
 from bot.clock import Clock
 from bot.delivery.api import Api
 from bot.delivery.pacer import Pacer
 from bot.host.account import logged_in
 from bot.host.problems import Problem
+from bot.host.signals import on_stop_signal
 from bot.rehearsal.steps import Rehearsal
 from bot.rehearsal.verdicts import Outcome
 from bot.settings import Settings
@@ -52,8 +51,7 @@ def _stop_after_this_step() -> asyncio.Future[int]:
 
     A request that is cut short may have posted a message, whose id would never be learnt.
     """
-    loop = asyncio.get_running_loop()
-    stop: asyncio.Future[int] = loop.create_future()
+    stop: asyncio.Future[int] = asyncio.Future()
 
     def ask(number: int) -> None:
         if stop.done():
@@ -61,7 +59,5 @@ def _stop_after_this_step() -> asyncio.Future[int]:
         print("Stopping after this step, so that it leaves no message behind.", file=sys.stderr, flush=True)
         stop.set_result(number)
 
-    for number in (signal.SIGINT, signal.SIGTERM):
-        with suppress(NotImplementedError):  # on Windows, Ctrl+C cancels the step, which tidies what it can
-            loop.add_signal_handler(number, ask, number)
+    on_stop_signal(ask)
     return stop

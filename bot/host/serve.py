@@ -3,10 +3,8 @@
 import asyncio
 import gc
 import logging
-import signal
 import sys
 from collections.abc import Coroutine
-from contextlib import suppress
 from typing import Any
 
 from bot.client import PstroBot
@@ -15,6 +13,7 @@ from bot.host.patience import Patience
 from bot.host.portal import Severity, find_portal_faults
 from bot.host.probe import Probe
 from bot.host.problems import Problem, explain_failures
+from bot.host.signals import on_stop_signal
 from bot.settings import Settings
 from bot.storage.database import open_database
 
@@ -37,9 +36,7 @@ def serve(settings: Settings) -> None:
 
 def stop_on_signal() -> asyncio.Event:
     stop = asyncio.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        with suppress(NotImplementedError):  # on Windows, Ctrl+C cancels the main task instead
-            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    on_stop_signal(lambda _: stop.set())
     return stop
 
 

@@ -22,7 +22,6 @@ from harness.loopback.server import EXEMPT
 from harness.loopback.world import ANSWER_SECONDS
 
 CLICK_EVERY = 6
-READY_ON_CARD = 0.8
 RUNS = ((600, 60, 0), (600, 60, 0.1), (1000, 300, 0))  # games, seconds, and the network's delay
 TYPICAL_CLICKS = 110  # in a game; each one is first played to a random point short of this
 
@@ -35,9 +34,7 @@ class Load:
         self._awaited = {}  # message id: its kind, and the times of the clicks that it has yet to show
 
     def new_party(self):
-        return seeded_party(
-            self.discord, self.rng.random(), 4, memory=0.5, ready_on_card=READY_ON_CARD, turn_timer=600
-        )
+        return seeded_party(self.discord, self.rng.random(), 4, memory=0.5, turn_timer=600)
 
     async def set_scene(self, games):
         at_a_time = asyncio.Semaphore(60)
@@ -80,7 +77,7 @@ class Load:
         if verb == ["flip"]:
             stale = [("table", party.table.panel)]
         elif verb in (["place"], ["keep"]):
-            row, column = re.match(r"([A-K])([1-5])", party.table.panel.text.splitlines()[1]).groups()
+            row, column = re.match(r"([A-K])([1-5])", party.table.news.rpartition("** ")[2]).groups()
             stale = [("table", party.table.flip((ord(row) - ord("A")) * 5 + int(column) - 1)[0])]
             stale += [("DM board", m) for m in self.discord.world.dm(interaction.person.id).messages.values()]
         else:

@@ -26,6 +26,7 @@ _PIPE_SECONDS = 30  # for it to finish, which may take typing a password
 _DO_NOT_WAIT = getattr(os, "O_NONBLOCK", 0)  # or opening a pipe waits for a writer. Windows has none.
 _NOT_A_FILE = {errno.EISDIR: "a folder", errno.ELOOP: "a loop of links", errno.ENXIO: "a socket or a device"}
 _LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
+_ON, _OFF = ("on", "true", "yes", "1"), ("off", "false", "no", "0")
 _ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1250"]
 _RANKS = {"utf_8": -1, "latin_1": 1}  # Latin-1 takes any bytes, such as a comment in another code page
 _MISREAD_IN = {  # bytes outside a comment: a letter in UTF-8, or one in an unknown code page
@@ -61,6 +62,7 @@ class Settings:
     proxy: str | None = field(default=None, repr=False)  # it may hold a password
     no_proxy: str = ""
     backups: int = 7
+    art: bool = True
 
 
 def clean_token(pasted: str) -> str:
@@ -83,6 +85,12 @@ def _count(text: str) -> int:
     if not text.isdecimal():
         raise ValueError
     return int(text)
+
+
+def _switch(text: str) -> bool:
+    if text.lower() not in (*_ON, *_OFF):
+        raise ValueError
+    return text.lower() in _ON
 
 
 def _log_level(text: str) -> str:
@@ -117,6 +125,7 @@ _SETTINGS: dict[str, tuple[str, Callable[[str], object], str]] = {
     "DISCORD_TOKEN": ("token", clean_token, "the bot's token: one word of letters, digits, dots, - and _"),
     "PSTRO_DB": ("database", _database, "the path of a file that this system can name, such as pstro.db"),
     "PSTRO_BACKUPS": ("backups", _count, "a whole number: how many daily backups to keep, or 0 for none"),
+    "PSTRO_ART": ("art", _switch, "on or off"),
     "PSTRO_API_BASE": ("api_base", _api_base, "an address such as http://127.0.0.1:8080/api/v10"),
     "PSTRO_REVEAL_SECONDS": ("reveal_seconds", _seconds, "a number from 0.05 to 30"),
     "PSTRO_LOG_LEVEL": ("log_level", _log_level, f"one of {', '.join(_LOG_LEVELS)}"),

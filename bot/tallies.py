@@ -110,10 +110,17 @@ def places(state: TableState) -> list[int]:
     return [standing.place for standing in sorted(standings(state.game), key=lambda standing: standing.seat)]
 
 
+def accuracy_of(state: TableState, seat: int, review: Review) -> Accuracy:
+    """Give a seat's accuracy in a finished game. An open card says nothing about memory (H14)."""
+    assert state.game
+    card = (0, 0) if state.game.seats[seat].helped else (review.right, review.placed)
+    return Accuracy(*card, review.recalled, review.chances)
+
+
 def tallies_of(state: TableState, seat: int, review: Review) -> dict[str, Tally]:
     """Give what this game adds to a seat's tallies. A win against a level is beating all its computers."""
     by_seat = places(state)
-    accuracy = Accuracy(review.right, review.placed, review.recalled, review.chances)
+    accuracy = accuracy_of(state, seat, review)
     won = {category(state.options.variant): by_seat[seat] == 1}
     for player, place in zip(state.players, by_seat, strict=True):
         if isinstance(player, Computer):

@@ -25,6 +25,7 @@ class TableCommands(PstroCog):
         bind(buttons.BEGIN, seating.begin),
         bind(buttons.HELP, seating.ask_for_help),
         bind(buttons.NO_HELP, seating.do_without_help),
+        bind(buttons.MORE, seating.show_more),
         bind(buttons.ASK_WHOM_TO_REMOVE, seating.ask_whom_to_remove),
         bind(buttons.REMOVE_PERSON, seating.remove_person),
         bind(buttons.REMATCH, opening.rematch),
@@ -66,7 +67,7 @@ class TableCommands(PstroCog):
     async def leave(self, interaction: discord.Interaction) -> None:
         await answer(interaction, managing.leave)
 
-    @app_commands.command(description=N_("Stop the game in this channel for everyone"))
+    @app_commands.command(description=N_("Stop the game in this channel"))
     async def stop(self, interaction: discord.Interaction) -> None:
         await answer(interaction, managing.ask_to_stop)
 

@@ -219,13 +219,18 @@ class Careless:
 
     def _choose(self, table, player):
         last, rng = table.messages[-1], self.rng
-        if last.buttons("ready"):
+        if last.buttons("card"):
             if not (reading := [user_id for user_id in self.people if f"👀 <@{user_id}>" in last.text]):
                 return None
             user_id = rng.choice(reading)
-            cards = [m for m in self.dms[user_id].messages.values() if m.buttons("ready", enabled=True)]
-            message = rng.choice([last, *cards])
-            return user_id, message, message.button("ready")
+            here = self.discord.world.rooms[last.channel_id].messages.values()
+            own = [
+                *self.dms[user_id].messages.values(),
+                *(m for m in here if m.private and m.reader == user_id),
+            ]
+            if cards := [m for m in own if m.buttons("ready", enabled=True) and game_of(m) == game_of(last)]:
+                return user_id, cards[-1], cards[-1].button("ready")
+            return user_id, last, last.button("card")
         if last.buttons("back") and rng.random() < 0.5:
             return self._anyone().id, last, last.button("back")
         return player.next_click(table)
@@ -281,7 +286,7 @@ class CarelessGroup(Careless):
         absent = [user_id for user_id in self.people if user_id not in seated]
         if absent and last.buttons("join", enabled=True) and rng.random() < 0.8:
             return rng.choice(absent), last, last.button("join")
-        alone = "\n2. " not in last.text
+        alone = last.text.count("free seat") == 3
         return seated[0], last, last.button("computer" if alone else "begin")
 
 

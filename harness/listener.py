@@ -1,6 +1,8 @@
-"""A player who reads no emoji and no picture: only the words, as a screen reader gives them."""
+"""A player who has only what a screen reader gives: words, and the names of the emojis on buttons."""
 
 import re
+
+from harness.reading import sign_of
 
 COLOURS = ("red", "orange", "yellow", "green", "blue", "purple")
 _TOKEN = "|".join((*COLOURS, "Multi"))
@@ -10,11 +12,13 @@ def spoken(text):
     return " ".join(re.sub(r"[^\x20-\x7e]|\*", " ", text).split())
 
 
+def name_of(button):
+    return spoken(button["label"]) if "label" in button else sign_of(button["emoji"]["name"])
+
+
 def named(message, verb):
     """The live buttons with this verb, by what is read out for them."""
-    return {
-        spoken(button.get("label", "")): button["custom_id"] for button in message.buttons(verb, enabled=True)
-    }
+    return {name_of(button): button["custom_id"] for button in message.buttons(verb, enabled=True)}
 
 
 class Listener:
@@ -22,6 +26,7 @@ class Listener:
 
     def __init__(self, user_id, card_text):
         self.user_id, self.pool = user_id, {}
+        self._sought = []
         self.card = dict(re.findall(rf"([A-C][1-3]) ({_TOKEN})", spoken(card_text)))
 
     def listen(self, table):
@@ -32,17 +37,19 @@ class Listener:
 
     def next_click(self, table):
         panel = table.panel
-        heading, prompt, news = map(spoken, panel.text.splitlines()[:3])
-        if re.search(r"<@(\d+)>", heading)[1] != str(self.user_id):
+        prompt, news = spoken(table.order), spoken(table.news)
+        if table.to_move != self.user_id:
             return None
+        # A token that lies face up may be read by its colour. Its place in the row then gives its name.
+        in_order = [(pool, button) for pool in table.having("flip") for button in pool.buttons("flip")]
         slots = {
-            name: (pool, click)
-            for pool in table.having("flip")
-            for name, click in named(pool, "flip").items()
+            f"{'ABCDEFGHIJK'[slot // 5]}{slot % 5 + 1}": (pool, button["custom_id"])
+            for slot, (pool, button) in enumerate(in_order)
+            if not button.get("disabled")
         }
         needed = list(self.card.values())
         if fields := named(panel, "place"):
-            hand = re.search(_TOKEN, prompt)[0]
+            hand = re.search(_TOKEN, news)[0]
             fitting = [field for field in fields if hand in (self.card[field], "Multi")]
             if not fitting and named(panel, "exchange"):
                 return panel, named(panel, "exchange")["Exchange"]
@@ -51,18 +58,13 @@ class Listener:
         if colours := named(panel, "declare"):
             located = [colour for name, colour in self.pool.items() if name in slots and colour in needed]
             return panel, colours[(located or needed)[0]]
-        if not re.search("Flip|Take", prompt):
+        if not re.search("find|flip", prompt):
             return None
-        lying_up = re.findall("[A-K][1-5]", " ".join(pool.text for pool in table.having("flip")))
-        barred = re.findall("[A-K][1-5]", panel.text.splitlines()[1]) + (
-            lying_up if "hidden" in prompt else []
-        )
-        barred += re.findall(r"Waiting: ([A-K][1-5])", spoken(panel.text))
-        sought = (
-            needed
-            if "Take" in prompt
-            else [re.search(_TOKEN, prompt if "one more" not in prompt else news)[0]]
-        )
+        if "one more" not in prompt:
+            self._sought = needed if "any" in prompt else [re.search(_TOKEN, prompt)[0]]
+        barred = re.findall("[A-K][1-5]", news)
+        if "hidden" in prompt:
+            barred += re.findall("[A-K][1-5]", " ".join(pool.text for pool in table.having("flip")))
         free = [name for name in slots if name not in barred]
-        known = [name for name in free if self.pool.get(name) in (*sought, "Multi")]
+        known = [name for name in free if self.pool.get(name) in (*self._sought, "Multi")]
         return slots[(known or [name for name in free if name not in self.pool] or free)[0]]

@@ -14,7 +14,7 @@ class TableParty(Party):
 
     def __init__(self, discord, room, people, seed, memory=1.0):
         self.discord, self.room, self.people = discord, room, people
-        self.player, self._ready_on_card = Player(seed, memory), set()
+        self.player = Player(seed, memory)
         self.look_again()
 
     @property

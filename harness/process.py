@@ -6,7 +6,6 @@ import sqlite3
 import sys
 from contextlib import asynccontextmanager, closing, suppress
 from pathlib import Path
-from random import Random
 
 from harness.loopback.server import TOKEN, Loopback
 from harness.loopback_scene import PATIENCE_SECONDS, public
@@ -108,15 +107,12 @@ async def open_host(folder, kind=Host, **options):
 class Party:
     """Friends in a channel of their own, who take a game from /pstro start to the result by what they see."""
 
-    def __init__(self, discord, seed, players=2, memory=1.0, ready_on_card=0.0, **options):
-        """`ready_on_card` is the share of people who press Ready on their DM card, not in the channel."""
+    def __init__(self, discord, seed, players=2, memory=1.0, **options):
         self.discord, self.options = discord, options
         self.room = discord.world.new_room()
         self.people = {(p := discord.world.new_person(f"Player {n}")).id: p for n in range(players)}
         self.player = Player(seed, memory)
         self._acted_on = None
-        rng = Random(seed)
-        self._ready_on_card = {user_id for user_id in self.people if rng.random() < ready_on_card}
 
     @property
     def table(self):
@@ -142,7 +138,7 @@ class Party:
             return self.discord.click(
                 absent[0] if absent else host, last, last.button("join" if absent else "begin")
             )
-        if last.buttons("ready"):
+        if last.buttons("card"):
             reading = [person for person in self.people.values() if f"👀 <@{person.id}>" in last.text]
             turned = "<t:" in last.text and reading
             return self._say_ready(reading[0], last) if turned else None
@@ -150,9 +146,12 @@ class Party:
         return click and self.discord.click(self.people[click[0]], *click[1:])
 
     def _say_ready(self, person, hourglass):
-        dms = self.discord.world.dm(person.id).messages.values() if person.id in self._ready_on_card else ()
-        message = next((dm for dm in dms if dm.buttons("ready", enabled=True)), hourglass)
-        return self.discord.click(person, message, message.button("ready"))
+        """Press Ready on their card, or ask for the card if they have none."""
+        private = [each for each in self.room.messages.values() if each.reader == person.id and each.private]
+        for card in (*self.discord.world.dm(person.id).messages.values(), *private):
+            if card.buttons("ready", enabled=True):
+                return self.discord.click(person, card, card.button("ready"))
+        return self.discord.click(person, hourglass, hourglass.button("card"))
 
     async def act(self):
         """One command or click, as soon as there is one to make. None once the game is over."""

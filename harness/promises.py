@@ -67,7 +67,7 @@ class Witness:
         if day := re.search(r"📅 Daily deal ([\d-]{10})", message.text):
             self._tries[room].add((day[1], game))
         board = self._fields[game, room]
-        for field, face in _faces(message, "field"):
+        for field, face in enumerate(() if message.buttons("board") else message.board):  # not the panel's
             if field in board and board[field] != face:
                 self._undone.append((game, field))
             if face in EMOJI.values():

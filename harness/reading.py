@@ -9,7 +9,27 @@ from bot.game.pieces import COLOURS, LUCK_DIE, Luck, Token
 
 FACE_DOWN, EMPTY = "❓", "🔲"
 EMOJI = dict(zip([*COLOURS, Token.MULTI], ["❤️", "🔶", "⭐", "🍀", "🔵", "🟪", "🌈"], strict=True))
+_PLAIN = {
+    "empty": EMPTY,
+    "gap": "▪️",
+    **EMOJI,
+    **{f"want_{colour}": f"{EMOJI[colour]}?" for colour in COLOURS},
+}
+_PLAIN |= {"fox": "🦊", "panda": "🐼", "frog": "🐸", "pig": "🐷"}
+_PLAIN |= {f"empty_{animal}": EMPTY for animal in ("fox", "panda", "frog", "pig")}
+OWN_EMOJI = re.compile(r"<:(\w+):\d+>")
 TURN_VERBS = ("place", "exchange", "declare", "keep", "pass")
+
+
+def sign_of(emoji_name):
+    """The name of one of the bot's own emojis, without its hash."""
+    return emoji_name.rpartition("_")[0]
+
+
+def as_plain(emoji_name):
+    """What one of the bot's own emojis shows, written as a plain emoji, so that a test holds for both."""
+    sign = sign_of(emoji_name)
+    return FACE_DOWN if re.fullmatch("[A-K][1-5]", sign) else _PLAIN[sign]
 
 
 def walk(components):
@@ -32,6 +52,10 @@ class Seen:
 
     @property
     def text(self):
+        return OWN_EMOJI.sub(lambda found: as_plain(found[1]), self.raw_text)
+
+    @property
+    def raw_text(self):
         lines = [
             self.content or "",
             *(part["content"] for part in walk(self.components) if part["type"] == 10),
@@ -64,8 +88,28 @@ class Seen:
     def faces(self, verb):
         return [face_of(button) for button in self.buttons(verb)]
 
+    @property
+    def fields(self):
+        """The buttons of its board, in order."""
+        return [
+            each
+            for each in self.buttons()
+            if re.search(r":(look|field|multi|place:\d+):\d$", each["custom_id"])
+        ]
+
+    @property
+    def board(self):
+        return [*map(face_of, self.fields)]
+
+    @property
+    def lit(self):
+        """The custom_ids of the buttons that it asks for."""
+        return [each["custom_id"] for each in self.buttons(enabled=True) if each["style"] != 2]
+
 
 def face_of(button):
+    if "id" in button.get("emoji", ()):
+        return as_plain(button["emoji"]["name"])
     return button["emoji"]["name"] if button.get("emoji") else re.sub("[\u200a\u200b]", "", button["label"])
 
 
@@ -115,8 +159,17 @@ class Channel:
         return [slot for slot, (_, button) in enumerate(self._slots) if not button.get("disabled")]
 
     @property
+    def order(self):
+        """The panel's line that names the mover and says what they do."""
+        return self.panel.text.splitlines()[1]
+
+    @property
+    def news(self):
+        return self.panel.text.splitlines()[-1].removeprefix("-# ")
+
+    @property
     def computers_turn(self):
-        return "🤖" in self.panel.text.splitlines()[0]
+        return "🤖" in self.order
 
     @property
     def to_move(self):
@@ -156,10 +209,10 @@ class Player:
             return user, panel, self.rng.choice(places if self.rng.random() < 0.8 else choices)
         if panel.buttons("declare") or (choices and self.rng.random() < 0.2):
             return user, panel, self.rng.choice(choices)
-        if not re.search(r"\*\*(Flip|Take|Odkryj|Weź)", prompt):
+        if not re.search(r"👆|\*\*(find|cel|odkryj)|\*\*tap your|\*\*naciśnij 🌈", prompt):
             return None
-        pool, sought = channel.pool, prompt.rsplit("**", 1)[1] or heading.partition("🎲")[2] + "🌈"
-        wanted = [face for face in EMOJI.values() if face in sought]
+        pool, in_prompt = channel.pool, [face for face in EMOJI.values() if face in prompt]
+        wanted = [*(in_prompt or [face for face in EMOJI.values() if face in heading]), "🌈"]
         up = [slot for slot, face in enumerate(pool) if token_in(face)]
         covered = [slot for slot in channel.slots_left if slot not in up]
         remembered = [slot for slot in covered if self.known.get(slot) in wanted]

@@ -4,6 +4,7 @@ Whatever a friend does returns the private answer that it got, or None.
 """
 
 from contextlib import AsyncExitStack
+from dataclasses import replace
 
 from bot.client import PstroBot
 from bot.game.pieces import Token
@@ -27,6 +28,12 @@ class Scene:
         self.database = await self._storage.enter_async_context(open_database(self.settings.database))
         self.bot = PstroBot(self.settings, self.database, rng=self.dice, **options)
         return self.bot
+
+    async def use_art(self, art):
+        """Start again with PSTRO_ART on or off, unless it is so already."""
+        if art != self.settings.art:
+            self.settings = replace(self.settings, art=art)
+            await self.restart()
 
     async def reveal(self):
         await self.wait(REVEAL_SECONDS)
@@ -71,8 +78,20 @@ class Scene:
 
     async def get_ready(self, players):
         for member in self.members[:players]:
-            if card := await self.press(member, "ready"):  # with no DM, it shows the card first
-                assert await self.press(member, "ready", on=card) is None
+            assert await self.ready(member) is None
+
+    async def ready(self, member):
+        """Press Ready on the card in their DM, or else on the one that Show my card gives."""
+        game = self.table.the("card").button("card").removesuffix("card")
+        cards = [
+            dm for dm in self.dms(member) if dm.buttons("ready") and game in dm.buttons()[0]["custom_id"]
+        ]
+        card = cards[-1] if cards else await self.press(member, "card")
+        return await self.send_click(member, card, f"{game}ready")
+
+    async def more(self, member, verb, last=None):
+        """Press a button behind the lobby's More."""
+        return await self.press(member, verb, last, on=await self.press(member, "more"))
 
     def next_pause(self):
         """No longer than the table takes for its next step, so that every flip is seen."""

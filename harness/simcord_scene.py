@@ -6,7 +6,7 @@ import simcord
 from simcord import actors
 
 from bot.delivery.payload import SILENT
-from bot.demo.page import give_people_locales
+from bot.demo.page import give_art, give_people_locales
 from harness.reading import Channel, Seen
 from harness.scene import NAMES, Scene
 
@@ -88,7 +88,9 @@ class SimCordScene(Scene):
 @asynccontextmanager
 async def open_simcord_scene(path, seed=1):
     sim = SimCordScene(path, seed)
-    async with simcord.run(await sim.new_bot(shard_count=1), settle_timeout=SETTLE_SECONDS) as sim.env:
+    run = simcord.run(await sim.new_bot(shard_count=1), settle_timeout=SETTLE_SECONDS)
+    give_art(run)
+    async with run as sim.env:
         try:
             give_people_locales(sim.env.backend, lambda user_id: sim.locales.get(user_id, "en-US"))
             sim.guild = sim.env.create_guild()

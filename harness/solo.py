@@ -2,6 +2,7 @@
 
 import re
 
+from bot.table.lesson import CARD
 from harness.loopback_scene import public
 from harness.reading import EMOJI, Player
 
@@ -67,7 +68,7 @@ class Solo:
 
 
 class Pupil:
-    """Does what the lesson's English hints say."""
+    """Does what the lesson's English hints say, with the buttons that are lit."""
 
     def __init__(self):
         self.hints, self._seen = [], {}
@@ -76,20 +77,17 @@ class Pupil:
         hint, panel = table.having("flip")[-1].text, table.panel
         self.hints += [hint] * (hint not in self.hints[-1:])
         self._seen |= {slot: face for slot, face in enumerate(table.pool) if face != "❓"}
-        token = re.search("|".join(EMOJI.values()), hint)
+        advice = hint.partition("\n")[2]
+        token = re.search("|".join(EMOJI.values()), advice)
         colour = token and next(colour for colour, face in EMOJI.items() if face == token[0])
-        if "covered again" in hint:
+        if "covered again" in advice:
             return None
-        if "just seen" in hint:
+        if "just seen" in advice:
             return table.to_move, *table.flip(next(s for s, face in self._seen.items() if face == token[0]))
-        if "**Exchange**" in hint or "**Keep**" in hint:
-            action = panel.button("exchange" if "Exchange" in hint else "keep")
-        elif "Choose a colour" in hint:
-            action = panel.button("declare", colour)
-        elif "🌈 button" in hint or "any empty field" in hint:
-            action = panel.button("multi")
-        elif panel.buttons("place", enabled=True):
-            action = panel.button("place", ["red", "blue", "yellow", "green"].index(colour))
-        else:
+        if "hidden token" in advice:
+            assert not panel.lit
             return table.to_move, *table.flip(next(s for s in range(26) if s not in self._seen))
-        return table.to_move, panel, action
+        ending = (
+            f":{CARD.index(colour)}" if "Where was" in advice else f":{colour}" if "Pick a" in advice else ""
+        )
+        return table.to_move, panel, next(each for each in panel.lit if each.endswith(ending))

@@ -136,6 +136,12 @@ class Studio:
         message = self.table.the(verb)
         return await self.click((by or self.visitor).id, message, message.button(verb, last))
 
+    async def ready(self, by=None):
+        """Press Ready on the card in their DM."""
+        member = by or self.visitor
+        card = Channel([*map(seen, self.simulation.messages(member.user.dm_channel))]).the("ready")
+        return await self.click(member.id, card, card.button("ready"))
+
     async def advance(self, seconds):
         """Every timer on the way rings at its own time."""
         clock = self.simulation.clock
@@ -207,11 +213,20 @@ def _around(rects):
 
 @asynccontextmanager
 async def open_studio(
-    language="en", rng=None, *, nickname="Ola", size=PHONE, scale=1, theme="dark", chat=True, window=None
+    language="en",
+    rng=None,
+    *,
+    nickname="Ola",
+    size=PHONE,
+    scale=1,
+    theme="dark",
+    chat=True,
+    window=None,
+    art=True,
 ):
     """Run the demo, and open it in a page of this size and theme."""
     async with (
-        open_simulation(language, rng) as simulation,
+        open_simulation(language, rng, art=art) as simulation,
         open_page(simulation.url, size, scale, window) as page,
     ):
         simulation.env.backend.get_user(simulation.visitor.id).name = nickname

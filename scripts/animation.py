@@ -40,7 +40,7 @@ async def film():
         await studio.press("card")
         await hold(3)
         for member in studio.members.values():
-            await studio.press("ready", by=member)
+            await studio.ready(member)
         player = Player(3)
         while not studio.table.having("rematch"):
             await hold(1.3)

@@ -30,6 +30,7 @@ async def leave_games_open(path):
         await sim.slash(sim.members[0], "night", rounds=1, variant="easy")
         await sim.press(sim.members[1], "night", "join")
         await sim.slash(sim.members[4], "daily")
+        await sim.press(sim.members[4], "daily", on=sim.dms(sim.members[4])[-1])
 
 
 def main():

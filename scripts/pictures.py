@@ -39,7 +39,7 @@ class Shoot:
         await studio.press("card")
         await self.take("card")
         for member in studio.members.values():
-            await studio.press("ready", by=member)
+            await studio.ready(member)
         await self.take("first-turn")
         player, clicks = Player(3, memory=0.7), 0
         while not (table := studio.table).having("rematch"):
@@ -72,7 +72,7 @@ def name_of_step(table, click):
     ]
     if steps:
         return steps[-1]
-    if "🤖" in table.panel.text.splitlines()[0]:
+    if table.computers_turn:
         return "computer"
     return "pick" if click else "miss"
 

@@ -43,8 +43,7 @@ def test_no_screen_is_given_anything_that_depends_on_anothers_secret(kind, playe
             for seat in (0, 1)
         }
         screens = table_layout(table_view(state), own_cards(state, -1), 9, PrivateDelivery(opened)).screens
-        theirs = {MessageKey(kind, 1) for kind in (MessageKind.DM, MessageKind.CARD, MessageKind.BOARD)}
-        return {key: arguments_of(screen) for key, screen in screens.items() if key not in theirs}
+        return {key: arguments_of(screen) for key, screen in screens.items()}
 
     for draft in steps_of(kind("a"), players=players):
         state, game = draft.state, draft.game
@@ -53,7 +52,10 @@ def test_no_screen_is_given_anything_that_depends_on_anothers_secret(kind, playe
         other = replace(
             game,
             pool=tuple(game.pool[moved.get(slot, slot)] for slot in range(len(game.pool))),
-            seats=(game.seats[0], *(replace(seat, card=game.seats[0].card) for seat in game.seats[1:])),
+            seats=(
+                game.seats[0],
+                *(seat if seat.helped else replace(seat, card=game.seats[0].card) for seat in game.seats[1:]),
+            ),
         )
         assert given(replace(state, game=other, memories=(None,) * len(players), kind=kind("b"))) == given(
             state

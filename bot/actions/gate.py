@@ -15,7 +15,9 @@ from bot.game.moves import Refusal, Refused
 from bot.screens import answers
 from bot.screens.answers import RequestRefusal
 from bot.screens.buttons import Ts
-from bot.table.refusals import TableRefusal
+from bot.screens.messages import MessageKind
+from bot.table.phases import Phase
+from bot.table.refusals import MisTap, TableRefusal
 
 log = logging.getLogger(__name__)
 
@@ -23,13 +25,6 @@ _Action = TypeVar("_Action", bound=Callable[..., Awaitable[None]])
 
 _COSTS: dict[object, float] = {}  # by action, as shares of an ordinary one's
 _ONE_AT_A_TIME: set[object] = set()
-
-# Mis-taps are explained only once to each player, since every answer pushes the pool up.
-_MIS_TAPS = {
-    *(Refusal.NOT_YOUR_TURN, Refusal.REVEALING, Refusal.TOKEN_IN_HAND, Refusal.NAME_A_COLOUR),
-    *(Refusal.SLOT_EMPTY, Refusal.ALREADY_PICKED, Refusal.NEEDS_FACE_DOWN, Refusal.FIELD_TAKEN),
-    *(TableRefusal.STALE, TableRefusal.NOT_AWAY),
-}
 
 
 def unlimited(action: _Action) -> _Action:
@@ -60,8 +55,8 @@ async def perform(request: Request, action: Callable[[Request, *Ts], Awaitable[N
         async with request.app.locks.named(request.user_id) if action in _ONE_AT_A_TIME else nullcontext():
             await action(request, *given)
     except Refused as refused:
-        if _has_been_told(request, refused.reason):
-            await request.reply.acknowledge()
+        if _is_mis_tap(request, refused.reason):
+            await request.reply.say_nothing()
         else:
             await request.say(answers.refusal(refused.reason, request.t))
     except RefusedWithText as declined:
@@ -80,11 +75,14 @@ async def refuse(request: Request, reason: RequestRefusal) -> None:
     raise Refused(reason)
 
 
-def _has_been_told(request: Request, reason: Enum) -> bool:
-    """Say whether this is a player's mis-tap that was explained before, and note that now it is."""
-    table = request.app.tables.in_channel(request.venue.channel_id)
-    if reason not in _MIS_TAPS or table is None or table.state.seat_of(request.user_id) is None:
+def _is_mis_tap(request: Request, reason: Enum) -> bool:
+    """Say whether this is a player's mis-tap, which gets no answer since a message would move the pool."""
+    if isinstance(reason, MisTap) or (isinstance(reason, Refusal) and reason not in answers.RULES_REFUSALS):
+        return True
+    table, clicked = request.app.tables.in_channel(request.venue.channel_id), request.reply.message_id
+    if table is None or clicked is None or request.user_id not in table.state.taking_part:
         return False
-    told = (request.user_id, reason) in table.explained
-    table.explained.add((request.user_id, reason))
-    return told and request.reply.message_id is not None
+    if reason is RequestRefusal.TOO_FAST:
+        return request.app.display.of(table).kind_of(clicked) is MessageKind.PANEL
+    too_late = reason in (RequestRefusal.OLD_COPY, TableRefusal.ALREADY_BEGUN)
+    return too_late and table.state.phase is not Phase.LOBBY and not request.on_ephemeral_message

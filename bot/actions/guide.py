@@ -13,4 +13,4 @@ async def rules(request: Request, page: int = 0) -> None:
 
 
 async def privacy(request: Request) -> None:
-    await request.reply.tell(rulebook.privacy(request.app.settings.privacy_url, request.t))
+    await request.reply.replace_or_tell(rulebook.privacy(request.app.settings.privacy_url, request.t))

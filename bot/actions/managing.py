@@ -103,6 +103,8 @@ async def ask_to_stop(request: Request) -> None:
     table, t = table_here(request), request.t
     ending.stop(draft := table.draft(), request.user_id, moderator=request.moderator)
     question = t(screens_of(table.state.kind).stop_question)
+    if any(user_id != request.user_id for user_id in table.state.taking_part):
+        question = t("Stop this game for everyone? There will be no result.")
     if not draft.state.over:
         question += " " + t("Everyone who is playing must agree, each with `/pstro stop`.")
     await request.ask(question, t("Stop the game"), buttons.STOP(table.state.id))

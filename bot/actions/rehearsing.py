@@ -21,7 +21,9 @@ async def rehearse(request: Request) -> None:
     running = app.locks.named(("rehearsal", venue.guild_id))
     if running.locked() or not app.throttle.allows(venue.guild_id, SERVERS_COST):
         raise Refused(RequestRefusal.JUST_CHECKED)
-    rehearsal = Rehearsal(app.delivery.api, app.delivery.pacer, venue.channel_id, request.language)
+    rehearsal = Rehearsal(
+        app.delivery.api, app.delivery.pacer, venue.channel_id, request.language, app.settings.art
+    )
     outcomes = []
     async with running:
         try:

@@ -1,13 +1,15 @@
 """The lobby's buttons."""
 
-from bot.actions.finding import click_at_table, unfinished_table
+from bot.actions.finding import PlayerEdit, click_at_table, unfinished_table
 from bot.actions.gate import one_at_a_time, unlimited
 from bot.actions.request import Request
 from bot.computer.memory import Level
 from bot.screens import words
-from bot.screens.lobby import whom_to_remove
+from bot.screens.buttons import Ts
+from bot.screens.lobby import more_choices, whom_to_remove
 from bot.table import lobby
 from bot.table.draft import TableDraft
+from bot.table.visibility import table_view
 
 
 @one_at_a_time
@@ -26,7 +28,7 @@ async def ask_for_help(request: Request, game_id: int) -> None:
 
 
 async def do_without_help(request: Request, game_id: int) -> None:
-    await click_at_table(request, game_id, lobby.set_help, False)
+    await _click_in_lobby_or_more(request, game_id, lobby.set_help, False)
 
 
 def _take_seat(draft: TableDraft, _user_id: int, request: Request) -> None:
@@ -35,11 +37,29 @@ def _take_seat(draft: TableDraft, _user_id: int, request: Request) -> None:
 
 
 async def add_computer(request: Request, game_id: int, level: Level) -> None:
-    await click_at_table(request, game_id, lobby.add_computer, level)
+    await _click_in_lobby_or_more(request, game_id, lobby.add_computer, level)
 
 
 async def remove_computer(request: Request, game_id: int) -> None:
-    await click_at_table(request, game_id, lobby.remove_computer)
+    await _click_in_lobby_or_more(request, game_id, lobby.remove_computer)
+
+
+async def show_more(request: Request, game_id: int) -> None:
+    draft = unfinished_table(request, game_id).draft()
+    lobby.require_lobby(draft)
+    await request.reply.tell(more_choices(table_view(draft.state), request.user_id, request.t))
+
+
+async def _click_in_lobby_or_more(
+    request: Request, game_id: int, edit: PlayerEdit[*Ts], *arguments: *Ts
+) -> None:
+    """Make the edit for a button of the lobby or of its private More, and redraw whichever was clicked."""
+    if not request.on_ephemeral_message:
+        await click_at_table(request, game_id, edit, *arguments)
+        return
+    async with unfinished_table(request, game_id).change() as draft:
+        edit(draft, request.user_id, *arguments)
+    await request.reply.update(more_choices(table_view(draft.state), request.user_id, request.t))
 
 
 async def ask_whom_to_remove(request: Request, game_id: int) -> None:

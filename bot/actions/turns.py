@@ -11,6 +11,7 @@ from bot.game import moves
 from bot.game.moves import Refusal, Refused
 from bot.game.pieces import Token
 from bot.screens.answers import RequestRefusal
+from bot.screens.buttons import Ts
 from bot.screens.messages import MessageKey, MessageKind
 from bot.table import play
 from bot.table.draft import TableDraft
@@ -21,7 +22,10 @@ T = TypeVar("T")
 
 @unlimited
 async def ready(request: Request, game_id: int) -> None:
-    """Say that a player is ready. One who has not seen their card is shown it, or they would play blind."""
+    """Say that a player is ready.
+
+    Older releases posted Ready in the channel too. Whoever presses that without a card is shown theirs.
+    """
     table = await unpaused_table(request, game_id)
     seat = play.studying_seat(table.draft(), request.user_id)
     if _is_own_card_or_board(request, table):
@@ -37,7 +41,18 @@ async def ready(request: Request, game_id: int) -> None:
 
 @unlimited
 async def come_back(request: Request, game_id: int) -> None:
-    await click_at_table(request, game_id, play.come_back)
+    table = await unpaused_table(request, game_id)
+    if _is_own_card_or_board(request, table):
+        await _click_on_board(request, table, play.come_back)
+    else:
+        await click_at_table(request, game_id, play.come_back)
+
+
+@unlimited
+async def look(request: Request, game_id: int, _field: int) -> None:
+    """Take a tap on a field that cannot be used. Like any button, it brings back a player who is away."""
+    await change_unless_away(request, await unpaused_table(request, game_id), TableDraft.seat)
+    await request.reply.acknowledge()
 
 
 @unlimited
@@ -78,9 +93,11 @@ async def fill_field(request: Request, game_id: int, field: int) -> None:
 
 
 async def aim_multi(request: Request, game_id: int) -> None:
+    request.throttle()  # for its Cancel too, which must never be refused
     await _click_on_either_board(request, game_id, play.aim_multi, True)
 
 
+@unlimited
 async def cancel_multi(request: Request, game_id: int) -> None:
     await _click_on_either_board(request, game_id, play.aim_multi, False)
 
@@ -105,9 +122,9 @@ async def _click_on_either_board(request: Request, game_id: int, edit: PlayerEdi
         await click_at_table(request, game_id, as_the_mover)
 
 
-async def _click_on_board(request: Request, table: Table, edit: PlayerEdit[T], argument: T) -> None:
+async def _click_on_board(request: Request, table: Table, edit: PlayerEdit[*Ts], *arguments: *Ts) -> None:
     board = MessageKey(MessageKind.BOARD, table.draft().seat(request.user_id)), request.language
-    await change_unless_away(request, table, edit, argument)
+    await change_unless_away(request, table, edit, *arguments)
     in_channel = request.venue == table.state.venue
     await request.app.display.of(table).answer_click(request.reply, board if in_channel else None)
 

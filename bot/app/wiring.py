@@ -12,6 +12,7 @@ from bot.app.display import Display
 from bot.clock import Alarm, Clock, Tasks
 from bot.delivery.api import Api
 from bot.delivery.services import DeliveryServices
+from bot.delivery.uploader import Uploader
 from bot.engine.presence import Presence
 from bot.engine.registry import Registry
 from bot.engine.running import AnyRunning, Services
@@ -25,6 +26,7 @@ from bot.storage.daily import DailyStore
 from bot.storage.database import Database
 from bot.storage.defaults import DefaultsStore
 from bot.storage.dm_channels import DmChannelStore
+from bot.storage.emojis import EmojiStore
 from bot.storage.erasure import Eraser
 from bot.storage.games import GameStore
 from bot.storage.nights import NightStore
@@ -63,6 +65,7 @@ class App:
         self.presence = Presence(clock, self._notify_all)
         api, dm_channels = Api(client, clock, self.presence.set_api), DmChannelStore(database, bot_id)
         self.delivery = DeliveryServices(api, clock, self.tasks, self.presence, dm_channels)
+        self._uploader = Uploader(api, self.delivery.pacer, clock, self.tasks, EmojiStore(database, bot_id))
         self.display = Display(self.delivery, bot_id)
         services = self.services = Services(clock, self.tasks, rng, self.presence, self.display)
 
@@ -83,7 +86,9 @@ class App:
         return [running for registry in self.registries for running in registry]
 
     async def resume(self) -> None:
-        """Load everything that is not settled, bring its messages up to date, and start the backups."""
+        """Load everything that is not settled, bring its messages up to date, and start the chores."""
+        if self.settings.art:
+            await self._uploader.start()
         stored = [await registry.store.load() for registry in self.registries]
         # No await below: each night must claim its games before one is dropped or meets a deadline.
         for registry, states in zip(self.registries, stored, strict=True):
@@ -108,6 +113,7 @@ class App:
         self.services.shutting_down = True
         self._tidy_alarm.set(inf)
         self.backups.stop()
+        self._uploader.stop()
         for running in self.running:
             running.set_alarm()
         await self.tasks.finish(DRAIN_SECONDS)

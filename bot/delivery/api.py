@@ -2,7 +2,9 @@
 
 import asyncio
 import logging
+from base64 import b64encode
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import aiohttp
@@ -10,6 +12,7 @@ import discord
 
 from bot.clock import Clock
 from bot.delivery import raw, wire
+from bot.delivery.art import Art
 from bot.delivery.failures import Cause, Failure, diagnose
 from bot.delivery.payload import Payload
 from bot.delivery.wire import OnAnswer
@@ -24,6 +27,7 @@ _MESSAGES = _CHANNEL + "/messages"
 _MESSAGE = _MESSAGES + "/{message_id}"
 _THREADS = _CHANNEL + "/threads"
 _ACTIVE_THREADS = "/guilds/{guild_id}/threads/active"
+_EMOJIS = "/applications/{application_id}/emojis"
 _CALLBACK = "/interactions/{webhook_id}/{webhook_token}/callback"
 _WEBHOOK = "/webhooks/{webhook_id}/{webhook_token}"
 _ORIGINAL = _WEBHOOK + "/messages/@original"
@@ -33,6 +37,7 @@ class Api:
     def __init__(self, client: discord.Client, clock: Clock, set_reachable: Callable[[bool], None]) -> None:
         self._client, self._clock, self._set_reachable = client, clock, set_reachable
         self._banned = False
+        self.art = Art()
 
     @property
     def bot_id(self) -> int:
@@ -93,6 +98,25 @@ class Api:
         ours = str(channel_id), str(self.bot_id)
         return {t["name"]: int(t["id"]) for t in found["threads"] if (t["parent_id"], t["owner_id"]) == ours}
 
+    async def emojis(self, on_answer: OnAnswer) -> tuple[dict[str, str], set[str]]:
+        """Give the ids of the emojis that the bot made and can use, by name, and the names of the rest."""
+        found = await self._call("GET", _EMOJIS, None, on_answer, application_id=self._client.application_id)
+        ours = {
+            emoji["name"]: emoji["id"]
+            for emoji in found["items"]
+            # Discord may leave out who uploaded it. The hash in its name then has to do.
+            if emoji.get("available", True)
+            and int((emoji.get("user") or {"id": self.bot_id})["id"]) == self.bot_id
+        }
+        return ours, {emoji["name"] for emoji in found["items"]} - ours.keys()
+
+    async def add_emoji(self, name: str, png: bytes, on_answer: OnAnswer) -> str:
+        payload = Payload({"name": name, "image": f"data:image/png;base64,{b64encode(png).decode()}"})
+        made = await self._call(
+            "POST", _EMOJIS, payload, on_answer, application_id=self._client.application_id
+        )
+        return str(made["id"])
+
     async def _open_channel(self, path: str, payload: Payload, on_answer: OnAnswer, **ids: int) -> int:
         try:
             return int((await self._call("POST", path, payload, on_answer, **ids))["id"])
@@ -138,7 +162,29 @@ class Api:
         on_answer: OnAnswer | None = None,
         **more: Any,
     ) -> Any:
-        body, upload = (payload.body, payload.upload) if payload else (None, None)
+        """Make a request. A message that is refused with the bot's own emojis goes again without them."""
+        send = partial(self._send, method, path, payload.upload if payload else None, on_answer, more)
+        if payload is None:
+            return await send(None)
+        body = payload.drawn_with(self.art.emojis)
+        try:
+            return await send(body)
+        except Failure as failure:
+            if not failure.bad_content or (plain := payload.drawn_with({})) == body:
+                raise
+            answer = await send(plain)
+            self.art.note_refusal(failure)
+            return answer
+
+    async def _send(
+        self,
+        method: str,
+        path: str,
+        upload: raw.Upload | None,
+        on_answer: OnAnswer | None,
+        more: dict[str, Any],
+        body: dict[str, Any] | None,
+    ) -> Any:
         by_token = "webhook_token" in more  # such a call has no bucket to wait for before it is sent
         if self._banned:
             raise Failure(Cause.OUTAGE, "not sent: this address is turned away")
@@ -149,7 +195,8 @@ class Api:
         except wire.Accepted as accepted:
             answer = accepted.answer
         except wire.Banned as ban:
-            self._sit_out(ban)
+            if path != _EMOJIS:  # the art must stop no game. If the ban is real, a game's request meets it.
+                self._sit_out(ban)
             raise
         except (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError) as error:
             raise diagnose(error, by_token=by_token, with_picture=bool(upload)) from None

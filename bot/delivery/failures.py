@@ -31,6 +31,7 @@ _BY_CODE = {
     40060: Cause.ALREADY_ANSWERED,
     **dict.fromkeys((50027, 10015), Cause.TOKEN_DEAD),
     **dict.fromkeys((50001, 50013, 160005), Cause.FORBIDDEN),  # no access, no permission, thread locked
+    **dict.fromkeys((50024, 200000, 240000), Cause.FORBIDDEN),  # the type of channel, or moderation
     **dict.fromkeys(_DM_CLOSED, Cause.FORBIDDEN),
     **dict.fromkeys((50083, TOO_OLD_TO_EDIT), Cause.NEEDS_NEW_MESSAGE),  # the first: thread archived
     **dict.fromkeys((160006, 160007), Cause.TOO_MANY_THREADS),
@@ -38,7 +39,7 @@ _BY_CODE = {
     QUARANTINE: Cause.QUARANTINED,
     **dict.fromkeys((20016, 20022, 20028, 20029, 40062), Cause.OUTAGE),  # rate limits, with any status
     **dict.fromkeys((40004, 40006, 40043, 110001, 130000), Cause.OUTAGE),  # switched off, or overloaded
-    **dict.fromkeys((50006, 50035, 50109), Cause.INVALID),
+    **dict.fromkeys((10014, 50006, 50035, 50109), Cause.INVALID),  # the first: no such emoji
 }
 _NOT_ABOUT_A_PICTURE = (50001, 160005, 50007, 50278)
 
@@ -52,6 +53,7 @@ class Failure(Exception):
         super().__init__(f"{cause.name.lower().replace('_', ' ')} ({detail})")
         self.cause, self.detail, self.code = cause, detail, code
         self.wait = wait  # seconds, if Discord has said how long
+        self.bad_content = cause is Cause.INVALID  # what the message holds may be to blame
         self.picture_refused = picture_refused  # the same message may get through without it
 
 
@@ -75,4 +77,6 @@ def diagnose(error: Exception, *, by_token: bool, with_picture: bool = False) ->
     explanation = f": {' '.join(error.text.split())[:300]}" if cause is Cause.INVALID else ""
     refused = cause in (Cause.FORBIDDEN, Cause.INVALID) and error.code not in _NOT_ABOUT_A_PICTURE
     detail = f"HTTP {error.status}, code {error.code}{explanation}"
-    return Failure(cause, detail, code=error.code, picture_refused=with_picture and refused)
+    failure = Failure(cause, detail, code=error.code, picture_refused=with_picture and refused)
+    failure.bad_content |= error.status == 400 and error.code not in _BY_CODE
+    return failure

@@ -13,6 +13,7 @@ from typing import Self
 from bot.clock import Alarm, Clock
 
 PERMITS = 45  # of 50: logging in and registering the commands take none
+KEPT_FOR_GAMES = 10  # permits that uploading the art leaves ready
 
 
 class Priority(IntEnum):
@@ -21,6 +22,7 @@ class Priority(IntEnum):
     REMOVE_CARD = 0
     TABLE = 1
     DM_BOARD = 2
+    ART = 3
 
 
 class Permit:
@@ -65,10 +67,11 @@ class Pacer:
 
     def _admit(self) -> None:
         now = self._clock.now()
-        for queue in self._queues:
-            while queue and self._permits:
-                if now - self._permits[0] < 1:
-                    self._alarm.set(self._permits[0] + 1.001)
+        for priority, queue in enumerate(self._queues):
+            spare = KEPT_FOR_GAMES if priority == Priority.ART else 0
+            while queue and len(self._permits) > spare:
+                if now - self._permits[spare] < 1:
+                    self._alarm.set(self._permits[spare] + 1.001)
                     return
                 waiter = queue.popleft()
                 if not waiter.done():

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
+from bot.screens import signs
 from bot.screens.parts import Screen
 
 EPHEMERAL, SILENT, COMPONENTS_V2 = 1 << 6, 1 << 12, 1 << 15
@@ -19,6 +20,13 @@ _DRAWING_THREAD = ThreadPoolExecutor(1)
 class Payload:
     body: dict[str, Any]
     upload: tuple[str, bytes] | None = None
+
+    def drawn_with(self, emojis: signs.Emojis) -> dict[str, Any]:
+        """Give the body as it is sent, with its signs drawn. An interaction's response has them in `data`."""
+        if "data" in self.body:
+            return self.body | {"data": Payload(self.body["data"]).drawn_with(emojis)}
+        parts = self.body.get("components")
+        return self.body | {"components": signs.draw(parts, emojis)} if parts else self.body
 
 
 async def prepare(screen: Screen, *, new: bool = False, private: bool = False, **extra: Any) -> Payload:

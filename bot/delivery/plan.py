@@ -16,9 +16,16 @@ class Plan:
     """Compares one layout with the ledger. Make a new one when the game changes."""
 
     def __init__(
-        self, layout: Layout, ledger: Ledger, digests: Digests, *, channel_gone: bool = False
+        self,
+        layout: Layout,
+        ledger: Ledger,
+        digests: Digests,
+        *,
+        channel_gone: bool = False,
+        edition: str = "",
     ) -> None:
-        self.layout, self.channel_gone = layout, channel_gone
+        """Make a plan for messages that are drawn with this `edition` of the art (see `Art`)."""
+        self.layout, self.channel_gone, self._edition = layout, channel_gone, edition
         self._ledger, self._digests = ledger, digests
         self._unsent: dict[MessageKey, Screen] = {}  # rendered for their digests, and likely to be asked for
         self._checked: set[MessageKey] = set()
@@ -88,4 +95,4 @@ class Plan:
                 screen = self._unsent[key] = render()
                 digest = blake2b(orjson.dumps(screen.plain or screen.parts), digest_size=8).hexdigest()
                 self._digests[key] = made_from, digest
-        return self._digests[key][1]
+        return self._digests[key][1] + self._edition

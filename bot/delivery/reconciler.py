@@ -100,6 +100,11 @@ class Reconciler:
         self._tracker.lose_channel()
         self._reconcile_soon()
 
+    def kind_of(self, message_id: int) -> MessageKind | None:
+        """Say which of the subject's messages this is, if it is one."""
+        key = self._ledger.key_of(message_id)
+        return key.kind if key else None
+
     def identify(self, message_id: int) -> MessageKind | None:
         """Say which of the subject's public messages was clicked. A stray one is OLD, and is deleted."""
         if (key := self._ledger.key_of(message_id)) and key.kind is not MessageKind.OLD:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 
 from bot.clock import Clock, Tasks
 from bot.delivery.api import Api
@@ -86,6 +87,15 @@ class Reply:
         if not self.answered:
             self._defer()
         await self._token_works()
+
+    async def say_nothing(self) -> None:
+        """Answer with nothing to show, and take back any promise of a message."""
+        if not self.answered:
+            self._makes_message = self.message_id is None
+        await self.acknowledge()
+        if self._deferring and self._makes_message and not self.lost:
+            with suppress(Failure):
+                await self._api.delete_original(self.token)
 
     async def _attempt(self, send: Callable[[Screen], Awaitable[int | None]], screen: Screen) -> int | None:
         try:

@@ -38,7 +38,8 @@ class Tracker:
 
     def plan(self) -> Plan:
         """Give the plan for the subject as it is now."""
-        appearance = self.subject.appearance
+        edition = self.services.api.art.edition
+        appearance = self.subject.appearance, edition
         if self._plan is None or appearance != self._planned_for:
             opened = {
                 key: message.language
@@ -49,7 +50,9 @@ class Tracker:
             self._planned_for = appearance
             for seat in layout.forgotten:
                 self.ledger.stop_saving_dm(seat)
-            self._plan = Plan(layout, self.ledger, self._digests, channel_gone=self._channel_gone)
+            self._plan = Plan(
+                layout, self.ledger, self._digests, channel_gone=self._channel_gone, edition=edition
+            )
         return self._plan
 
     def open_dms_ahead(self) -> None:

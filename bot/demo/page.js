@@ -1,13 +1,63 @@
 // Appended to SimCord's app.js, whose names it uses.
 
-// The page stays at the newest message only until a picture loads and makes it taller.
-{
-  let height = 0;
-  new ResizeObserver(() => {
-    const view = ui.timeline;
-    if (height - view.scrollTop - view.clientHeight < 8) view.scrollTop = view.scrollHeight;
-    height = view.scrollHeight;
-  }).observe(ui.messageList);
+// Keeps the page at the bottom, as Discord does, until the visitor scrolls up.
+// SimCord goes by the position alone, so it takes a picture that loads at the wrong moment for a scroll up.
+const bottom = (() => {
+  const view = ui.timeline;
+  const reached = () => view.scrollHeight - view.scrollTop - view.clientHeight < 2; // the sizes are rounded
+  const sizes = () => `${view.scrollHeight} ${view.clientHeight}`;
+  let pinned = true;
+  let last = { top: 0, sizes: "" };
+
+  // Returns to the bottom if the page is pinned there, whatever has moved it.
+  function keep() {
+    if (pinned) {
+      ui.newMessages.hidden = true;
+      view.scrollTop = view.scrollHeight;
+      timeline.begin(); // notes the new position now, or SimCord would put the old one back
+    }
+    last = { top: view.scrollTop, sizes: sizes() };
+  }
+
+  // The same, unless it was the visitor who moved it. A move that comes with a new size is the browser's.
+  function check() {
+    if (reached()) pinned = true;
+    else if (view.scrollTop < last.top && sizes() === last.sizes) pinned = false;
+    keep();
+  }
+
+  function go() {
+    pinned = true;
+    keep();
+  }
+
+  function leaveFor(element) {
+    element.scrollIntoView({ block: "nearest" });
+    pinned = reached();
+    timeline.begin();
+  }
+
+  const resizes = new ResizeObserver(check);
+  resizes.observe(ui.messageList);
+  resizes.observe(view);
+  view.addEventListener("scroll", check, { capture: true, passive: true }); // before SimCord's listener
+  ui.newMessages.addEventListener("click", go);
+  view.addEventListener("click", ({ target }) => {
+    const button = target.closest("button.component-button");
+    if (!button) return;
+    // Only if the button stays in view, or a token flipped on a short screen would never be seen.
+    const below = ui.messageList.getBoundingClientRect().bottom - button.getBoundingClientRect().top;
+    if (below <= view.clientHeight) go();
+  }, true);
+  return { keep, check, go, leaveFor };
+})();
+
+// Tells whether this state answers what the visitor has just typed, or their click with a new message.
+function answersTheVisitor(snapshot) {
+  const kind = state.pendingAction?.kind;
+  if (kind === "run_command" || kind === "send_message") return true;
+  const newest = ({ timeline }) => BigInt(timeline.at(-1) ?? 0);
+  return kind === "click" && newest(snapshot) > newest(state.snapshot);
 }
 
 // Resolves once the page shows the newest state, pictures and all, without waiting for the next poll.
@@ -32,9 +82,7 @@ async function goTo(place, message) {
   await request("/api/action", "POST", { kind: "go", place });
   await catchUp();
   const linked = message && ui.messageList.querySelector(`[data-message-id="${message}"]`);
-  if (!linked) return;
-  linked.scrollIntoView({ block: "nearest" });
-  timeline.begin(); // notes the new position now, or a drawing under way would put the old one back
+  if (linked) bottom.leaveFor(linked);
 }
 
 const tabs = Object.assign(document.createElement("nav"), { id: "places" });
@@ -79,16 +127,19 @@ function tellTheTime({ profile }) {
   const render = renderSnapshot;
   renderSnapshot = (snapshot, generation, force) => {
     const moved = state.snapshot && snapshot.channelId !== state.snapshot.channelId;
+    const toTheBottom = moved || answersTheVisitor(snapshot);
+    bottom.check();
+    state.targetId = snapshot.targetId ?? null; // or SimCord would scroll to a message of its own choosing
     if (moved) {
       timeline.reset();
       commandPicker.clear();
-      ui.newMessages.hidden = true;
       generation = beginRender(); // clearing the picker began a newer one
     }
     render(snapshot, generation, force);
-    if (moved) ui.timeline.scrollTop = ui.timeline.scrollHeight;
     showPlaces(snapshot);
     tellTheTime(snapshot);
+    if (toTheBottom) bottom.go();
+    else bottom.keep();
   };
 }
 

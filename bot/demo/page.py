@@ -10,9 +10,16 @@ from math import inf
 from pathlib import Path
 from typing import Any
 
+import simcord
 from simcord.backend import Backend
+from simcord.backend.cdn import CDN_BASE
+from simcord.backend.models import GuildEmoji
 from simcord.preview import Preview
 from simcord.preview._server import PreviewServer
+
+from bot.delivery.uploader import emoji_names, emoji_png
+
+_FIRST_EMOJI_ID = 10**18  # apart from SimCord's own ids, which stay the same with or without the art
 
 # Marks each timestamp with its style, so that page.js can tell which are relative.
 _MARK_TIMESTAMPS = b"""
@@ -74,6 +81,31 @@ def keep_page_time(preview: Preview) -> None:
     patched: Any = preview
     patched._publish = publish_with_time
     patched._PAGE_LEASE_SECONDS = inf
+
+
+def give_art(run: simcord.run) -> dict[str, tuple[str, bytes]]:
+    """Give the application the bot's emojis before it starts, and return the preview's `assets` for them.
+
+    The bot could upload them itself, but SimCord would throw the pictures away and wait for the upload.
+    """
+    backend, assets = run._env.backend, {}
+    for emoji_id, (sign, name) in enumerate(emoji_names().items(), start=_FIRST_EMOJI_ID):
+        backend.application_emojis[emoji_id] = GuildEmoji(id=emoji_id, name=name, user_id=backend.bot_user.id)
+        assets[f"{CDN_BASE}/emojis/{emoji_id}.png"] = f"{name}.png", emoji_png(sign)
+    return assets
+
+
+def serve_art_as_it_is(preview: Preview, assets: Mapping[str, tuple[str, bytes]]) -> None:
+    """Serve our own emojis directly. SimCord would start a process to check each, while the table waits."""
+    prepare, ours = preview._prepare_asset, {png for _, png in assets.values()}
+
+    async def prepare_others(context_id: str | None, asset_id: str, **options: Any) -> tuple[str, bytes, str]:
+        _, record, body = preview._authorized_asset(context_id, asset_id)
+        if body in ours:
+            return record.contentType, body, record.filename
+        return await prepare(context_id, asset_id, **options)
+
+    preview._prepare_asset = prepare_others  # type: ignore[method-assign]
 
 
 def give_people_locales(backend: Backend, locale_of: Callable[[int], str]) -> None:

@@ -93,22 +93,29 @@ class Simulation:
 
 
 @asynccontextmanager
-async def open_simulation(language: str, rng: Random | None = None) -> AsyncIterator[Simulation]:
+async def open_simulation(
+    language: str, rng: Random | None = None, *, art: bool = True
+) -> AsyncIterator[Simulation]:
     async with AsyncExitStack() as stack:
         settings = Settings(
-            backups=0, database=Path(stack.enter_context(tempfile.TemporaryDirectory()), "demo.db")
+            backups=0, art=art, database=Path(stack.enter_context(tempfile.TemporaryDirectory()), "demo.db")
         )
         database = await stack.enter_async_context(open_database(settings.database))
         clock = SteppedClock(lambda: discord.utils.utcnow().timestamp())
         bot = PstroBot(settings, database, clock=clock, rng=rng, shard_count=1)
-        env = await stack.enter_async_context(simcord.run(bot, check_errors=False))
+        run = simcord.run(bot, check_errors=False)
+        assets = page.give_art(run)
+        env = await stack.enter_async_context(run)
         simulation = Simulation(env, clock, language)
         stack.push_async_callback(bot.app.shut_down)
         stack.enter_context(page.hide_workbench())
         visitor, locale = simulation.visitor, simulation.locale
-        preview = env.preview(simulation.channel, viewers=[visitor], layout="channel", locale=locale)
+        preview = env.preview(
+            simulation.channel, viewers=[visitor], layout="channel", locale=locale, assets=assets
+        )
         simulation.preview = await stack.enter_async_context(preview)
         page.keep_page_time(simulation.preview)
+        page.serve_art_as_it_is(simulation.preview, assets)
         simulation.places = Places(simulation.preview, visitor, voice(language))
         page.take_clicks_in_turn(simulation.preview, simulation.turn)
         yield simulation

@@ -13,6 +13,7 @@ class PublicSeat:
     lost_turns: int
     left: bool
     away: bool = False
+    card: Card | None = None  # a helped player's, which is open (H14)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +36,12 @@ class View:
 
 def public_view(game: Game) -> View:
     up = Face.UP
-    seats = [PublicSeat(seat.board, seat.kept, seat.lost_turns, seat.left, seat.away) for seat in game.seats]
+    seats = [
+        PublicSeat(
+            seat.board, seat.kept, seat.lost_turns, seat.left, seat.away, seat.card if seat.helped else None
+        )
+        for seat in game.seats
+    ]
     return View(
         tuple([token if face is up else face for token, face in zip(game.pool, game.faces, strict=True)]),
         tuple(seats),

@@ -1,6 +1,7 @@
 """Looks up the bot's account without logging in to the gateway, so it is safe beside a running bot."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -8,14 +9,22 @@ from dataclasses import dataclass
 import discord
 from discord.ext import commands
 
+from bot.clock import Clock
 from bot.delivery import raw
+from bot.delivery.api import Api
+from bot.delivery.failures import Failure
+from bot.delivery.pacer import Pacer
+from bot.delivery.uploader import take_stock
 from bot.delivery.wire import watch_the_wire
 from bot.host.network import client_options
 from bot.host.portal import PortalFault, find_portal_faults
 from bot.host.probe import TIMEOUT_SECONDS, Probe
 from bot.host.problems import explain_failures
+from bot.locales import voice
 from bot.registration import commands_are_current, define_commands, invite_link, registered_commands
+from bot.rehearsal.verdicts import Outcome, art_in_use
 from bot.settings import Settings
+from bot.table.options import Language
 from cogs import EXTENSIONS
 
 
@@ -25,6 +34,7 @@ class Account:
     invite_link: str
     commands_current: bool
     portal_faults: list[PortalFault]
+    art: Outcome
 
 
 @asynccontextmanager
@@ -45,11 +55,28 @@ async def logged_in(settings: Settings) -> AsyncIterator[tuple[commands.Bot, Pro
 
 async def look_up_account(settings: Settings) -> Account:
     """Ask Discord about the token's bot, its commands and its portal settings, or raise `Problem`."""
-    async with logged_in(settings) as (client, probe), asyncio.timeout(TIMEOUT_SECONDS):
-        await probe.try_gateway()
+    async with logged_in(settings) as (client, probe):
         assert client.application_id and client.application
-        for extension in EXTENSIONS:
-            await client.load_extension(extension)
-        current = commands_are_current(await define_commands(client.tree), await registered_commands(client))
+        async with asyncio.timeout(TIMEOUT_SECONDS):
+            await probe.try_gateway()
+            for extension in EXTENSIONS:
+                await client.load_extension(extension)
+            registered = await registered_commands(client)
+        current = commands_are_current(await define_commands(client.tree), registered)
         faults = list(find_portal_faults(client.application))
-        return Account(str(client.user), invite_link(client.application_id), current, faults)
+        clock = Clock.steady(time.time)
+        api = Api(client, clock, lambda _: None)
+        await look_up_art(settings, api, Pacer(clock))
+        art = art_in_use(api.art, settings.art, voice(Language.EN))
+        return Account(str(client.user), invite_link(client.application_id), current, faults, art)
+
+
+async def look_up_art(settings: Settings, api: Api, pacer: Pacer) -> None:
+    """Put the art in use for this client if the bot has uploaded all of it. It uploads nothing itself."""
+    try:
+        if settings.art:
+            found, missing, _ = await take_stock(api, pacer)
+            if not missing:
+                api.art.use(found)
+    except Failure as failure:
+        api.art.go_plain(failure)

@@ -23,7 +23,7 @@ from bot.storage.guard import check_header
 from bot.storage.permissions import why_not_files
 
 OK, NOTE, FAIL, SKIP = "ok", "note", "FAIL", "skip"
-_TOPICS = ("settings", "token", "Discord", "commands", "database", "bot", "backup", "invite link")
+_TOPICS = ("settings", "token", "Discord", "commands", "art", "database", "bot", "backup", "invite link")
 _GET_A_TOKEN = "Copy one from the Bot page at https://discord.com/developers/applications into .env."
 _REACHED = (OK, "reached")
 _VERDICTS = {Verdict.PASSED: OK, Verdict.REFUSED: FAIL, Verdict.SKIPPED: SKIP}
@@ -87,6 +87,10 @@ def _ask_discord(settings: Settings) -> tuple[dict[str, Finding], list[Finding]]
         "token": (OK, f"accepted for {account.name}"),
         "Discord": _REACHED,
         "commands": (OK, "/pstro is registered and current") if account.commands_current else unregistered,
+        "art": (
+            OK if account.art.verdict is Verdict.PASSED or not settings.art else NOTE,
+            account.art.detail,
+        ),
         "invite link": (OK, account.invite_link),
     }, [(NOTE if each.severity is Severity.MINOR else FAIL, each.advice) for each in account.portal_faults]
 

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from bot.clock import Clock
 from bot.delivery.api import Api
 from bot.delivery.pacer import Pacer
-from bot.host.account import logged_in
+from bot.host.account import logged_in, look_up_art
 from bot.host.problems import Problem
 from bot.host.signals import on_stop_signal
 from bot.rehearsal.steps import Rehearsal
@@ -38,7 +38,9 @@ async def rehearse(settings: Settings, channel_id: int, on_outcome: Callable[[Ou
     """Rehearse with a client of its own, so that it is safe beside a running bot. Raises `OutOfReach`."""
     clock = Clock.steady(time.time)
     async with logged_in(settings) as (client, _):
-        rehearsal = Rehearsal(Api(client, clock, lambda _: None), Pacer(clock), channel_id, Language.EN)
+        api, pacer = Api(client, clock, lambda _: None), Pacer(clock)
+        await look_up_art(settings, api, pacer)
+        rehearsal = Rehearsal(api, pacer, channel_id, Language.EN, settings.art)
         stop = _stop_after_this_step()
         async for outcome in rehearsal.run(clock.time_of_day()):
             on_outcome(outcome)

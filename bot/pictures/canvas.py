@@ -35,7 +35,7 @@ class Canvas:
 
     def text(self, x: float, y: float, text: str, size: int, paint: str = CHALK) -> None:
         """Write text centred on the point. Only ASCII: Pillow's own font has no Polish letters."""
-        self.pen.text((x, y), text, paint, _font(size), "mm", stroke_width=size // 32)
+        self.pen.text((x, y), text, paint, font(size), "mm", stroke_width=size // 32)
 
     def tile(self, x: int, y: int, size: int, token: Token | None, paint: str = PAPER) -> None:
         self.box(x, y, size, size, paint, size // 6)
@@ -43,14 +43,10 @@ class Canvas:
             inset = size // 9
             self.put(shape(token, size - 2 * inset), x + inset, y + inset)
 
-    def die(self, x: int, y: int, size: int, depth: int, token: Token | None, paint: str = PAPER) -> None:
+    def die(self, x: int, y: int, size: int, depth: int, token: Token | None) -> None:
         for step in range(depth, 0, -1):
             self.tile(x + step, y - step, size, None, DIE_SIDE)
-        self.tile(x, y, size, token, paint)
-
-    def back(self, x: int, y: int, size: int) -> None:
-        self.tile(x, y, size, None, BACK)
-        self.text(x + size / 2, y + size / 2, "?", size * 3 // 5)
+        self.tile(x, y, size, token, PAPER)
 
     def card(self, x: int, y: int, size: int, card: Card) -> None:
         self._grid(x, y, size, card, PAPER, [PAPER_FIELD] * len(card))
@@ -101,5 +97,5 @@ def _disc(size: int) -> Image.Image:
 
 
 @lru_cache(maxsize=32)
-def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+def font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
     return ImageFont.load_default(size)

@@ -7,7 +7,8 @@ from bot.game.pieces import COLOURS, Card
 from bot.game.scoring import standings
 from bot.game.state import Face, Game
 from bot.pictures.badges import badge, put_medal
-from bot.pictures.canvas import BACK, CHALK, DARK_FELT, GOLD, PAPER, Canvas
+from bot.pictures.canvas import BACK, CHALK, DARK_FELT, PAPER, Canvas
+from bot.pictures.replay import Marks, draw_pool_and_seat
 from bot.pictures.shapes import PAINT
 
 
@@ -44,20 +45,5 @@ def draw_result(game: Game) -> bytes:
 
 def draw_pool(game: Game, seat: int, ringed: Collection[int], parts: list[range], columns: int) -> bytes:
     """Draw every token in its slot, on grey if it was taken, beside the seat's card and board."""
-    step = 76
-    part_width = columns * step + 24
-    side = 24 + len(parts) * part_width
-    canvas = Canvas(side + 224, 494)
-    for slot, token in enumerate(game.pool):
-        part = next(part for part in parts if slot in part)  # parts go side by side, to fit one screen
-        down, across = divmod(slot - part.start, columns)
-        left, top = 24 + parts.index(part) * part_width + across * step, 24 + down * step
-        paint = BACK if game.faces[slot] is Face.GONE else PAPER
-        if slot in ringed:
-            canvas.box(left - 4, top - 4, 74, 74, GOLD, 15)
-            canvas.tile(left + 5, top + 5, 56, token, paint)
-        else:
-            canvas.tile(left, top, 66, token, paint)
-    canvas.card(side, 24, 200, game.seats[seat].card)
-    canvas.board(side, 270, 200, game.seats[seat].board, judged_by=game.seats[seat].card)
-    return canvas.png()
+    paints = {Face.UP: PAPER, Face.DOWN: PAPER, Face.GONE: BACK}
+    return draw_pool_and_seat(game, seat, Marks(slots=ringed), paints, parts, columns)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from random import Random
 
+from babel.numbers import format_decimal
 from PIL import Image, ImageDraw
 
 from bot.game.pieces import COLOURS
@@ -22,8 +23,11 @@ _MOST_IN_ONE_COLUMN = 8
 _LOW, _HIGH = (34, 78, 90), (38, 140, 128)
 
 
-def draw_night(standings: Sequence[NightStanding]) -> bytes:
-    """Draw the standings, which are given best first. A long list runs on in a second column."""
+def draw_night(standings: Sequence[NightStanding], language: str = "en") -> bytes:
+    """Draw the standings, which are given best first. A long list runs on in a second column.
+
+    The language decides only the decimal mark.
+    """
     columns = 1 if len(standings) <= _MOST_IN_ONE_COLUMN else 2
     rows, row_height = -(-len(standings) // columns), 72 if columns == 1 else 56
     width = (_WIDTH - _MARGIN) // columns - _MARGIN
@@ -35,7 +39,8 @@ def draw_night(standings: Sequence[NightStanding]) -> bytes:
     for column in range(columns):
         left = _MARGIN + column * (width + _MARGIN)
         canvas.box(left, _FLOOR, width, height, DARK_FELT, 18)
-        _put_list(canvas, left, width, row_height, rounds, standings[column * rows : (column + 1) * rows])
+        listed = standings[column * rows : (column + 1) * rows]
+        _put_list(canvas, left, width, row_height, rounds, listed, language)
     return canvas.png()
 
 
@@ -71,7 +76,13 @@ def _put_podium(canvas: Canvas, standings: Sequence[NightStanding]) -> None:
 
 
 def _put_list(
-    canvas: Canvas, left: int, width: int, height: int, rounds: int, standings: Sequence[NightStanding]
+    canvas: Canvas,
+    left: int,
+    width: int,
+    height: int,
+    rounds: int,
+    standings: Sequence[NightStanding],
+    language: str,
 ) -> None:
     size, total_width = height - 10, width // 5 + 4
     room = width - size - 20 - total_width
@@ -85,11 +96,13 @@ def _put_list(
         y = _FLOOR + _HEADING + row * height
         put_medal(canvas, left + 10, y, size, place)
         for number, won in enumerate(by_round):
-            _put_round(canvas, first + number * pitch + 2, y, pitch - 4, size, won)
-        canvas.text(total, y + size / 2, _figure(points), size * 3 // 4, MEDALS.get(place, CHALK))
+            _put_round(canvas, first + number * pitch + 2, y, pitch - 4, size, won, language)
+        canvas.text(total, y + size / 2, _figure(points, language), size * 3 // 4, MEDALS.get(place, CHALK))
 
 
-def _put_round(canvas: Canvas, x: int, y: int, width: int, height: int, points: float | None) -> None:
+def _put_round(
+    canvas: Canvas, x: int, y: int, width: int, height: int, points: float | None, language: str
+) -> None:
     if points is None:
         canvas.box(x + width // 2 - 10, y + height // 2 - 2, 20, 4, BACK, 2)
         return
@@ -99,11 +112,13 @@ def _put_round(canvas: Canvas, x: int, y: int, width: int, height: int, points: 
         for low, high in zip(_LOW, _HIGH, strict=True)
     )
     canvas.box(x, y, width, height, GOLD if won else f"#{shade.hex()}", 10)
-    canvas.text(x + width / 2, y + height / 2, _figure(points), height * 5 // 8, INK if won else CHALK)
+    figure = _figure(points, language)
+    canvas.text(x + width / 2, y + height / 2, figure, height * 5 // 8, INK if won else CHALK)
 
 
-def _figure(points: float) -> str:
-    return f"{round(points, 1):g}"
+def _figure(points: float, language: str) -> str:
+    """Write points with the language's decimal mark: 4.5 in English and 4,5 in Polish."""
+    return format_decimal(points, "0.#", locale=language)
 
 
 def _cup(size: int) -> Image.Image:

@@ -1,4 +1,4 @@
-"""The tokens' shapes, which match the emoji on the buttons."""
+"""The tokens' shapes, for pictures and emojis alike. Each colour has the shape of its plain emoji."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -22,11 +22,13 @@ PAINT = {
 _EDGE = {
     Token.RED: "#a81f30",
     Token.ORANGE: "#b85a08",
-    Token.YELLOW: "#c48f00",
+    Token.YELLOW: "#a87400",
     Token.GREEN: "#24752f",
     Token.BLUE: "#1a62ab",
     Token.PURPLE: "#65339c",
 }
+_OUTLINE_PAINT = PAINT | {Token.YELLOW: "#d9a400"}  # a yellow line is too faint on a light field
+_PALE = "#fffaf0"
 
 Point = tuple[float, float]
 
@@ -73,6 +75,19 @@ def shape(token: Token, size: int) -> Image.Image:
             points = _scaled(outline)
             pen.polygon(points, PAINT[token])
             pen.line([*points, *points[:2]], _EDGE[token], width=16, joint="curve")
+    return image.resize((size, size), Image.Resampling.LANCZOS)
+
+
+def hollow(colour: Token, size: int) -> Image.Image:
+    """Draw a colour's shape as a thick outline with a pale inside."""
+    image = Image.new("RGBA", (_LARGE, _LARGE))
+    pen = ImageDraw.Draw(image)
+    outlines = [_scaled([(x * 0.83, y * 0.83) for x, y in outline]) for outline in _OUTLINES[colour]]
+    # Half of each line is painted over, and with it the lines between a clover's leaves.
+    for points in outlines:
+        pen.line([*points, *points[:2]], _OUTLINE_PAINT[colour], width=100, joint="curve")
+    for points in outlines:
+        pen.polygon(points, _PALE)
     return image.resize((size, size), Image.Resampling.LANCZOS)
 
 

@@ -10,10 +10,11 @@ from bot.game.pieces import MAX_PLAYERS
 from bot.locales import voice
 from bot.night import people, rounds
 from bot.night.state import MOST_PEOPLE, USUAL_ROUNDS, Member, NightDraft, NightScore, Stage
+from bot.screens import buttons, signs
 from bot.screens.layout import table_layout
 from bot.screens.messages import LOBBY, PANEL, RESULT, MessageKey, MessageKind, PrivateDelivery
 from bot.screens.night import night_layout
-from bot.screens.parts import Part, Screen
+from bot.screens.parts import Part, Screen, button, in_rows, row
 from bot.screens.private import envelope
 from bot.table import lobby, play
 from bot.table.draft import TableDraft
@@ -35,6 +36,7 @@ class Samples:
     card: Versions
     result: Versions
     standings: Versions
+    signs: Versions  # all but the backs, which are in the pool
 
 
 def make_samples(venue: ServerChannel, bot_id: int, language: Language, now: float) -> Samples:
@@ -60,7 +62,14 @@ def make_samples(venue: ServerChannel, bot_id: int, language: Language, now: flo
         card=[_inert(envelope(voice(language))), dealt[_CARD], begun[_CARD]],
         result=[draw()[RESULT]],
         standings=_standings(venue, options, person, now),
+        signs=[_other_signs()],
     )
+
+
+def _other_signs() -> Screen:
+    names = [name for name in signs.DRAWINGS if name not in signs.BACKS]
+    shown = [button(buttons.LOOK(0, number), signs.sign(name, name)) for number, name in enumerate(names)]
+    return _inert(Screen([row(*each) for each in in_rows(shown, 5)]))
 
 
 def _standings(venue: ServerChannel, options: Options, person: Person, now: float) -> Versions:

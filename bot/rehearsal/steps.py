@@ -17,12 +17,13 @@ from bot.delivery.wire import OnAnswer
 from bot.engine.venue import ServerChannel
 from bot.locales import N_, voice
 from bot.rehearsal.samples import Versions, make_samples
-from bot.rehearsal.verdicts import Outcome, Verdict, refused, why_out_of_reach
+from bot.rehearsal.verdicts import Outcome, Verdict, art_in_use, refused, why_out_of_reach
 from bot.screens.answers import RequestRefusal
 from bot.screens.parts import notice
 from bot.table.options import Language
 
 T = TypeVar("T")
+Work = Callable[[AsyncExitStack], Awaitable[None]]  # a step, which is given the stack for its tidying
 
 _THREADS = (ChannelType.news_thread, ChannelType.public_thread, ChannelType.private_thread)
 
@@ -44,12 +45,14 @@ class Rehearsal:
     pacer: Pacer
     channel_id: int
     language: Language
+    art_switched_on: bool
 
     async def run(self, now: float) -> AsyncIterator[Outcome]:
         """Take each step, and give its outcome. Raises `OutOfReach` before the first."""
         t, (guild_id, kind) = voice(self.language), await self._look_at_channel()
         samples = make_samples(ServerChannel(guild_id, self.channel_id), self.api.bot_id, self.language, now)
         to_send = "send_messages_in_threads" if kind in _THREADS else "send_messages"
+        began_with_art = bool(self.api.art.emojis)
         for name, done, messages in (
             (N_("pool"), N_("the largest was posted, edited and deleted"), samples.pool),
             (N_("panel"), N_("posted, edited and deleted"), [samples.panel]),
@@ -62,11 +65,24 @@ class Rehearsal:
             ),
         ):
             yield await self._step(name, done, partial(self._show, self.channel_id, messages, to_send))
+        yield await self._try_art(
+            partial(self._show, self.channel_id, [samples.signs], to_send), began_with_art
+        )
         if kind in (ChannelType.text, ChannelType.news):
             thread = partial(self._try_thread, guild_id, kind is ChannelType.news)
             yield await self._step(N_("thread"), N_("opened, posted in and archived"), thread)
         else:
             yield Outcome(t("thread"), Verdict.SKIPPED, t(RequestRefusal.NO_THREADS_HERE.value))
+
+    async def _try_art(self, show: Work, began_with_art: bool) -> Outcome:
+        """Post the emojis that the screens left out, and report a refusal of any emoji in any step."""
+        t, art = voice(self.language), self.api.art
+        if art.emojis:
+            outcome = await self._step(N_("art"), N_("every one of the bot's own emojis was shown"), show)
+            if art.emojis:
+                return outcome
+        outcome = art_in_use(art, self.art_switched_on, t)
+        return outcome._replace(verdict=Verdict.REFUSED) if began_with_art else outcome
 
     async def _look_at_channel(self) -> tuple[int, ChannelType]:
         t = voice(self.language)
@@ -80,7 +96,7 @@ class Rehearsal:
             raise OutOfReach(t("That is a category or a forum: name a channel or a post in it."))
         return guild_id, kind
 
-    async def _step(self, name: str, done: str, work: Callable[[AsyncExitStack], Awaitable[None]]) -> Outcome:
+    async def _step(self, name: str, done: str, work: Work) -> Outcome:
         t = voice(self.language)
         try:
             async with AsyncExitStack() as tidying:  # it also runs if the rehearsal is interrupted

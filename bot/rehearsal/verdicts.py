@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
+from bot.delivery.art import Art
 from bot.delivery.failures import Cause, Failure
 from bot.locales import N_, Voice
 from bot.screens.answers import PERMISSION_NAMES, RequestRefusal
@@ -57,6 +58,25 @@ def refused(step: str, failure: Failure, needs: Sequence[str], t: Voice) -> Outc
         otherwise = N_("Check the bot's permissions in this channel, or try another channel.")
         remedy = t(_BY_CODE.get(failure.code) or _BY_CAUSE.get(failure.cause, otherwise))
     return Outcome(step, Verdict.REFUSED, f"{failure.detail}. {remedy}")
+
+
+def art_in_use(art: Art, switched_on: bool, t: Voice) -> Outcome:
+    """Say whether games are drawn with the bot's own emojis, or why they are not."""
+    if art.emojis:
+        return Outcome(t("art"), Verdict.PASSED, t("the bot's own emojis are in use"))
+    if not switched_on:
+        why = t("plain emoji are in use, because PSTRO_ART is off")
+    elif art.trouble:
+        why = t(
+            "the bot's own emojis failed: {error}. "
+            "Games go on, in plain emoji if need be, and the running bot tries again by itself.",
+            error=art.trouble.detail,
+        )
+    else:
+        why = t(
+            "plain emoji are in use until the running bot has uploaded its own. Its log tells of any trouble."
+        )
+    return Outcome(t("art"), Verdict.SKIPPED, why)
 
 
 def why_out_of_reach(failure: Failure, t: Voice) -> str | None:

@@ -55,22 +55,12 @@ class RequestRefusal(Enum):
     BROKEN = N_("Sorry, something went wrong on my side. Please try again.")
 
 
-# The rules have no words of their own.
+# The rules have no words of their own. Their other refusals are mis-taps, which need none.
 RULES_REFUSALS: dict[Enum, str] = {
     Refusal.GAME_OVER: N_("This game is over. `/pstro start` opens a new one."),
-    Refusal.STILL_STUDYING: N_("Wait for the hourglass: everyone is still learning their cards."),
+    Refusal.STILL_STUDYING: N_("Wait for the hourglass: the game has not begun yet."),
     Refusal.HAS_LEFT: N_("You have left this game."),
-    Refusal.NOT_YOUR_TURN: N_("It is not your turn yet."),
-    Refusal.REVEALING: N_("One moment: everyone is looking at the flipped token."),
-    Refusal.TOKEN_IN_HAND: N_("You are holding a token. First choose what to do with it, under the pool."),
-    Refusal.NAME_A_COLOUR: N_("First choose a colour, under the pool."),
-    Refusal.NOT_NOW: N_("You cannot do that right now. The message under the pool says what to do."),
     Refusal.NO_SUCH_PLACE: N_("There is no such place in this game."),
-    Refusal.SLOT_EMPTY: N_("That token has been taken. Pick another one."),
-    Refusal.ALREADY_PICKED: N_("You have just flipped that one. Pick a different token."),
-    Refusal.NEEDS_FACE_DOWN: N_("For an exchange, flip a token that lies face down."),
-    Refusal.FIELD_TAKEN: N_("That field is taken. Choose an empty one."),
-    Refusal.NOTHING_TO_PLACE: N_("You have no kept Multi."),
 }
 
 # Keyed by discord.py's names for them.

@@ -55,6 +55,7 @@ class ReplayButton(StrEnum):
     NEXT = "next"
     LAST = "last"
     MISTAKE = "mistake"
+    SKIP = "skip"
 
 
 # The first argument is the game's id, unless the shape has 0 there.
@@ -65,6 +66,7 @@ ADD_COMPUTER = ButtonId("{}:computer:{}", int, Level)
 REMOVE_COMPUTER = ButtonId("{}:dismiss", int)
 HELP = ButtonId("{}:helper", int)
 NO_HELP = ButtonId("{}:nohelp", int)
+MORE = ButtonId("{}:more", int)
 ASK_WHOM_TO_REMOVE = ButtonId("{}:kick", int)
 REMOVE_PERSON = ButtonId("{}:kick:{}", int, int)  # a user id
 
@@ -73,6 +75,7 @@ READY = ButtonId("{}:ready", int)
 FLIP = ButtonId("{}:flip:{}", int, int)  # a slot
 SHOW_BOARD = ButtonId("{}:board", int)
 FILL_FIELD = ButtonId("{}:field:{}", int, int)
+LOOK = ButtonId("{}:look:{}", int, int)  # a field of the panel that cannot be used now
 AIM_MULTI = ButtonId("{}:multi", int)
 PLACE_MULTI = ButtonId("{}:multi:{}", int, int)  # a field
 CANCEL_MULTI = ButtonId("{}:cancel", int)

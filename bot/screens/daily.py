@@ -6,7 +6,7 @@ from bot.game.pieces import Token, Variant
 from bot.game.scoring import right_fields
 from bot.game.state import Ending, Game
 from bot.locales import Voice
-from bot.screens import buttons, result, words
+from bot.screens import buttons, result, signs, words
 from bot.screens.parts import Part, Screen, Style, button, row, stacked, text
 from bot.table.kinds import DailyDeal
 from bot.table.solo_score import SoloScore
@@ -110,7 +110,7 @@ def _streak(days: int, t: Voice) -> str:
 
 def _score_line(daily: DailyDeal, game: Game, t: Voice) -> str:
     """Give the score and the streak in one short line."""
-    return f"{_brief(SoloScore.of(game), t)} · 🔥{daily.streak}"
+    return signs.always_plain(f"{_brief(SoloScore.of(game), t)} · 🔥{daily.streak}")
 
 
 def _grid(game: Game) -> list[str]:
@@ -120,7 +120,7 @@ def _grid(game: Game) -> list[str]:
         words.EMPTY_FIELD if token is None else "🌈" if token is Token.MULTI else "✅" if right else "❌"
         for token, right in zip(seat.board, right_fields(seat.card, seat.board), strict=True)
     ]
-    return ["".join(row) for row in words.rows_of(marks)]
+    return [signs.always_plain("".join(row)) for row in words.rows_of(marks)]
 
 
 def _best(best: list[DailyRank], t: Voice) -> list[Part]:

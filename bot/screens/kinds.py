@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 
+from bot.game.pieces import Card
 from bot.game.state import Game
 from bot.game.view import View
 from bot.locales import N_, Voice
 from bot.screens import daily, lesson, lobby, result
 from bot.screens.parts import Screen, link, row, stacked, text
 from bot.table.kinds import DailyDeal, GameKind, Lesson, NightGame, PrivateGame, ServerGame
+from bot.table.lesson import CARD
 from bot.table.phases import Closing
 from bot.table.view import TableView
 
@@ -21,8 +23,9 @@ _CLOSINGS_IN_A_DM = {
 class KindScreens:
     """The screens of an ordinary game on a server. Other kinds override what differs."""
 
+    known_card: Card | None = None  # a card that is no secret, by which the panel advises
     leave_question: str | None = None  # replaces the usual question on leaving
-    stop_question = N_("Stop this game for everyone? There will be no result.")
+    stop_question = N_("Stop this game? There will be no result.")
     # These two are for a game in a DM.
     welcome = N_("🌈 A private game, with no turn timer. It waits a day for you.")
     busy = N_("We already have a game in our DM. Finish it, or end it there with `/pstro stop`.")
@@ -100,20 +103,25 @@ class DailyDealScreens(DmScreens):
         return t("That was your try at the deal of {day}.", day=self.kind.day)
 
 
+@dataclass
 class LessonScreens(DmScreens):
+    kind: Lesson
+
+    known_card = CARD
+    stop_question = N_("Stop the lesson?")
     welcome = N_("🎓 A short game with hints. It counts for nothing, so tap away.")
 
     def asked_again(self, t: Voice) -> str:
         return t("Your lesson is waiting for you.")
 
     def above_card(self, t: Voice) -> str:
-        return "🎓 " + t("This card will vanish, and you will rebuild it. Learn it, then press **Ready**.")
+        return "🎓 " + t("This card will vanish, and you will rebuild it.")
 
     def clock(self, view: TableView, t: Voice) -> str:
         return t("Take your time: it waits for you.")
 
     def above_pool(self, view: TableView, game: View, t: Voice) -> str:
-        return lesson.hint(view, game, t)
+        return lesson.hint(view, game, next(iter(self.kind.shown), None), t)
 
     def ending(self, view: TableView, game: Game, t: Voice) -> Screen:
         return lesson.ending(view, game, t)
@@ -133,4 +141,4 @@ def screens_of(kind: GameKind) -> KindScreens:
         case DailyDeal():
             return DailyDealScreens(kind)
         case Lesson():
-            return LessonScreens()
+            return LessonScreens(kind)

@@ -9,7 +9,7 @@ from bot.locales import Voice, voice
 from bot.screens import daily, lobby, panel, pool, private
 from bot.screens.kinds import screens_of
 from bot.screens.messages import LOBBY, PANEL, RESULT, Layout, MessageKey, MessageKind, PrivateDelivery
-from bot.screens.parts import Screen, text
+from bot.screens.parts import Screen, Style, text
 from bot.table.phases import Closing, Phase
 from bot.table.players import Erased, Person
 from bot.table.view import OwnCards, TableView
@@ -34,7 +34,7 @@ def table_layout(view: TableView, cards: OwnCards, bot_id: int, readers: Private
         layout.screens[RESULT], layout.final_message = partial(ending, view, view.revealed, t), RESULT
     elif view.phase is Phase.PLAYING:
         _add_pool(layout, view, game, t)
-        layout.screens[PANEL] = partial(panel.panel, view, bot_id, t)
+        layout.screens[PANEL] = partial(panel.panel, view, bot_id, t, screens_of(view.kind).known_card)
         _add_reminder(layout, view, game, readers)
     elif not view.venue.in_dm:  # in a DM the card has the clock and Ready, and is all that is needed
         fetched = any(key.kind is MessageKind.CARD for key in readers.opened)
@@ -62,7 +62,8 @@ def _add_calls(layout: Layout, view: TableView, game: View, readers: PrivateDeli
 def _add_pool(layout: Layout, view: TableView, game: View, t: Voice) -> None:
     for part, slots in enumerate(pool.pool_parts(len(game.pool))):
         lying = game.pool[slots.start : slots.stop]
-        picked = [slot for slot in game.misses + game.matches if slot in slots]
+        lights = dict.fromkeys(game.misses, Style.MAIN) | dict.fromkeys(game.matches, Style.GO)
+        picked = {slot: style for slot, style in lights.items() if slot in slots}
         if view.options.coordinates:
             above = "" if part else pool.left_face_up(game, t)
             screen = partial(pool.labelled_pool, view.id, slots, lying, picked, above)
@@ -76,7 +77,7 @@ def _add_pool_turned_up(layout: Layout, game_id: int, game: Game) -> None:
     for part, slots in enumerate(pool.pool_parts(len(game.pool))):
         lying = tuple(Face.GONE if game.faces[slot] is Face.GONE else game.pool[slot] for slot in slots)
         key = MessageKey(MessageKind.POOL, part)
-        layout.screens[key] = partial(pool.pool, game_id, slots, lying, [], True)
+        layout.screens[key] = partial(pool.pool, game_id, slots, lying, {}, True)
 
 
 def _add_reminder(layout: Layout, view: TableView, game: View, readers: PrivateDelivery) -> None:
@@ -98,13 +99,12 @@ def _add_private(
     people = {seat: player for seat, player in enumerate(view.players) if isinstance(player, Person)}
     dms = {MessageKey(MessageKind.DM, seat): person for seat, person in people.items()}
     layout.recipients |= dms
-    in_channel = private.Frame(view.id, view.options.coordinates, None)
-    in_dm = private.Frame(view.id, view.options.coordinates, view.venue.url)
     for key, language in ({key: person.language for key, person in dms.items()} | readers.opened).items():
         if key.number not in people:
             continue
         person, seat, card, t = people[key.number], game.seats[key.number], cards[key.number], voice(language)
-        frame = in_dm if key.kind is MessageKind.DM and not view.venue.in_dm else in_channel
+        table_url = view.venue.url if key.kind is MessageKind.DM and not view.venue.in_dm else None
+        frame = private.Frame(view.id, view.options.coordinates, table_url, key.number)
         if card and not game.turn and key.kind is not MessageKind.BOARD:
             clock = screens_of(view.kind).clock(view, t)
             screen = partial(private.card, frame, card, clock, person.ready_on_card, person.helped, t)
@@ -117,7 +117,9 @@ def _add_private(
             layout.screens[key] = partial(private.last_board, frame, seat.board, why, t)
         else:
             aiming = person.aiming_multi
-            layout.screens[key] = partial(private.board, frame, seat.board, seat.kept, aiming, card, t)
+            layout.screens[key] = partial(
+                private.board, frame, seat.board, seat.kept, aiming, seat.away, card, t
+            )
 
 
 def _headed(heading: str, screen: partial[Screen]) -> partial[Screen]:

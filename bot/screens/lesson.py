@@ -1,82 +1,130 @@
 """The guided first game: one hint at a time, and what follows it."""
 
-from bot.game.pieces import Luck, Token
+from bot.game.pieces import Token
 from bot.game.scoring import standings
 from bot.game.state import Game, Step
 from bot.game.view import View
 from bot.locales import Voice
 from bot.screens import buttons, result, words
+from bot.screens.cue import Cue, Task, cue_for
 from bot.screens.parts import Screen, Style, button, row, stacked, text
 from bot.table import lesson
+from bot.table.events import Happening
 from bot.table.players import Person
 from bot.table.view import TableView
 
 
-def hint(view: TableView, game: View, t: Voice) -> str:
-    """Give the hint for this position. It does not follow the script, so it holds whatever the pupil did.
+def hint(view: TableView, game: View, first_shown: int | None, t: Voice) -> str:
+    """Give a remark on what has just happened, and then what to do, by the same cue as the panel.
 
-    Each is two lines of a phone, so that the pool holds still even in a DM too short to be scrolled.
+    Both come from the position and not from the script, so they hold whatever the pupil did. Together they
+    are three lines of a phone, so that the pool holds still even in a DM too short to be scrolled.
+    Exactly one of the lines shows a token, since one of our emojis makes its line taller.
     """
     pupil = view.players[0]
-    if isinstance(pupil, Person) and pupil.aiming_multi:
-        return "🎓 " + t("Tap any empty field.\nA Multi 🌈 scores everywhere.")
-    said = _with_token(game, game.hand, t) if game.hand else _without_token(game, t)
-    return "🎓 " + (said.replace(words.FACE_DOWN, t("hidden token")) if view.options.coordinates else said)
+    cue = cue_for(game, isinstance(pupil, Person) and pupil.aiming_multi, lesson.CARD)
+    return f"🎓 **{_remark(view, game, cue, first_shown, t)}**\n{_advice(game, cue, t)}"
 
 
-def _with_token(game: View, hand: Token, t: Voice) -> str:
-    token, needed = words.EMOJI[hand], lesson.needed(game.seats[0].board)
+def _remark(view: TableView, game: View, cue: Cue, first_shown: int | None, t: Voice) -> str:
+    last = view.events[-1] if view.events else None
+    if cue.task is Task.PLACE_MULTI:
+        return t("Your kept Multi")
     if game.step is Step.PLACE:
-        return t("The exchange worked!\nNow tap the field for {token}.", token=token)
-    if hand is Token.MULTI and len(needed) == 1:
-        return t("A Multi 🌈 fits any field.\nPut it on your last one.")
-    if hand is Token.MULTI:
-        return t("A Multi 🌈 fits any field!\nPress **Keep** to save it for later.")
-    if hand in needed:
-        return t("A find! Where was {token} on the card?\nTap that field on your board, below.", token=token)
-    return t("You have no field for {token}.\nPress **Exchange** to try for another.", token=token)
+        return t("The exchange worked!")
+    if game.hand and game.turn == lesson.FIND_TURN:
+        remembered = game.matches[0] == first_shown
+        return t("Well remembered!") if remembered else t("Not the one you saw, but lucky!")
+    if game.hand:
+        return t("It is yours!")
+    if game.step is Step.REVEAL:
+        return t("One of the two fits.") if game.matches else t("No match.")
+    if game.step is Step.SECOND_PICK:
+        return t("That one fits.") if game.matches else t("No match, but you flip again.")
+    if game.step in (Step.DECLARE, Step.GUESS):
+        return t("You put it back, to exchange it.")
+    if last and last.what is Happening.PLACED and last.token and last.field is not None:
+        if last.token.matches(lesson.CARD[last.field]):
+            return t("Right field: that is one point!")
+        return t("Wrong field, but a token stays put.")
+    if last and last.what is Happening.KEPT:
+        return t("Your Multi waits by your board.")
+    return t("Rebuild your card on the board.") if game.turn == lesson.MISS_TURN else t("A new turn.")
 
 
-def _without_token(game: View, t: Voice) -> str:
+def _advice(game: View, cue: Cue, t: Voice) -> str:
     assert game.dice
-    seat, colour = game.seats[0], words.EMOJI[game.named or game.dice.colour]
-    needed = lesson.needed(seat.board)
-    match game.step:
-        case Step.REVEAL if game.matches:
-            return t("One of the two fits.\nThe other is covered again.")
-        case Step.REVEAL:
-            return t("A miss. It is covered again,\nso **remember where it lies**.")
-        case Step.DECLARE:
-            example = words.EMOJI[needed[0]]
-            return t("It went back face up.\nChoose a colour that you need, like {token}.", token=example)
-        case Step.GUESS:
-            return t("Now tap a ❓.\nIf it is {token} or 🌈, it is yours.", token=colour)
-        case Step.SECOND_PICK:
-            return t("You have a second flip.\nTap another ❓.")
-    if game.dice.luck is Luck.MULTI:
-        return t("The luck die shows **MULTI**.\nAny token is yours: tap a new ❓.")
-    if game.dice.luck is Luck.PSTRO:
-        return t("The luck die shows **PSTRO!**\nYou get two flips to find {token}.", token=colour)
-    if seat.kept >= len(needed):
-        return t("A full board ends the game.\nPress the 🌈 button to fill yours.")
+    token = words.EMOJI[game.hand or game.named or game.dice.colour]
+    match cue.task:
+        case Task.WAIT:
+            return t(
+                "The {token} will be covered again,\nso remember where it lies.",
+                token=words.EMOJI[Token(game.pool[game.misses[-1]])],
+            )
+        case Task.PLACE_MULTI:
+            return t("A 🌈 is a point on any field.\nTap a lit field on your board, below.")
+        case Task.PLACE if game.hand is Token.MULTI:
+            return t("A 🌈 is a point on any field.\nTap a lit field on your board, below.")
+        case Task.PLACE if game.hand in lesson.needed(game.seats[0].board):
+            return t("Where was {token} on your card?\nTap that field on your board, below.", token=token)
+        case Task.PLACE:
+            return t(
+                "You need no {token}, but must place it.\nTap a lit field on your board, below.", token=token
+            )
+        case Task.KEEP:
+            return t("A Multi 🌈 fits any field.\nTap **Keep** to save it for later.")
+        case Task.EXCHANGE:
+            return t("But no empty field needs {token}.\nTap **Exchange** to try for another.", token=token)
+        case Task.NAME_COLOUR:
+            example = words.EMOJI[cue.colours[0]]
+            return t(
+                "Pick a colour that you need, like {token},\nfrom the lit ones beside your board.",
+                token=example,
+            )
+        case Task.USE_MULTI:
+            return t("A full board ends the game.\nTap the lit 🌈 to fill yours.")
+        case Task.FLIP_AGAIN:
+            return t("You have a second flip for {token}.\nTap another hidden token.", token=token)
+        case Task.TAKE_ANY:
+            return t(
+                "**MULTI**: any token fits, not only {token}.\nTap a hidden token that is new to you.",
+                token=token,
+            )
+        case Task.FIND_IN_TWO:
+            return t(
+                "The dice say **PSTRO!**: two flips.\nTap a hidden token to look for {token}.", token=token
+            )
+    if game.step is Step.GUESS:
+        return t("Now tap a hidden token.\nIf it is {token} or a Multi 🌈, it is yours.", token=token)
     if game.turn == lesson.MISS_TURN:
-        return t("This is the pool of hidden tokens.\nThe die shows {token}. Tap a ❓ to look.", token=colour)
+        return t("The die 🎲 says which to find: {token}.\nTap any hidden token to flip it.", token=token)
     if game.turn == lesson.FIND_TURN:
-        return t("Now the die shows {token}.\nYou have just seen one! Tap it.", token=colour)
-    return t("The die shows {token}.\nTry a ❓ that you have not seen yet.", token=colour)
+        return t("Now the die 🎲 shows {token}.\nYou have just seen one. Tap it!", token=token)
+    return t("The die 🎲 shows {token}.\nTap a hidden token that is new to you.", token=token)
 
 
 def ending(view: TableView, game: Game, t: Voice) -> Screen:
     player, points = words.name(view, 0, t), words.points(standings(game)[0].score, t)
     real_game = button(buttons.REMATCH(view.id), t("Play a real game"), style=Style.GO)
+    how_to_win = t(
+        "**How to win**\n"
+        "- A token stays where you put it. Each one that matches your card is a point.\n"
+        "- Players take turns. When a board is full, that round is the last.\n"
+        "- **Most points win.** In a tie, fewer 🌈 on the board wins."
+    )
+    without_hints = t(
+        "**In a real game**\n"
+        "- You decide when to **Exchange**. If that flip misses, you get nothing.\n"
+        "- A token left face up can be taken.\n"
+        "- The board under the pool changes with the turn. Yours has your animal."
+    )
     return stacked(
         text("### 🎓 " + t("{player}, now you can play!", player=player), f"{player} · {points}"),
         result.cards_and_boards(game, t),
-        text(
-            "-# " + t("Your card, then your board. Each field that matches is one point."),
-            t("In a real game you take turns, and nobody helps your luck. Watch the others' flips too!"),
-            "-# " + t("To play with friends, type `/pstro start` on a server."),
-        ),
+        text("-# " + t("Your card, then your board.")),
+        text(how_to_win),
+        text(without_hints),
+        text("-# " + t("To play with friends, type `/pstro start` on a server.")),
         row(real_game, button(buttons.DAILY(), t("Daily deal"))),
         row(*result.review_buttons(view.id, t)),
     )

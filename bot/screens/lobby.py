@@ -3,11 +3,12 @@
 from bot.computer.memory import Level
 from bot.game.pieces import MAX_PLAYERS
 from bot.locales import N_, Voice
-from bot.screens import buttons, story, words
+from bot.pictures.badges import SEAT_MARKS
+from bot.screens import buttons, news, words
 from bot.screens.parts import Part, Screen, Style, button, row, stacked, text
 from bot.table.options import Options
 from bot.table.phases import Closing, Phase
-from bot.table.players import Computer, Person, Player
+from bot.table.players import Person, Player
 from bot.table.view import TableView
 
 _CLOSINGS = {
@@ -26,59 +27,87 @@ _CLOSINGS = {
 
 def lobby(view: TableView, t: Voice) -> Screen:
     """Draw the lobby. It always has the same buttons, so none takes the place of the one just pressed."""
-    options, full = view.options, len(view.players) >= MAX_PLAYERS
-    crowns = [" 👑" * (seat == view.host_seat) for seat in range(len(view.players))]
+    full, people = (
+        len(view.players) >= MAX_PLAYERS,
+        [each for each in view.players if isinstance(each, Person)],
+    )
     seats = [
-        f"{seat + 1}. {words.name_and_level(view, seat, t)}{crowns[seat]}{_help_mark(player, t)}"
+        f"{words.name_and_level(view, seat, t)}{' 👑' * (seat == view.host_seat)}{_help_mark(player, t)}"
         for seat, player in enumerate(view.players)
     ]
-    computers = sum(isinstance(player, Computer) for player in view.players)
-
-    add_computers = (
-        button(buttons.ADD_COMPUTER(view.id, level), t(words.LEVEL_NAMES[level]), "🤖", disabled=full)
-        for level in ([options.level] if options.level else Level)
-    )
-    alone = len(view.players) - computers < 2
-    invitation = t("Memorise your secret card, then race to rebuild it. For 2–4 players.")
+    seats += ["*" + t("free seat") + "*"] * (MAX_PLAYERS - len(seats))
+    helping = t("🧸 An open card and a spare 🌈. Not rated.") * any(person.helped for person in people)
+    add_computer = buttons.ADD_COMPUTER(view.id, view.options.level or Level.NORMAL)
     return stacked(
-        text("## 🌈 Pstro!", invitation, terms(options, t)),
-        text(*seats),
-        how_to_begin(t),
+        text(
+            f"## Pstro! {''.join(words.EMOJI.values())}",
+            t("Memorise your secret card, then race to rebuild it."),
+        ),
+        text(*map(" ".join, zip(SEAT_MARKS, seats, strict=True)), helping and f"-# {helping}"),
+        text(terms(view.options, t), small_print(t)),
         row(
             button(buttons.JOIN(view.id), t("Join"), style=Style.MAIN, disabled=full),
             button(buttons.LEAVE_LOBBY(view.id), t("Leave")),
             button(buttons.BEGIN(view.id), t("Begin"), style=Style.GO),
         ),
-        text("-# " + t("With help you keep your card in view and start with a 🌈.")),
         row(
-            button(buttons.HELP(view.id), t("Play with help"), "🧸"),
-            button(buttons.NO_HELP(view.id), t("No help")),
+            button(buttons.HELP(view.id), t("With help"), "🧸"),
+            button(add_computer, t("Add"), "🤖", disabled=full),
+            button(buttons.MORE(view.id), t("More")),
         ),
-        text("-# " + t("For the host: add a computer, or free a seat.")),
+        notifies=len(people) < 2,  # once others have joined, posting it again would ping them
+    )
+
+
+def more_choices(view: TableView, user_id: int, t: Voice) -> Screen:
+    """Draw what the lobby leaves out, for one reader: how it begins, help, and the host's buttons."""
+    people = {each.user_id: each for each in view.players if isinstance(each, Person)}
+    helped = user_id in people and people[user_id].helped
+    explained = t(
+        "🧸 **With help** is for a child or a newcomer. Their board shows everyone which colour goes where, "
+        "they start with a spare 🌈, and the game is not rated."
+    )
+    parts = [
+        how_to_begin(t),
+        text(explained),
+        row(button(buttons.NO_HELP(view.id), t("No help"), disabled=not helped)),
+    ]
+    if view.host_seat is None or view.players[view.host_seat] != people.get(user_id):
+        return stacked(*parts)
+    full, computers = len(view.players) >= MAX_PLAYERS, len(view.players) - len(people)
+    add_computers = (
+        button(buttons.ADD_COMPUTER(view.id, level), t(words.LEVEL_NAMES[level]), "🤖", disabled=full)
+        for level in Level
+    )
+    return stacked(
+        *parts,
+        text(t("Add a computer, or free a seat. Seats taken: {taken} of 4.", taken=len(view.players))),
         row(*add_computers),
         row(
             button(buttons.REMOVE_COMPUTER(view.id), t("Remove 🤖"), disabled=not computers),
-            button(buttons.ASK_WHOM_TO_REMOVE(view.id), t("Remove a person"), disabled=alone),
+            button(buttons.ASK_WHOM_TO_REMOVE(view.id), t("Remove a person"), disabled=len(people) < 2),
         ),
-        notifies=alone,  # once others have joined, posting it again would ping them
     )
 
 
 def terms(options: Options, t: Voice) -> str:
-    """Give the small print of a lobby: the variant and the times."""
+    """Give the variant and the times, in one line of small print."""
     return "-# " + t(
-        "Variant: {variant}\n-# Hourglass: {hourglass} s · turn: {turn} s",
-        variant=t(words.VARIANT_NAMES[options.variant]),
+        "{variant} · {hourglass} s to learn · {turn} s a turn",
+        variant=t(words.VARIANT_NAMES[options.variant]).capitalize(),
         hourglass=options.hourglass,
         turn=options.turn_timer,
     )
+
+
+def small_print(t: Voice) -> str:
+    return "-# " + t("If you join, I will send your card by DM.\n-# New here? Try `/pstro learn`.")
 
 
 def how_to_begin(t: Voice) -> Part:
     return text(
         t("The host 👑 presses **Begin** when everyone is in."),
         "-# " + t("If the host is idle for two minutes, any player can."),
-        "-# " + t("If you join, I will send you your card by DM. New to the game? Try `/pstro learn`."),
     )
 
 
@@ -93,9 +122,9 @@ def whom_to_remove(game_id: int, user_ids: list[int], t: Voice) -> Screen:
 
 
 def clock(view: TableView, t: Voice) -> str:
-    """Say when the cards vanish. A relative time can freeze on a phone, so the duration is given too."""
+    """Say when a card vanishes. A relative time can freeze on a phone, so the duration is given too."""
     duration, when = words.seconds(view.options.hourglass, t), f"<t:{view.cards_vanish or 0:.0f}:R>"
-    return t("⏳ Hourglass: {duration}. Cards vanish {when}.", duration=duration, when=when)
+    return t("⏳ Hourglass: {duration}. Your card vanishes {when}.", duration=duration, when=when)
 
 
 def hourglass(view: TableView, closed_dms: frozenset[int], fetched: bool, t: Voice) -> Screen:
@@ -103,8 +132,8 @@ def hourglass(view: TableView, closed_dms: frozenset[int], fetched: bool, t: Voi
     assert view.game
     staying = {seat: player for seat, player in enumerate(view.players) if not view.game.seats[seat].left}
     seats = [
-        f"{'👀' if isinstance(player, Person) and not player.ready else '✅'} {words.name(view, seat, t)}"
-        + _help_mark(player, t)
+        f"{SEAT_MARKS[seat]} {'👀' if isinstance(player, Person) and not player.ready else '✅'} "
+        f"{words.name(view, seat, t)}{_help_mark(player, t)}"
         for seat, player in staying.items()
     ]
     turned = view.phase is Phase.HOURGLASS
@@ -116,12 +145,9 @@ def hourglass(view: TableView, closed_dms: frozenset[int], fetched: bool, t: Voi
         where = t("I could not DM {players}: press **Show my card**.", players=", ".join(no_dm))
     return stacked(
         text("## " + t("Memorise your card!"), timing),
-        text(*seats, *story.early_news(view, t)),
-        text(where, "-# " + t("The game starts early if everyone is ready.")),
-        row(
-            button(buttons.SHOW_CARD(view.id), t("Show my card"), style=Style.MAIN),
-            button(buttons.READY(view.id), t("Ready"), style=Style.GO),
-        ),
+        text(*seats, *news.early_news(view, t)),
+        text(where, "-# " + t("Press **Ready** on your card. When everyone has, we begin.")),
+        row(button(buttons.SHOW_CARD(view.id), t("Show my card"), style=Style.MAIN)),
     )
 
 

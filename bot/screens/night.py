@@ -81,6 +81,7 @@ def _lobby(state: NightState, t: Voice) -> Screen:
         text(_title(t), rounds, "-# " + t("Each game gives up to 6 points."), lobby.terms(state.options, t)),
         text(count, " ".join(_marked(state, member, t) for member in state.members)),
         lobby.how_to_begin(t),
+        text(lobby.small_print(t)),
         _buttons(state, t),
         notifies=len(state.members) == 1,
     )
@@ -191,7 +192,8 @@ def _trophy(state: NightState, t: Voice) -> Screen:
         headline = t("{players} share the night!", players=", ".join(winners))
     else:
         headline = t("The night ends in a tie!")
-    draw = partial(draw_night, [(rank.place, rank.points, rank.by_round) for rank in ranks])
+    standings = [(rank.place, rank.points, rank.by_round) for rank in ranks]
+    draw = partial(draw_night, standings, state.options.language)
     picture = Picture("night.png", t("The podium, and the points that each place won in each round."), draw)
     return stacked(text(f"## 🏆 {headline}", *_ranking_lines(state, ranks, t)), picture)
 

@@ -4,15 +4,14 @@ from bot.game.pieces import Token
 from bot.game.state import Face
 from bot.game.view import View
 from bot.locales import Voice
-from bot.screens import buttons, words
+from bot.screens import buttons, signs, words
 from bot.screens.parts import Screen, Style, button, in_rows, row, text
+from bot.screens.words import COLUMNS, slot_name
 
-COLUMNS = 5
 # A message holds 40 components, rows included. These splits keep every row but the last one whole.
 _SLOTS = {26: [range(26)], 39: [range(20), range(20, 39)], 52: [range(25), range(25, 52)]}
-_LIGHT = {Token.BLUE: Style.GO, Token.PURPLE: Style.GO}  # the usual blue light would hide these two
 
-# Labels are padded with hair spaces to one width. These are pixels in the simulator's font.
+# In plain emoji, labels are padded with hair spaces to one width. These are pixels in the simulator's font.
 _LETTER_WIDTHS = dict(
     zip("ABCDEFGHIJK", (9.0, 9.1, 8.8, 10.2, 7.8, 7.3, 10.2, 10.4, 4.9, 3.9, 8.8), strict=True)
 )
@@ -20,6 +19,7 @@ _HAIR, _EMOJI, _ROOM = 1.4, 17.4, 20.6  # _ROOM is for the letter and its paddin
 _UNTRIMMED = "\u200b"
 
 Lying = tuple[Token | Face, ...]
+Picked = dict[int, Style]  # the slots that this turn has flipped, and how each is lit
 
 
 def pool_parts(size: int) -> list[range]:
@@ -27,32 +27,33 @@ def pool_parts(size: int) -> list[range]:
     return _SLOTS[size]
 
 
-def slot_name(slot: int) -> str:
-    return words.coordinate(slot, COLUMNS)
-
-
-def pool(game_id: int, slots: range, lying: Lying, picked: list[int], over: bool) -> Screen:
+def pool(game_id: int, slots: range, lying: Lying, picked: Picked, over: bool) -> Screen:
     tokens = []
     for slot, there in zip(slots, lying, strict=True):
         flip = buttons.FLIP(game_id, slot)
         if there is Face.DOWN:
-            tokens.append(button(flip, "", words.FACE_DOWN))
+            tokens.append(button(flip, "", signs.sign(slot_name(slot), words.FACE_DOWN)))
         elif isinstance(there, Token):
-            style = _LIGHT.get(there, Style.MAIN) if slot in picked else Style.QUIET
+            style = picked.get(slot, Style.QUIET)
             tokens.append(button(flip, "", words.EMOJI[there], style, disabled=over))
         else:
             tokens.append(button(flip, "", words.GAP, disabled=True))
     return Screen([row(*each) for each in in_rows(tokens, COLUMNS)])
 
 
-def labelled_pool(game_id: int, slots: range, lying: Lying, picked: list[int], above: str) -> Screen:
-    """Draw a part of the pool for `coordinates`, where every button keeps its name in every state."""
+def labelled_pool(game_id: int, slots: range, lying: Lying, picked: Picked, above: str) -> Screen:
+    """Draw a part of the pool for `coordinates`, where every plain button keeps its name in every state.
+
+    A name beside one of our emojis would not fit a phone. A screen reader then reads the emoji's own name.
+    """
     rows = []
     for numbers, faces in zip(in_rows(slots, COLUMNS), in_rows(lying, COLUMNS), strict=True):
         tokens = []
         for slot, there, label in zip(numbers, faces, _labels(numbers, faces), strict=True):
-            style = _LIGHT.get(Token(there), Style.MAIN) if slot in picked else Style.QUIET
-            tokens.append(button(buttons.FLIP(game_id, slot), label, "", style, disabled=there is Face.GONE))
+            style = picked.get(slot, Style.QUIET)
+            name = slot_name(slot) if there is Face.DOWN else signs.GAP if there is Face.GONE else there.value
+            flip, sign = buttons.FLIP(game_id, slot), signs.sign(name, label)
+            tokens.append(button(flip, sign, "", style, disabled=there is Face.GONE))
         rows.append(row(*tokens))
     return Screen([text(above), *rows] if above else rows)
 

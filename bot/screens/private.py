@@ -1,16 +1,16 @@
 """What one player alone is shown: their card, and their board."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from itertools import starmap
-from math import isqrt
 
 from bot.game.pieces import Board, Card
 from bot.locales import Voice
+from bot.pictures.badges import SEAT_MARKS
 from bot.pictures.game import draw_card
 from bot.screens import buttons, words
-from bot.screens.parts import Part, Picture, Screen, Style, button, in_rows, link, row, stacked, text
+from bot.screens.boards import field_rows
+from bot.screens.parts import Part, Picture, Screen, Style, button, link, row, stacked, text
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +20,11 @@ class Frame:
     game_id: int
     coordinates: bool
     table_url: str | None
+    seat: int
+
+    @property
+    def animal(self) -> str:
+        return SEAT_MARKS[self.seat]
 
 
 def envelope(t: Voice) -> Screen:
@@ -29,34 +34,41 @@ def envelope(t: Voice) -> Screen:
 
 def card(frame: Frame, secret: Card, clock: str, ready: bool, helped: bool, t: Voice) -> Screen:
     """Draw a secret card. After Ready it is in emoji, as an upload in a click's response may be refused."""
-    waiting = t("✅ You are ready. Waiting for the others.")
-    advice = waiting if ready else t("Remember which colour goes where.")
+    advice = "-# " + t("Remember which colour goes where, then press **Ready**.")
     if helped:
-        advice += " 🧸 " + t("During the game, **My board** shows it too.")
+        advice = "🧸 " + t("No need to remember it! Your board will show these shapes. Press **Ready**.")
+    if ready:
+        advice = "-# " + t("✅ You are ready. Waiting for the others.")
     ready_button = button(buttons.READY(frame.game_id), t("Ready"), style=Style.GO, disabled=ready)
     return stacked(
-        text(t("**Your secret card**"), clock, f"-# {advice}", _in_words(frame, secret, t)),
+        text(f"{frame.animal} " + t("**Your secret card**"), clock, advice, _in_words(frame, secret, t)),
         text(_large(secret)) if ready else _card_picture(secret, t),
         row(ready_button, *_way_back(frame, t)),
     )
 
 
-def board(frame: Frame, tokens: Board, kept: int, aiming: bool, own_card: Card | None, t: Voice) -> Screen:
+def board(
+    frame: Frame, tokens: Board, kept: int, aiming: bool, away: bool, own_card: Card | None, t: Voice
+) -> Screen:
     """Draw a player's own board, under their card if they are helped."""
-    if aiming:
+    if away:
+        advice = t("💤 **You are away,** so your turns are skipped.")
+    elif aiming:
         advice = t("**Tap a field** for your 🌈 Multi.")
     else:
         advice = "-# " + t("When you hold a token, tap an empty field to put it there.")
-    field_id = buttons.PLACE_MULTI if aiming else buttons.FILL_FIELD
-    rows = field_rows(tokens, lambda field: field_id(frame.game_id, field), frame.coordinates)
+    field_id = partial(buttons.PLACE_MULTI if aiming else buttons.FILL_FIELD, frame.game_id)
+    rows = field_rows(frame.seat, tokens, own_card, field_id, coordinates=frame.coordinates)
     if kept and None in tokens:
         rows[0].append(button(buttons.AIM_MULTI(frame.game_id), t("Place a Multi"), "🌈", disabled=aiming))
     if aiming:
         rows[1].append(button(buttons.CANCEL_MULTI(frame.game_id), t("Cancel")))
+    rows.append(
+        _way_back(frame, t) + [button(buttons.COME_BACK(frame.game_id), t("I'm back"), style=Style.GO)] * away
+    )
     holding = t.plural("You have {n} kept Multi.", "You have {n} kept Multis.", kept) if kept else ""
-    parts = [text(t("**Your board**"), _in_words(frame, tokens, t), holding, advice), *starmap(row, rows)]
-    if way_back := _way_back(frame, t):
-        parts.append(row(*way_back))
+    lines = text(_title(frame, t), _in_words(frame, tokens, t), holding, advice)
+    parts = [lines, *starmap(row, filter(None, rows))]
     if own_card is None:
         return Screen(parts)
     heading = text("🧸 " + t("**Your card** stays here to help you."), _in_words(frame, own_card, t))
@@ -64,26 +76,22 @@ def board(frame: Frame, tokens: Board, kept: int, aiming: bool, own_card: Card |
 
 
 def last_board(frame: Frame, tokens: Board, why: str, t: Voice) -> Screen:
-    """Draw the board of someone who has left, or whose game is over."""
-    rows = field_rows(
-        tokens, lambda n: buttons.FILL_FIELD(frame.game_id, n), frame.coordinates, disabled=True
-    )
-    return stacked(text(t("**Your board**"), why), *starmap(row, filter(None, [*rows, _way_back(frame, t)])))
+    """Draw the board of someone who has left, or whose game is over. Its buttons are all disabled."""
+    fields = [
+        button(
+            buttons.FILL_FIELD(frame.game_id, field),
+            "",
+            words.EMOJI[token] if token else words.EMPTY_FIELD,
+            disabled=True,
+        )
+        for field, token in enumerate(tokens)
+    ]
+    rows = filter(None, [*words.rows_of(fields), _way_back(frame, t)])
+    return stacked(text(_title(frame, t), _in_words(frame, tokens, t), why), *starmap(row, rows))
 
 
-def field_rows(
-    tokens: Board, custom_id: Callable[[int], str], coordinates: bool, *, disabled: bool = False
-) -> list[list[Part]]:
-    """Draw a board as rows of buttons. `custom_id` gives each field's."""
-    side, fields = isqrt(len(tokens)), []
-    for field, token in enumerate(tokens):
-        if token:
-            fields.append(button(custom_id(field), "", words.EMOJI[token], disabled=True))
-        elif coordinates:
-            fields.append(button(custom_id(field), words.coordinate(field, side), disabled=disabled))
-        else:
-            fields.append(button(custom_id(field), "", words.EMPTY_FIELD, disabled=disabled))
-    return in_rows(fields, side)
+def _title(frame: Frame, t: Voice) -> str:
+    return f"{frame.animal} " + t("**Your board**")
 
 
 def _card_picture(secret: Card, t: Voice) -> Picture:

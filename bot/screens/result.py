@@ -1,6 +1,7 @@
 """The result, and each player's private review of it."""
 
 from functools import partial
+from itertools import groupby
 
 from bot.game.review import Review
 from bot.game.scoring import Standing, standings, tie_break_decided
@@ -10,7 +11,8 @@ from bot.pictures.badges import SEAT_MARKS
 from bot.pictures.game import draw_pool, draw_result
 from bot.screens import buttons, words
 from bot.screens.parts import Part, Picture, Screen, Style, button, row, stacked, text
-from bot.screens.pool import COLUMNS, pool_parts
+from bot.screens.pool import pool_parts
+from bot.screens.words import COLUMNS
 from bot.table.series import series_after, win_keys
 from bot.table.view import TableView
 
@@ -81,8 +83,12 @@ def _running_score(view: TableView, game: Game, t: Voice) -> list[Part]:
 
 def _notes(view: TableView, game: Game, ranked: list[Standing], t: Voice) -> list[str]:
     notes = [t("Beside each animal: that player's card, then their board.")]
-    if tie_break_decided(ranked):
-        notes.append(t("Level on points, so fewer 🌈 on the board decided it."))
+    for _, group in groupby((each for each in ranked if not each.left), lambda each: each.score):
+        if tie_break_decided(level := list(group)):
+            players = ", ".join(words.name(view, standing.seat, t) for standing in level)
+            notes.append(
+                t("{players} are level on points, so fewer 🌈 on the board ranks higher.", players=players)
+            )
     if game.ending is Ending.STALLED:
         notes.append(t("No token was placed for ten rounds, so the game was scored as it stood."))
     elif game.ending is Ending.LAST_PLAYER:
@@ -90,7 +96,7 @@ def _notes(view: TableView, game: Game, ranked: list[Standing], t: Voice) -> lis
     elif game.ending is Ending.CUT_SHORT:
         notes.append(t("The game was cut short, and scored as it stood."))
     elif game.caller is not None:
-        notes.append(t("{player} called PSTRO!", player=words.name(view, game.caller, t)))
+        notes.append(t("{player} filled their board first: PSTRO!", player=words.name(view, game.caller, t)))
     for index, seat in enumerate(game.seats):
         who = words.name(view, index, t)
         if index in view.excused and not seat.left:
@@ -107,6 +113,8 @@ def _notes(view: TableView, game: Game, ranked: list[Standing], t: Voice) -> lis
             notes.append(placed)
     if view.excused and len(game.seats) - len(view.excused) < 2:
         notes.append(t("This game changes nobody's rating."))
+    elif any(seat.helped for seat in game.seats):
+        notes.append(t("🧸 A game with help is not rated."))
     return notes
 
 
@@ -128,6 +136,8 @@ def cards_and_boards(game: Game, t: Voice) -> Picture:
 def review(game_id: int, game: Game, seat: int, account: Review, t: Voice) -> Screen:
     """Draw a player's review. It offers Replay too, since the results of older releases do not."""
     lines = [_card_line(account, t)]
+    if game.seats[seat].helped:
+        lines.append("-# 🧸 " + t("Your card was open, so this stays out of your card accuracy."))
     if account.mistakes:
         names = FIELD_NAMES[len(game.seats[seat].card)]
         fields = (f"{t(names[mistake.field])} {words.EMOJI[mistake.wanted]}" for mistake in account.mistakes)

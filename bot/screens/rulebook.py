@@ -9,9 +9,11 @@ _PAGES = (
     (
         N_("The goal"),
         N_(
-            "You get a **secret card** of colours. Learn it by heart before the hourglass runs out, because "
-            "then it vanishes!\nNow rebuild it on your **board**, with tokens that you find in the pool.\n"
-            "To play, type `/pstro start`. Friends press **Join**, or you can add a computer.\n"
+            "You get a **secret card** of colours. Learn it by heart and press **Ready**. It vanishes when "
+            "everyone is ready, or when the hourglass runs out!\n"
+            "Now rebuild it on your **board**, with tokens that you find in the pool.\n"
+            "To play, type `/pstro start`. Friends press **Join**, and **Begin** deals the cards. "
+            "A child can join **With help**, and their board then shows the colours.\n"
             "Or learn by playing: `/pstro learn`."
         ),
         N_("A card with four colours, and a board on which two of them have been put back."),
@@ -20,11 +22,13 @@ _PAGES = (
     (
         N_("Your turn"),
         N_(
-            "The **pool** is a grid of hidden tokens ❓. I roll two dice 🎲 for you. The first shows a "
-            "colour: **tap a ❓** to look for it.\n"
-            "If the token has that colour, or is a Multi 🌈, you take it. If not, it is covered again. "
-            "Tokens never move, so **remember everyone's flips!**\nThe second die is mostly blank, but:\n"
-            "**PSTRO!** lets you flip two tokens.\n**MULTI** lets you take any token."
+            "The **pool** is a grid of hidden tokens. The dice 🎲 show a colour: **tap a token** to look "
+            "for it.\n"
+            "If it has that colour, or is a Multi 🌈, you take it. If not, it is covered again. "
+            "Tokens never move, so **remember everyone's flips!**\nSometimes the dice also say:\n"
+            "**MULTI**: any token is yours.\n"
+            "**PSTRO!**: flip two tokens. **Skip** does without the second, and **Leave it** covers a match "
+            "that you do not want."
         ),
         N_("The die shows blue. A flipped blue token is a match; an orange one is not."),
         pictures.draw_turn,
@@ -32,12 +36,12 @@ _PAGES = (
     (
         N_("You found a token"),
         N_(
-            "1. **Put it on your board.** It stays there, right or wrong.\n"
-            "2. Or **exchange** it: it goes back face up. Name a colour and flip another token. If that has "
+            "1. **Tap a field** of your board. It stays there, right or wrong.\n"
+            "2. Or **Exchange** it: it goes back face up. Pick a colour and flip another token. If that has "
             "your colour, or is 🌈, it goes on your board. If not, you get nothing.\n"
-            "3. A Multi 🌈 fits any field, and you may **keep** it. "
-            "Place it whenever you like, with its 🌈 button.\n"
-            "A token that lies **face up** can be picked like any other."
+            "3. A Multi 🌈 fits any field, and you may **Keep** it. Place it later with its 🌈 button, or "
+            "change your mind with **Cancel**. **See my board** has that button in other turns too.\n"
+            "A token that lies **face up** can be picked like any other, except in an exchange."
         ),
         N_("Three choices: a token put on the board, a token exchanged, and a Multi kept beside the board."),
         pictures.draw_choices,
@@ -45,10 +49,11 @@ _PAGES = (
     (
         N_("Who wins"),
         N_(
-            "When a board is full, I call **PSTRO!** and the round is played to its end.\n"
+            "When a board is full, I call **PSTRO!** and that round is the last. The game also ends if no "
+            "token is placed for ten rounds.\n"
             "Each field that matches your card is **one point**, and 🌈 always matches. Most points win. "
             "In a tie, fewer 🌈 on the board wins.\n"
-            "If your time runs out you lose the turn. After two in a row you are away 💤 until you press "
+            "If your time ⏳ runs out you lose the turn. After two in a row you are away 💤 until you press "
             "**I'm back**."
         ),
         N_("A card beside a board with two right colours, one wrong one and a Multi: three points of four."),
@@ -81,5 +86,7 @@ def privacy(policy_url: str | None, t: Voice) -> Screen:
         "that today's try is used stays until the day is over. "
         "A server's data goes 30 days after I am removed from it."
     )
-    policy = [row(link(policy_url, t("Privacy policy")))] if policy_url else []
-    return stacked(text("### " + t("What is stored"), body), *policy)
+    policy = [link(policy_url, t("Privacy policy"))] if policy_url else []
+    return stacked(
+        text("### " + t("What is stored"), body), row(button(buttons.RULES(0), t("Rules")), *policy)
+    )

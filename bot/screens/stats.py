@@ -17,7 +17,7 @@ def stats(user_id: int, found: Stats, t: Voice) -> Screen:
         return notice(
             t(
                 "{player} has not finished a game on this server yet. Start one with `/pstro start`, "
-                "or play alone with `/pstro start computers:1`.",
+                "with friends or against the computer.",
                 player=player,
             )
         )

@@ -21,6 +21,7 @@ EMOJI = {
     Token.PURPLE: "🟪",
     Token.MULTI: "🌈",
 }
+COLUMNS = 5  # of the pool
 FACE_DOWN, GAP, EMPTY_FIELD = "❓", "▪️", "🔲"  # these show on the light theme and on the dark one
 LUCK = {Luck.GREY: "", Luck.PSTRO: " + PSTRO!", Luck.MULTI: " + MULTI"}
 
@@ -75,6 +76,10 @@ def seconds(count: int, t: Voice) -> str:
 def coordinate(index: int, columns: int) -> str:
     """Name a slot or a field, such as D4."""
     return f"{chr(ord('A') + index // columns)}{index % columns + 1}"
+
+
+def slot_name(slot: int) -> str:
+    return coordinate(slot, COLUMNS)
 
 
 def rows_of(fields: Sequence[T]) -> list[list[T]]:

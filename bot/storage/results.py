@@ -35,7 +35,7 @@ async def record_result(connection: aiosqlite.Connection, state: TableState, rev
         if isinstance(player, Person) and seat not in state.excused:
             key = (state.venue.guild_id, player.user_id)
             added = tallies.tallies_of(state, seat, review)
-            results.append((*key, state.id, review.right, review.placed, review.recalled, review.chances))
+            results.append((*key, state.id, *astuple(tallies.accuracy_of(state, seat, review))))
             totals += [(*key, name, t.games, t.wins, *astuple(t.accuracy)) for name, t in added.items()]
     await connection.executemany("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?)", results)
     await connection.executemany(_ADD_TALLY, totals)

@@ -109,8 +109,11 @@ def _of_turn(state: TableState, facts: Facts, ends: float) -> Deadline[TableDraf
     if facts.shown_at is None:
         return Deadline(ends + PATIENCE_SECONDS, partial(play.set_paused, paused=True))
     ends = max(ends, facts.shown_at + min(timer, LEAST_SECONDS_TO_CLICK))
-    if state.reminder is Reminder.PENDING:
-        return Deadline(ends - timer / 2, play.remind)
+    reminding = state.reminder is Reminder.PENDING
+    if state.deadline < ends - (timer / 2 if reminding else 1):  # the panel's clock would run out too soon
+        return Deadline(state.deadline, partial(play.set_clock, ends=ends))
+    if reminding:
+        return Deadline(ends - timer / 2, partial(play.remind, ends=ends))
     return Deadline(ends, _play(moves.TimeOut()), needs_discord=True)
 
 

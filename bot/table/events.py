@@ -36,6 +36,7 @@ class Event:
     seat: int
     token: Token | None = None  # one that now lies on or beside a board
     slot: int | None = None  # its token may be named only while it lies face up
+    field: int | None = None  # on which the token was placed
 
 
 def events_of(before: View, move: Move, after: View) -> list[Event]:
@@ -55,10 +56,10 @@ def _event_of(before: View, move: Move, after: View) -> Event | None:
             return Event(Happening.HALF_MISSED if after.matches else Happening.MISSED, mover)
         case moves.Pass() if before.step is Step.DECIDE:
             return Event(Happening.DECLINED, mover)
-        case moves.Place():
-            return Event(Happening.PLACED, mover, before.hand)
-        case moves.PlaceKept(seat=seat):
-            return Event(Happening.PLACED, seat, Token.MULTI)
+        case moves.Place(field=field):
+            return Event(Happening.PLACED, mover, before.hand, field=field)
+        case moves.PlaceKept(seat=seat, field=field):
+            return Event(Happening.PLACED, seat, Token.MULTI, field=field)
         case moves.Keep():
             return Event(Happening.KEPT, mover, Token.MULTI)
         case moves.Exchange():

@@ -39,7 +39,7 @@ def take_back_card(draft: TableDraft) -> None:
 
 
 def join(draft: TableDraft, person: Person) -> None:
-    _require_lobby(draft)
+    require_lobby(draft)
     if draft.state.seat_of(person.user_id) is not None:
         raise Refused(TableRefusal.ALREADY_SEATED)
     if person.user_id in draft.state.removed:
@@ -49,7 +49,7 @@ def join(draft: TableDraft, person: Person) -> None:
 
 def set_help(draft: TableDraft, user_id: int, helped: bool) -> None:
     """Choose whether this person plays with their card open (H14)."""
-    _require_lobby(draft)
+    require_lobby(draft)
     seat = draft.seat(user_id)
     draft.put_person(seat, replace(draft.state.people[seat], helped=helped))
     if seat == draft.state.host_seat:
@@ -67,7 +67,7 @@ def removable(draft: TableDraft, user_id: int) -> list[int]:
 
 def remove_person(draft: TableDraft, user_id: int, removed: int) -> None:
     if removed not in removable(draft, user_id):
-        raise Refused(TableRefusal.STALE)
+        raise Refused(TableRefusal.SEAT_IS_FREE)
     vacate(draft, draft.seat(removed))
     draft.state = replace(draft.state, removed=(*draft.state.removed, removed))
 
@@ -81,7 +81,7 @@ def remove_computer(draft: TableDraft, user_id: int) -> None:
     _act_as_host(draft, user_id)
     computers = [seat for seat, player in enumerate(draft.state.players) if isinstance(player, Computer)]
     if not computers:
-        raise Refused(TableRefusal.STALE)
+        raise Refused(TableRefusal.SEAT_IS_FREE)
     vacate(draft, computers[-1])
 
 
@@ -96,7 +96,7 @@ def vacate(draft: TableDraft, seat: int) -> None:
 
 
 def begin(draft: TableDraft, user_id: int) -> None:
-    _require_lobby(draft)
+    require_lobby(draft)
     host_is_idle = draft.now >= draft.state.host_acted_at + HOST_IDLE_SECONDS
     if draft.seat(user_id) != draft.state.host_seat and not host_is_idle:
         raise Refused(TableRefusal.HOST_BEGINS)
@@ -129,14 +129,14 @@ def _set_players(draft: TableDraft, players: tuple[Player, ...]) -> None:
     draft.state = replace(draft.state, players=players, opened_at=opened_at, deadline=deadline)
 
 
-def _require_lobby(draft: TableDraft) -> None:
+def require_lobby(draft: TableDraft) -> None:
     draft.require_open()
     if draft.state.phase is not Phase.LOBBY:
         raise Refused(TableRefusal.ALREADY_BEGUN)
 
 
 def _act_as_host(draft: TableDraft, user_id: int) -> None:
-    _require_lobby(draft)
+    require_lobby(draft)
     if draft.state.seat_of(user_id) != draft.state.host_seat:
         raise Refused(TableRefusal.HOST_ONLY)
     _restart_hosts_time(draft)

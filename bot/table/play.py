@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from bot.computer.memory import watch
 from bot.computer.strategy import choose
+from bot.engine.deadline import LEAST_SECONDS_TO_CLICK
 from bot.game import moves, rules
 from bot.game.moves import Move, Refusal, Refused
 from bot.game.state import Ending, Game, Step
@@ -13,7 +14,7 @@ from bot.table.draft import TableDraft
 from bot.table.events import Event, Happening, events_of
 from bot.table.phases import Closing, Phase, Reminder
 from bot.table.players import Computer
-from bot.table.refusals import TableRefusal
+from bot.table.refusals import MisTap
 from bot.table.state import TableState
 from bot.table.time_limits import LEAST_DEALING_SECONDS, longest_wait
 
@@ -51,7 +52,7 @@ def studying_seat(draft: TableDraft, user_id: int) -> int:
     """Find this person's seat. Raises `Refused` unless they may still look at their card."""
     seat = draft.seat(user_id)
     if not draft.state.cards_visible(draft.now):
-        raise Refused(TableRefusal.HOURGLASS_OVER)
+        raise Refused(MisTap.HOURGLASS_OVER)
     return seat
 
 
@@ -59,7 +60,7 @@ def ready(draft: TableDraft, user_id: int, *, on_card: bool = False) -> None:
     seat = studying_seat(draft, user_id)
     person = draft.state.people[seat]
     if person.ready_on_card if on_card else person.ready:
-        raise Refused(TableRefusal.ALREADY_READY)
+        raise Refused(MisTap.ALREADY_READY)
     draft.put_person(seat, replace(person, ready=True, ready_on_card=on_card))
     draft.state = replace(draft.state, cards_unseen=False)
     start_if_all_ready(draft)
@@ -75,14 +76,14 @@ def take_turn(draft: TableDraft, user_id: int, move: Callable[[int], Move], step
     """Make a person's move. If its button was drawn for a step, that must be the present one."""
     seat = draft.seat(user_id)
     if step_number is not None and step_number != draft.state.step_number:
-        raise Refused(TableRefusal.STALE)
+        raise Refused(MisTap.STALE)
     make_move(draft, move(seat))
 
 
 def place_from_hand(draft: TableDraft, user_id: int, field: int) -> None:
     seat = draft.seat(user_id)
     if draft.game.active != seat or draft.game.hand is None:
-        raise Refused(TableRefusal.NO_TOKEN_IN_HAND)
+        raise Refused(MisTap.NO_TOKEN_IN_HAND)
     make_move(draft, moves.Place(seat, field))
 
 
@@ -91,11 +92,14 @@ def aim_multi(draft: TableDraft, user_id: int, aiming: bool) -> None:
     seat = draft.seat(user_id)
     if aiming and (not draft.game.seats[seat].kept or draft.game.seats[seat].full):
         raise Refused(Refusal.NOTHING_TO_PLACE)
+    if not (aiming or draft.state.people[seat].aiming_multi):
+        raise Refused(MisTap.STALE)
     draft.put_person(seat, replace(draft.state.people[seat], aiming_multi=aiming))
 
 
 def place_multi(draft: TableDraft, user_id: int, field: int) -> None:
-    aim_multi(draft, user_id, False)
+    if draft.state.people[draft.seat(user_id)].aiming_multi:
+        aim_multi(draft, user_id, False)
     make_move(draft, moves.PlaceKept(draft.seat(user_id), field))
 
 
@@ -107,7 +111,7 @@ def is_away(state: TableState, user_id: int) -> bool:
 def come_back(draft: TableDraft, user_id: int) -> None:
     seat = draft.seat(user_id)
     if not is_away(draft.state, user_id):
-        raise Refused(TableRefusal.NOT_AWAY)
+        raise Refused(MisTap.NOT_AWAY)
     make_move(draft, moves.ComeBack(seat))
 
 
@@ -123,8 +127,14 @@ def play_computer(draft: TableDraft) -> None:
             return
 
 
-def remind(draft: TableDraft) -> None:
+def remind(draft: TableDraft, ends: float) -> None:
+    set_clock(draft, ends)
     draft.state = replace(draft.state, reminder=Reminder.SHOWN)
+
+
+def set_clock(draft: TableDraft, ends: float) -> None:
+    """Put on the panel's clock any time that has been given back after a failure."""
+    draft.state = replace(draft.state, deadline=ends)
 
 
 def set_paused(draft: TableDraft, paused: bool) -> None:
@@ -158,6 +168,11 @@ def make_move(draft: TableDraft, move: Move) -> None:
     seats_changed = isinstance(move, moves.TimeOut | moves.ComeBack | moves.Leave)
     if game.turn != before.turn or (seats_changed and bool(draft.state.present) != bool(state.present)):
         _restart_timer(draft)
+    elif stepped:  # so that the panel's clock shows the time that a late step gets
+        least = min(state.options.turn_timer, LEAST_SECONDS_TO_CLICK)
+        draft.state = replace(draft.state, deadline=max(state.deadline, draft.now + least))
+    if isinstance(move, moves.Flip):  # the last turn's news would seem to be about this token
+        draft.state = replace(draft.state, events=())
     for seat, person in draft.state.people.items():
         if stepped and person.aiming_multi and seat in (before.active, game.active):
             # Otherwise their next tap on a field would place the Multi when they meant the token in hand.

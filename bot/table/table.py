@@ -3,7 +3,6 @@
 from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import replace
-from enum import Enum
 
 from bot.clock import Waiters
 from bot.engine.deadline import Deadline
@@ -31,7 +30,6 @@ class Table(Running[TableState, TableDraft]):
         reveal_seconds: float,
     ) -> None:
         super().__init__(clamp_deadline(state, services.clock.now()), services, store)
-        self.explained: set[tuple[int, Enum]] = set()  # the mis-taps that each person has been told about
         self._reveal_seconds = reveal_seconds
         self._shown_at: float | None = None
         self._held_up_at = 0.0

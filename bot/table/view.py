@@ -26,6 +26,8 @@ class TableView:
     events: tuple[Event, ...]
     step_number: int
     cards_vanish: float | None  # as a time of day
+    turn_ends: float | None  # likewise, while a turn timer runs
+    quiet_rounds_left: int  # counting this one, before a game in which nothing is placed is scored (H12)
     reminding: bool
     waiting: bool  # for someone to come back
     closing: Closing | None

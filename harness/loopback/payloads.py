@@ -29,6 +29,10 @@ def application(world):
     } | world.portal
 
 
+def emoji(found):
+    return {"id": str(found.id), "name": found.name, "user": user(found.author, "Someone"), "available": True}
+
+
 def channel(room):
     """Nothing in it says whether the bot is in a private thread: Discord documents no such field here."""
     fields = {"id": str(room.id), "type": room.type}

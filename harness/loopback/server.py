@@ -25,6 +25,8 @@ ROUTES = {
     "gateway": ("GET", "/gateway/bot"),
     "get_commands": ("GET", "/applications/{application_id}/commands"),
     "put_commands": ("PUT", "/applications/{application_id}/commands"),
+    "get_emojis": ("GET", "/applications/{application_id}/emojis"),
+    "add_emoji": ("POST", "/applications/{application_id}/emojis"),
     "open_dm": ("POST", "/users/@me/channels"),
     "get_channel": ("GET", "/channels/{channel_id}"),
     "archive": ("PATCH", "/channels/{channel_id}"),
@@ -300,6 +302,10 @@ class Loopback:
                 if body is not None:
                     world.overwrite_commands(body)
                 return world.commands
+            case "get_emojis":
+                return {"items": [*map(payloads.emoji, world.emojis.values())]}
+            case "add_emoji":
+                return payloads.emoji(world.upload_emoji(body))
             case "open_dm":
                 return payloads.channel(world.open_dm(int(body["recipient_id"])))
             case "get_channel":

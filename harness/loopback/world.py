@@ -4,8 +4,13 @@ import asyncio
 import itertools
 import re
 import time
+from base64 import b64decode
 from dataclasses import dataclass, field
+from io import BytesIO
 
+from PIL import Image
+
+from bot.delivery.uploader import emoji_names
 from harness.loopback.limits import DmLimits
 from harness.reading import Seen, walk
 
@@ -33,6 +38,14 @@ class Person:
     locale: str = "en-US"
     permissions: int = NEEDED
     installed: bool = False  # has added the application to their own account
+
+
+@dataclass(frozen=True)
+class Emoji:
+    id: int
+    name: str
+    author: int
+    png: bytes = b""
 
 
 @dataclass(eq=False)
@@ -112,6 +125,15 @@ class World:
         self.violations = []
         self.on_write = lambda message: None
         self._ids, self._nonces = itertools.count(GUILD_ID + 1), {}
+        # The application starts with the bot's art, as at every start but the first. A test can clear it.
+        self.emojis, self._emoji_ids = {}, itertools.count(1_400_000_000_000_000_000)
+        for name in emoji_names().values():
+            self.new_emoji(name, BOT_ID)
+
+    def new_emoji(self, name, author, png=b""):
+        emoji = Emoji(next(self._emoji_ids), name, author, png)
+        self.emojis[emoji.id] = emoji
+        return emoji
 
     def new_person(self, name, locale="en-US", **fields):
         return Person(next(self._ids), name, locale, **fields)
@@ -130,6 +152,7 @@ class World:
         """From now on the token is a new application's."""
         self.application_id, self.commands = next(self._ids), []
         self.interactions.clear()
+        self.emojis.clear()
         self._nonces.clear()
 
     def dm(self, user_id):
@@ -257,6 +280,19 @@ class World:
         if guild_id in self.botless:
             raise ApiError(403, 50001)
         return [room for room in self.rooms_of(guild_id) if room.is_thread and not room.archived]
+
+    def upload_emoji(self, body):
+        name, png = body["name"], b64decode(body["image"].removeprefix("data:image/png;base64,"))
+        self._refuse_any(
+            {
+                "a bad name for an emoji": not re.fullmatch(r"\w{2,32}", name, re.ASCII),
+                "an emoji is 128×128, in 256 KiB": Image.open(BytesIO(png)).size != (128, 128)
+                or len(png) > 1 << 18,
+            }
+        )
+        if any(name == emoji.name for emoji in self.emojis.values()):
+            raise ApiError(400, 50035, "the name is taken")
+        return self.new_emoji(name, self.application_id, png)
 
     def overwrite_commands(self, commands):
         had, has = (any(c.get("type") == ENTRY_POINT for c in each) for each in (self.commands, commands))
@@ -394,6 +430,9 @@ class World:
             "uploads and pictures differ": flags & V2 and sorted(pictures) != sorted(files),
         }
         self._refuse_any(broken)
+        emoji_ids = filter(None, (part.get("emoji", {}).get("id") for part in parts))
+        if any(int(emoji_id) not in self.emojis for emoji_id in emoji_ids):
+            raise ApiError(400, 50035, "Invalid emoji")
 
     def _refuse_any(self, broken):
         for rule in [rule for rule, is_broken in broken.items() if is_broken]:

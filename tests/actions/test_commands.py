@@ -101,7 +101,11 @@ async def test_rules_are_private_pages_with_pictures(sim):
         (page,) = sim.private(reader)
     assert "Who wins (4/4)" in page.text
     assert [button["label"] for button in page.buttons("rules", enabled=True)] == ["Back"]
-    assert "/pstro forget" in (await sim.press(reader, "privacy", on=page)).text
+    assert await sim.press(reader, "privacy", on=page) is None
+    (page,) = sim.private(reader)
+    assert "/pstro forget" in page.text and not page.files
+    await sim.press(reader, "rules", on=page)
+    assert "(1/4)" in sim.private(reader)[0].text
     assert not sim.table.messages
 
 
@@ -130,5 +134,5 @@ async def test_settings_give_defaults_and_options_win(sim):
     assert "Saved" not in (await sim.slash(manager, "settings")).text
     await sim.restart()
     await sim.lobby(1, hourglass=77)
-    assert "łatwy (4 pola)\n-# Klepsydra: 77 s · tura: 45 s" in sim.table.the("join").text
+    assert "Łatwy (4 pola) · nauka 77 s · tura 45 s" in sim.table.the("join").text
     assert "100 seconds" in (await sim.slash(manager, "settings", reset=True)).text

@@ -20,7 +20,8 @@ async def test_aiming_a_multi_and_cancelling_is_limited_and_placing_it_is_not(sc
     await scene.get_ready(2)
     (board,) = scene.dms(ala)
     commits, refused = await flood(scene, ala, (board, "pstro:1:multi"), (board, "pstro:1:cancel"))
-    assert 0 < commits <= BURST and refused >= 60 - BURST
+    assert 0 < commits <= BURST
+    assert refused == 30 - commits / 2  # every other aim. A Cancel with nothing to cancel is a mis-tap.
     assert await scene.send_click(ala, board, "pstro:1:multi:0") is None
     assert board.faces("field")[0] == "🌈"
 
@@ -37,11 +38,12 @@ async def test_adding_and_removing_a_computer_is_limited(scene):
 async def test_ready_is_limited_while_it_only_shows_the_card(scene):
     ala = scene.members[0]
     scene.world.dm(ala.id).closed = True
+    await scene.use_art(False)  # with it, each refused card would be tried again in plain emoji
     await scene.hourglass()
-    hourglass = scene.table.the("ready")
+    hourglass = scene.table.the("card")
     scene.discord.fail("callback", 400, 50035, times=1000, holding="Your secret card")
     for _ in range(60):
-        await scene.discord.click(ala, hourglass, hourglass.button("ready"))
+        await scene.discord.click(ala, hourglass, "pstro:1:ready")  # as older releases posted it
     await until(lambda: sum("a lot at once" in str(call.body) for call in scene.discord.calls) >= 60 - BURST)
     await scene.settle()
     assert (

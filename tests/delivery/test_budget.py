@@ -26,7 +26,7 @@ async def test_a_flip_shows_in_its_own_response_and_a_miss_costs_no_budget(scene
     await scene.flip("red")
     (response,) = [call.body for call in scene.discord.calls[since:] if call.route == "callback"]
     assert response["type"] == 7
-    assert "❤️" in str(response)
+    assert "'red_" in str(response)
     await scene.reveal()
     assert Counter(scene.calls(since=since)) == {"callback": 1, "token_edit": 3}
 
@@ -140,7 +140,7 @@ async def test_a_restart_redraws_only_what_changed(scene):
 
 async def test_a_restart_while_a_dm_board_lags_redraws_that_board_alone(scene):
     await scene.begin(4, roll="blue grey")
-    scene.discord.fail("edit", 503, times=100, holding=":field:")
+    scene.discord.fail("edit|token_edit", 503, times=100, holding=":field:")
     await scene.flip("blue")
     await scene.press(scene.mover, "place")
     scene.discord.faults.clear()

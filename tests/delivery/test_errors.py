@@ -125,7 +125,7 @@ async def test_permissions_lost_and_given_back(scene):
     scene.room.permissions = NEEDED & ~SEND
     await scene.wait(400)
     assert not scene.cards_in_sight()
-    answer = await scene.press(scene.members[0], "ready")
+    answer = await scene.ready(scene.members[0])
     assert "paused" in answer.text
     assert "Send Messages" in answer.text
     assert scene.calls(403) == ["send"]
@@ -266,5 +266,5 @@ async def test_an_invalid_body_is_logged_and_not_retried(scene, caplog):
     invalid = scene.discord.fail("edit", 400, 50035, times=100, holding=":place:")
     await scene.flip("blue")
     await scene.wait(20)
-    assert invalid.hits == 1
+    assert invalid.hits == 2  # with the art, and without
     assert "game 1: panel: invalid (HTTP 400, code 50035" in caplog.text

@@ -62,6 +62,12 @@ class Checked:
         return {route for route, body in self.sent if all(each in body for each in words)}
 
 
+async def test_the_upload_of_an_emoji(scene):
+    scene.world.emojis.popitem()
+    await scene.restart()
+    assert "add_emoji" in Checked(scene).routes
+
+
 async def test_a_game_and_the_commands(scene):
     ala, bartek = scene.members[:2]
     await scene.lobby(computers=1, variant="easy")
@@ -134,7 +140,7 @@ async def test_the_lesson(ala, scene):
     checked = Checked(scene)
     assert checked.routes_with("A short game with hints") == {"callback"}
     assert checked.routes_with("card.png")
-    assert checked.routes_with("This is the pool of hidden tokens", ":flip:")
+    assert checked.routes_with("Rebuild your card on the board", ":flip:")
     assert checked.routes_with("now you can play!", "result.png") == {"send"}
 
 

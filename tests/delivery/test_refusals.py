@@ -79,7 +79,7 @@ async def test_the_missing_permission_is_named_at_the_start_and_in_a_pause(scene
     await scene.hourglass()
     scene.room.permissions &= ~permission
     await scene.wait(101)
-    assert f"**{name}**" in (await scene.press(scene.members[0], "ready")).text
+    assert f"**{name}**" in (await scene.ready(scene.members[0])).text
 
 
 async def test_an_old_message_is_posted_anew_without_the_librarys_wait(scene):
@@ -106,7 +106,8 @@ async def test_any_other_refusal_pauses_the_game_rather_than_let_it_run_unseen(s
     refused = scene.discord.fail("send|edit", *refusal, times=inf, holding=str(scene.room.id))
     await scene.flip("blue")
     await scene.wait(600)
-    assert (refused.hits, scene.state.game.turn) == (1, 1)
+    tries = 2 if refusal == (400, 987654) else 1  # a code that is not known may be about the art
+    assert (refused.hits, scene.state.game.turn) == (tries, 1)
     assert "does not let me post" in (await scene.press(scene.mover, "board")).text
     scene.discord.faults.clear()
     await scene.press(scene.mover, "board")

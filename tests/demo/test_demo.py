@@ -10,8 +10,8 @@ import pytest
 from playwright.async_api import expect
 
 from bot.demo.simulation import open_simulation
-from harness.browser import find_chromium, open_page
-from harness.reading import Channel, Player, face_of
+from harness.browser import DESKTOP, PHONE, find_chromium, open_page
+from harness.reading import Channel, Player
 from harness.simcord_scene import seen
 from harness.studio import Studio, open_studio
 
@@ -19,6 +19,20 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 needs_chromium = pytest.mark.skipif(
     not find_chromium() and not os.environ.get("CI"), reason="needs Chromium on PATH or in CHROMIUM"
 )
+
+LAPTOP = (1280, 720)
+# What the tests of scrolling press.
+LABELS = {
+    "rematch": "Rematch",
+    "add a computer": re.compile(r"🤖 Add$"),
+    "begin": "Begin",
+    "show my card": "Show my card",
+    "ready": "Ready",
+}
+
+
+def own_emojis(message):
+    return [each["emoji"]["name"] for each in message.buttons() if "id" in each.get("emoji", ())]
 
 
 @needs_chromium
@@ -43,8 +57,14 @@ async def test_a_visitor_plays_a_whole_game_against_the_computer(window):
             buttons = page.locator(
                 f"#channel-message-list > [data-message-id='{message.id}'] .component-button"
             )
-            labels = [re.compile(re.escape(face_of(button))) for button in message.buttons()]
-            await expect(buttons).to_have_text(labels)
+            await expect(buttons).to_have_count(len(message.buttons()))
+            shown = page.locator(f"#channel-message-list > [data-message-id='{message.id}']")
+            await page.wait_for_function(
+                "([message, names]) => `${[...message.querySelectorAll('button img')]"
+                ".filter(each => each.naturalWidth).map(each => each.alt)}` === `${names}`",
+                arg=[await shown.element_handle(), own_emojis(message)],
+            )
+            await expect(buttons).to_contain_text([each.get("label", "") for each in message.buttons()])
             return buttons
 
         await expect(page.get_by_text("A simulation on your computer")).to_be_visible()
@@ -64,12 +84,7 @@ async def test_a_visitor_plays_a_whole_game_against_the_computer(window):
                     buttons.nth([button["custom_id"] for button in message.buttons()].index(custom_id))
                 )
                 continue
-            if (
-                table().computers_turn
-                and ": no match" in table().panel.text
-                and " is " in table().panel.text.splitlines()[1]
-                and not computers_flips
-            ):
+            if table().computers_turn and ": no match" in table().order and not computers_flips:
                 computers_flips += 1
                 await shows_what_the_bot_sent(table().the("flip"))  # with no click and no refresh
             await simulation.advance(1.5)
@@ -159,10 +174,10 @@ async def test_the_card_and_the_board_are_in_the_dm_which_is_marked_until_it_is_
                 await simulation.advance(3)
         await studio.sync()
         first_field = page.locator("#channel-message-list button.component-button").first
-        empty = face_of(board().buttons()[0])
+        empty = own_emojis(board())[0]
         await first_field.click()
-        await expect(first_field).not_to_have_text(empty)
-        await expect(first_field).to_have_text(face_of(board().buttons()[0]))
+        await expect(first_field).not_to_have_accessible_name(empty)
+        await expect(first_field).to_have_accessible_name(own_emojis(board())[0])
         assert not simulation.env.errors
 
 
@@ -244,8 +259,8 @@ async def test_the_studio_measures_a_table_at_the_foot_of_a_full_channel_in_eith
         friend = studio.add_friend("Kuba")
         await studio.press("join", by=friend)
         await studio.press("begin")
-        await studio.press("ready")
-        await studio.press("ready", by=friend)
+        await studio.ready()
+        await studio.ready(friend)
 
         layout = await studio.measure()
         assert sorted(layout.pool) == list(range(26))
@@ -260,3 +275,123 @@ async def test_the_studio_measures_a_table_at_the_foot_of_a_full_channel_in_eith
         assert dark.size == (390, 844)
         assert dark.convert("L").getpixel((2, 400)) < 80 < 240 < light.convert("L").getpixel((2, 400))
         assert await studio.measure() == layout
+
+
+async def press(page, action, message=None):
+    """Click the newest button for this action, in one message or in any, and wait for what comes of it."""
+    within = message or page.locator("#channel-message-list")
+    async with page.expect_response(lambda response: response.url.endswith("/api/action")):
+        await within.get_by_role("button", name=LABELS[action]).last.click()
+    await catch_up(page)
+
+
+def private_card(page):
+    picture = page.get_by_alt_text(re.compile("Your card, row by row"))
+    return page.locator(".channel-message").filter(has=picture).last
+
+
+async def from_the_bottom(page):
+    """How many pixels the page is scrolled up by."""
+    timeline = page.locator("#channel-timeline")
+    return await timeline.evaluate("view => view.scrollHeight - view.scrollTop - view.clientHeight")
+
+
+async def scroll_up(page, pixels):
+    """Turn the mouse wheel, backwards if `pixels` is negative, and wait for the page to stop."""
+    timeline = page.locator("#channel-timeline")
+    await timeline.hover()
+    await timeline.evaluate("view => { window.stopped = new Promise((done) => (view.onscrollend = done)); }")
+    await page.mouse.wheel(0, -pixels)
+    await page.evaluate("stopped.then(() => {})")
+
+
+async def make_a_move(studio, visitor):
+    """Make the next move, be it the visitor's or a computer's, without touching the page."""
+    if choice := visitor.next_click(studio.table):
+        await studio.click(*choice)
+    else:
+        await studio.advance_to_next_timer()
+
+
+async def begin_a_game(studio):
+    for action in ("begin", "show my card"):
+        await press(studio.page, action)
+        assert await from_the_bottom(studio.page) == 0, action
+    await press(studio.page, "ready", private_card(studio.page))
+
+
+@needs_chromium
+@pytest.mark.parametrize("size", [PHONE, LAPTOP, DESKTOP], ids=["phone", "laptop", "desktop"])
+async def test_the_page_follows_the_table_into_a_rematch(window, size):
+    async with (
+        open_simulation("en", Random(3)) as simulation,
+        open_page(simulation.url, size, window=window) as page,
+    ):
+        studio, visitor = Studio(simulation, page), Player(1)
+        await simulation.start_game(computers=1, level="easy", variant="easy")
+        await begin_a_game(studio)
+        while not studio.table.having("rematch"):
+            await make_a_move(studio, visitor)
+        await studio.sync()
+
+        for action in ("rematch", "add a computer", "add a computer"):
+            await press(page, action)
+            assert await from_the_bottom(page) == 0, action
+        await begin_a_game(studio)
+        for _ in range(3):
+            layout = await studio.measure()
+            assert await from_the_bottom(page) == 0
+            assert layout.timeline.holds(layout.pool[25])
+            await make_a_move(studio, visitor)
+        assert not simulation.env.errors
+
+
+@needs_chromium
+async def test_the_page_stays_at_the_bottom_when_the_channel_shrinks_and_at_once_grows(window):
+    async with open_studio(rng=Random(3), window=window) as studio:
+        # As when the messages on screen go, and a new picture loads before the next frame.
+        await studio.page.locator("#channel-message-list").evaluate("""async (list) => {
+          while (list.children.length > 2) list.lastChild.remove();
+          list.getBoundingClientRect();
+          list.lastChild.style.paddingBottom = "2000px";
+          for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+        }""")
+        assert await from_the_bottom(studio.page) == 0
+
+
+@needs_chromium
+async def test_a_visitor_who_scrolls_up_is_left_there_until_they_act_or_scroll_back(window):
+    async with open_studio(rng=Random(3), window=window) as studio:
+        page, visitor = studio.page, Player(1)
+        await studio.command("start", computers=1, level="easy", variant="easy")
+        await studio.sync()
+
+        await scroll_up(page, 30)
+        await press(page, "add a computer")  # near the bottom, and it posts nothing
+        assert await from_the_bottom(page) == 0
+
+        for action in ("begin", "show my card"):
+            await press(page, action)
+        await scroll_up(page, 600)
+        await press(page, "show my card")  # far from the bottom, where its answer comes
+        assert await from_the_bottom(page) == 0
+
+        await press(page, "ready", private_card(page))
+        await scroll_up(page, 900)
+        being_read = page.get_by_text("Is anyone around tonight?").last
+        place, computers_moves = await being_read.bounding_box(), 0
+        while computers_moves < 5:
+            computers_moves += bool(studio.table.computers_turn)
+            await make_a_move(studio, visitor)
+            await studio.sync()
+            assert await being_read.bounding_box() == place
+
+        await scroll_up(page, -5000)
+        await studio.fill_with_chat()
+        await studio.sync()
+        assert await from_the_bottom(page) == 0
+
+        await scroll_up(page, 900)
+        await type_command(page, "pstro rules")
+        await catch_up(page)
+        assert await from_the_bottom(page) == 0

@@ -47,12 +47,12 @@ async def test_a_dismissed_private_board_is_let_go(scene):
     assert len(scene.room.messages) == 2
 
 
-async def test_an_old_copy_that_is_clicked_says_so_and_goes(scene):
+async def test_an_old_copy_that_is_clicked_changes_nothing_and_goes(scene):
     await scene.begin()
     pool, click = scene.table.flip(0)
     stray = scene.world.send(scene.room.id, {"components": pool.components, "flags": pool.flags}, [])
-    assert "old copy" in (await scene.send_click(scene.mover, stray, click)).text
-    assert scene.table.the("flip") is pool
+    assert await scene.send_click(scene.mover, stray, click) is None
+    assert scene.table.the("flip") is pool and set(scene.table.pool) == {"❓"}
 
 
 @pytest.mark.parametrize("event", ["CHANNEL_DELETE", "THREAD_DELETE", "GUILD_DELETE", None])

@@ -80,7 +80,7 @@ async def test_a_card_that_could_not_be_fetched_gets_another_hourglass(scene, tr
         await scene.until_called("callback", 503)
         scene.discord.faults.clear()
     await scene.wait(12)
-    assert (await scene.press(bartek, "ready")).files == ["card.png"]
+    assert (await scene.press(bartek, "card")).files == ["card.png"]
     await assert_a_whole_hourglass(scene, cards=2)
 
 

@@ -36,7 +36,7 @@ async def test_two_players_at_once(scene):
     await scene.begin(roll="blue grey")
     mine, theirs = (scene.table.flip(scene.slot_of(colour)) for colour in ("red", "green"))
     answers = await scene.at_once((scene.waiter, *theirs), (scene.mover, *mine))
-    assert [bool(answer) for answer in answers] == [True, False]
+    assert answers == [None, None]
     assert set(scene.table.pool) == {"❓", "❤️"}
 
 
@@ -55,7 +55,7 @@ async def test_the_dm_board_and_the_panel_at_once(scene):
     answers = await scene.at_once(
         (mover, dm, dm.button("field", 0)), (mover, panel, panel.button("place", 1))
     )
-    assert sum(answer is None for answer in answers) == 1
+    assert answers == [None, None]
     assert dm.faces("field").count("🔵") == 1
 
 
@@ -78,11 +78,7 @@ async def test_a_click_that_meets_the_timer(scene, first):
                 gate.set()
             await until(lambda arrival=arrival: len(table._lock._waiters or ()) == arrival)
     answer, verbs = await scene.outcome(interaction), [move.split()[0] for move in await log_of(scene)]
-    assert ("flip" in verbs, "time_out" in verbs, answer is None) == (
-        first == "click",
-        first == "timer",
-        first == "click",
-    )
+    assert ("flip" in verbs, "time_out" in verbs, answer) == (first == "click", first == "timer", None)
 
 
 async def test_two_starts_at_once_where_no_thread_can_be_opened(scene):
@@ -144,7 +140,7 @@ async def test_slow_work_is_deferred_before_the_deadline_and_then_shown(scene, w
         if what == "start":
             interaction = await scene.discord.slash(scene.members[0], scene.room, "start")
         else:
-            clicker = scene.mover if what == "flip" else scene.waiter
+            clicker = scene.mover if what == "flip" else scene.members[4]
             interaction = await scene.discord.click(clicker, *scene.table.flip(scene.slot_of("blue")))
         await until(lambda: len(scene.clock._alarms) > alarms)
         scene.time += 2
@@ -155,7 +151,7 @@ async def test_slow_work_is_deferred_before_the_deadline_and_then_shown(scene, w
     if what == "flip":
         assert "🔵" in scene.table.pool
     else:
-        assert ("Your game is open" if what == "start" else "not your turn") in answer.text
+        assert ("Your game is open" if what == "start" else "not playing") in answer.text
         assert len(scene.table.having("join" if what == "start" else "flip")) == 1
 
 

@@ -95,3 +95,18 @@ async def test_a_bot_that_starts_while_check_reads_a_restored_database_waits_for
         threading.Timer(0.2, check.rollback).start()
         async with open_database(path) as database:
             assert await database.read("PRAGMA journal_mode") == [("wal",)]
+
+
+async def test_it_says_which_art_is_in_use_and_uploads_none(host):
+    async def art(**settings):
+        status, output = await host.run("check", **settings)
+        assert status == 0, output
+        return re.search(r"(?m)^\w+ +art: .*", output)[0]
+
+    assert await art() == "ok    art: the bot's own emojis are in use"
+    assert await art(PSTRO_ART="off") == "ok    art: plain emoji are in use, because PSTRO_ART is off"
+    host.discord.world.emojis.popitem()
+    assert (await art()).startswith("note  art: plain emoji are in use until")
+    host.discord.fail("get_emojis", 403, 50001)
+    assert re.match("note  art: .*failed: HTTP 403, code 50001", await art())
+    assert "add_emoji" not in [call.route for call in host.discord.calls]

@@ -32,7 +32,7 @@ async def test_sigkill(host, moment):
 
 async def test_people_who_say_ready_on_their_cards_play_a_whole_game(host):
     await host.start()
-    await Party(host.discord, 1, 3, ready_on_card=1, variant="easy").play()
+    await Party(host.discord, 1, 3, variant="easy").play()
     ready = [each for each in host.discord.world.interactions.values() if each.custom_id.endswith(":ready")]
     assert [each.room.type for each in ready] == [1, 1, 1]
     assert host.read("SELECT status FROM games") == [("finished",)]
@@ -151,11 +151,11 @@ async def test_check_gives_a_line_each_with_the_fix(host):
         assert TOKEN not in output
         return status, " ".join(line.split()[0] for line in output.splitlines()), output
 
-    assert (await verdicts())[:2] == (0, "ok ok ok note ok note note ok")
+    assert (await verdicts())[:2] == (0, "ok ok ok note ok ok note note ok")
     assert not host.database.exists()
     await host.start()
     status, found, output = await verdicts(PSTRO_LOGLEVEL="debug")
-    assert (status, found) == (0, "note ok ok ok ok ok note ok")
+    assert (status, found) == (0, "note ok ok ok ok ok ok note ok")
     assert "Did you mean PSTRO_LOG_LEVEL?" in output
     assert "intact, format" in output
     await host.stop()
@@ -163,7 +163,7 @@ async def test_check_gives_a_line_each_with_the_fix(host):
         file.seek(4096 * 2)
         file.write(b"\xff" * 4096)
     status, found, output = await verdicts(DISCORD_TOKEN="wrong")
-    assert (status, found) == (1, "ok FAIL ok skip FAIL note note skip")
+    assert (status, found) == (1, "ok FAIL ok skip skip FAIL note note skip")
     assert "restore a backup" in output
 
 

@@ -13,7 +13,7 @@ from harness.loopback.world import ATTACH, CREATE_THREADS, EVERYTHING, SEND, SEN
 from harness.loopback_scene import until
 from harness.process import Party
 
-STEPS = ["pool", "panel", "card", "result", "standings", "thread"]
+STEPS = ["pool", "panel", "card", "result", "standings", "art", "thread"]
 MANAGE_SERVER = 1 << 5
 
 
@@ -51,7 +51,7 @@ async def test_it_rehearses_beside_a_running_game_and_leaves_nothing(host):
     status, output = await host.run("check", "--channel", link)
     rehearsed = [each for each in written if each[0] not in before]
 
-    assert status == 0 and [line.split(":")[0] for line in output.splitlines()[-6:]] == [
+    assert status == 0 and [line.split(":")[0] for line in output.splitlines()[-7:]] == [
         f"ok    {s}" for s in STEPS
     ]
     assert sum({message: flips for message, flips, *_ in rehearsed}.values()) == 52
@@ -174,7 +174,7 @@ async def test_the_command_reports_privately_wherever_it_is_typed(scene, owner, 
 @pytest.mark.parametrize(
     ("trouble", "refused", "words"),
     [
-        (SEND, STEPS[:5], ["50013", "Send Messages"]),
+        (SEND, STEPS[:6], ["50013", "Send Messages"]),
         (CREATE_THREADS, ["thread"], ["50013", "Create Public Threads"]),
         (SEND_IN_THREADS, ["thread"], ["50013", "Send Messages in Threads"]),
         (("edit", 400, 50035, "card.png"), ["card"], ["50035", "fault in Pstro"]),
@@ -242,3 +242,14 @@ async def test_simcord_takes_every_screen_too_and_its_line_about_the_thread_is_d
     sim.env.backend.get_guild(sim.guild.id).owner_id = sim.members[0].id
     assert (await sim.slash(sim.members[0], "check")).text.count("✅") == len(STEPS)
     assert not sim.table.messages
+
+
+async def test_every_emoji_is_rehearsed_and_a_refusal_of_one_is_reported(scene, owner):
+    since = len(scene.discord.calls)
+    assert lines_of(await scene.slash(owner, "check"))["art"][0] == "✅"
+    sent = str([call.body for call in scene.discord.calls[since:]])
+    assert all(str(emoji_id) in sent for emoji_id in scene.world.emojis)
+    await scene.wait(60)
+    scene.world.emojis.popitem()
+    lines = lines_of(await scene.slash(owner, "check"))
+    assert lines["art"][0] == "❌" and "50035" in lines["art"][1] and lines["pool"][0] == "✅"

@@ -162,6 +162,7 @@ def test_the_environment_wins_unless_it_is_empty(load):
             f"PSTRO_API_BASE={value}"
             for value in ("secret", "ftp://secret", "http://secret:x", "http://[secret")
         ),
+        "PSTRO_ART=secret",
         *(f"PSTRO_BACKUPS={value}" for value in ("secret", "-1", "2.5", "1e1", "²")),
         *("PSTRO_LOG_LEVEL=secret", "PSTRO_DB=.", "PSTRO_PRIVACY_URL=secret"),
         *(
@@ -199,6 +200,7 @@ def test_the_example_explains_every_setting_and_changes_none(load):
 
 def test_backups_are_counted_and_come_after_the_older_fields(load):
     assert [load(text).backups for text in ("", "PSTRO_BACKUPS=0", "PSTRO_BACKUPS=45")] == [7, 0, 45]
+    assert [load(text).art for text in ("", "PSTRO_ART=on", "PSTRO_ART= OFF ")] == [True, True, False]
     assert Settings("a", Path("b"), "c", 1, "INFO", None, (), "proxy", "hosts").no_proxy == "hosts"
 
 

@@ -3,7 +3,6 @@ from string import Formatter
 
 import pytest
 
-from bot.game.moves import Refusal
 from bot.locales import voice
 from bot.night.refusals import NightRefusal
 from bot.registration import define_commands
@@ -34,8 +33,7 @@ def test_polish_plurals():
 
 
 def test_every_refusal_has_its_sentence():
-    assert set(RULES_REFUSALS) == set(Refusal)
-    for reason in (*Refusal, *TableRefusal, *RequestRefusal, *NightRefusal):
+    for reason in (*RULES_REFUSALS, *TableRefusal, *RequestRefusal, *NightRefusal):
         assert refusal(reason, voice("pl")) != refusal(reason, voice("en")), reason
 
 
@@ -104,3 +102,8 @@ async def test_descriptions_and_options_are_translated_and_commands_are_not(sim)
         "night",
         "check",
     }
+
+
+def test_polish_keeps_to_one_word_for_each_thing_and_to_its_own_option_names():
+    polish = " ".join(str(message.string) for message in read_catalogue("pl")[1] if message.id)
+    assert not re.search(r"(?i)poleceni|dotkn|dotyk|computers:|szar\w+ (kost|ścian)", polish)

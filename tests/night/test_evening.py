@@ -16,7 +16,7 @@ async def test_five_friends_play_two_rounds_to_a_trophy(scene):
     assert [len(night.seated(thread)) for thread in first] == [3, 2]
     for thread in first:
         assert f"<#{thread.id}>" in standings.text
-        assert public(thread).having("ready") and not public(thread).having("join")
+        assert public(thread).having("card") and not public(thread).having("join")
         for person in night.seated(thread):
             assert scene.dms(person)[0].links[0].endswith(f"/{thread.id}")
     for thread in first:

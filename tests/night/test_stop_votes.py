@@ -7,4 +7,4 @@ async def test_a_wish_to_stop_is_seen_during_the_hourglass(scene):
     await night.begin()
     (thread,) = night.threads()
     await scene.press(night.host, "stop", on=await night.slash(night.host, "stop", thread))
-    assert f"<@{night.host.id}> asks for `/pstro stop`" in public(thread).the("ready").text
+    assert f"<@{night.host.id}> asks for `/pstro stop`" in public(thread).the("card").text

@@ -12,9 +12,9 @@ from bot.game.chance import deal
 from bot.game.pieces import Dice, Luck, Token, Variant
 from bot.game.state import Face, Step
 from bot.pictures.badges import SEAT_MARKS
-from bot.pictures.game import draw_result
+from bot.pictures.game import draw_pool, draw_result
 from bot.pictures.night import draw_night
-from bot.pictures.replay import draw_step
+from bot.pictures.replay import Marks, draw_step
 
 PARTS = {26: [range(26)], 39: [range(20), range(20, 39)], 52: [range(25), range(25, 52)]}
 
@@ -43,8 +43,12 @@ def with_face(game, slot, face):
     return replace(game, faces=(*game.faces[:slot], face, *game.faces[slot + 1 :]))
 
 
-def step(game, lit=(), seat_order=None):
-    return opened(draw_step(game, PARTS[len(game.pool)], 5, lit, seat_order))
+def step(game, seat=0, **marks):
+    return opened(draw_step(game, seat, Marks(**marks), PARTS[len(game.pool)], 5))
+
+
+def review(game, ringed=()):
+    return opened(draw_pool(game, 0, ringed, PARTS[len(game.pool)], 5))
 
 
 def test_the_winners_row_tells_the_seat_even_when_cards_and_boards_are_alike():
@@ -65,41 +69,56 @@ def test_a_solo_result_has_one_row():
 @pytest.mark.parametrize("variant", Variant)
 @pytest.mark.parametrize("seats", [1, 2, 3, 4])
 def test_every_change_in_a_replay_shows_and_none_alters_its_size(seats, variant):
-    game, last = position(seats, variant), seats - 1
+    game = position(seats, variant)
     slot = len(game.pool) - 1
     other = Token.BLUE if game.pool[slot] is not Token.BLUE else Token.RED
     positions = [
         game,
-        replace(game, dice=None),
-        replace(game, step=Step.OVER),
-        replace(game, dice=Dice(Token.BLUE, Luck.GREY)),
-        replace(game, dice=Dice(Token.RED, Luck.PSTRO)),
-        replace(game, dice=Dice(Token.RED, Luck.MULTI)),
         replace(game, pool=(*game.pool[:slot], other)),
         with_face(game, slot, Face.UP),
         with_face(game, slot, Face.GONE),
-        with_seat(game, last, kept=1),
-        with_seat(game, last, kept=2),
-        with_seat(game, last, left=True),
-        with_seat(game, last, board=game.seats[last].card),
-        *(replace(game, active=seat) for seat in range(1, seats)),
+        with_seat(game, 0, kept=1),
+        with_seat(game, 0, kept=2),
+        with_seat(game, 0, left=True),
+        with_seat(game, 0, board=game.seats[0].card),
     ]
-    pictures = [*map(step, positions), step(game, lit=[slot])]
+    pictures = [
+        *map(step, positions),
+        *(step(game, seat) for seat in range(1, seats)),
+        *(step(game, dice=Dice(Token.RED, luck)) for luck in Luck),
+        step(game, dice=Dice(Token.BLUE, Luck.GREY)),
+        step(game, slots=[slot]),
+        step(game, walked_past=[slot]),
+        step(game, fields=[0]),
+        step(game, fields=[3]),
+    ]
     assert all(difference(one, other) for one, other in combinations(pictures, 2))
 
 
 def test_a_frame_lies_in_its_slots_row_and_column():
     game = position(4)
-    a1, a2, b1, k2 = (difference(step(game), step(game, lit=[slot])) for slot in (0, 1, 5, 51))
+    a1, a2, b1, k2 = (difference(step(game), step(game, slots=[slot])) for slot in (0, 1, 5, 51))
     assert a1[1] == a2[1] < b1[1] < k2[1]
     assert a1[0] == b1[0] < a2[0] == k2[0]
 
 
-def test_the_seat_order_moves_the_seats_and_leaves_the_pool():
-    game = position(3)
-    plain = step(game)
-    assert not difference(plain, step(game, seat_order=[0, 1, 2]))
-    assert difference(plain, step(game, seat_order=[2, 0, 1]))[0] > plain.width * 0.45
+@pytest.mark.parametrize("draw", [step, review])
+@pytest.mark.parametrize("seats", [2, 3, 4])
+def test_a_phone_shows_the_pools_tokens_large_and_has_room_for_the_text(seats, draw):
+    game = position(seats)
+    picture = draw(game)
+    scale = 302 / picture.width  # a phone's width for a picture
+    left, _, right, _ = difference(picture, draw(with_face(game, 0, Face.GONE)))
+    assert (right - left) * scale >= 24
+    assert picture.height * scale <= 350
+
+
+def test_a_review_shows_taken_tokens_and_those_walked_past():
+    game = position(4)
+    taken = with_face(game, 51, Face.GONE)
+    other = replace(taken, pool=(*game.pool[:51], Token.BLUE if game.pool[51] is Token.RED else Token.RED))
+    pictures = [review(game), review(taken), review(other), review(game, [51])]
+    assert all(difference(one, other) for one, other in combinations(pictures, 2))
 
 
 @pytest.mark.parametrize("rounds", [1, 5])

@@ -99,7 +99,7 @@ async def test_wherever_they_were_nothing_names_them(scene, place):
         await getattr(scene, place)(3)
     elif place == "removed":
         await scene.lobby()
-        await scene.press(ala, "kick", on=await scene.press(ala, "kick"))
+        await scene.press(ala, "kick", on=await scene.more(ala, "kick"))
     elif place == "stopper":
         await scene.begin(3)
         await scene.until_it_counts()

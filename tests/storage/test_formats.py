@@ -20,6 +20,7 @@ RELEASED = {
     "0005_daily.sql": "4f3c886cf7adce8b",
     "0006_nights.sql": "5bc9d39521e83d48",
     "0007_kinds.sql": "27583b501c2acd18",
+    "0008_emojis.sql": "affe17657546c3a9",
 }
 
 
@@ -120,4 +121,6 @@ async def test_its_night_and_its_daily_try_go_on(sim, version):
     await sim.press(sim.members[0], "night", "begin")
     assert "Round 1 of 1" in sim.table.the("night").text
     assert "try" in (await sim.slash(sim.members[4], "daily")).text
-    assert await sim.database.read("SELECT user_id, game_id FROM daily_tries") == [(sim.members[4].id, 5)]
+    its_game = 5 if version < 8 else 6  # from format 8, the fixture's card was fetched in a second step
+    tries = await sim.database.read("SELECT user_id, game_id FROM daily_tries")
+    assert tries == [(sim.members[4].id, its_game)]

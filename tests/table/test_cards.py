@@ -37,9 +37,9 @@ async def test_every_copy_goes_when_the_hourglass_ends(sim, how):
     if how == "time":
         await sim.wait(10)
     elif how == "ready":
-        await sim.press(ala, "ready")
-        assert "waiting for the others" in (await sim.press(ala, "ready")).text
-        await sim.press(bartek, "ready")
+        await sim.ready(ala)
+        assert await sim.ready(ala) is None and not sim.table.having("flip")
+        await sim.ready(bartek)
     elif how == "downtime":
         await sim.restart(down_for=300)
     elif how == "stop":
@@ -59,8 +59,8 @@ async def test_a_leaver_loses_the_card_at_once_and_does_not_hold_up_the_rest(sim
     await sim.slash(celina, "leave")
     assert len(sim.cards_in_sight()) == 2
     assert "have left" in (await sim.press(celina, "card")).text
-    await sim.press(ala, "ready")
-    await sim.press(bartek, "ready")
+    await sim.ready(ala)
+    await sim.ready(bartek)
     assert len(sim.table.pool) == 39
 
 

@@ -10,7 +10,7 @@ async def go_away(sim, member):
         await sim.wait(60)
 
 
-@pytest.mark.parametrize("button", ["back", "flip", "board", "field"])
+@pytest.mark.parametrize("button", ["back", "flip", "board", "look", "field in the DM", "back in the DM"])
 async def test_h13_any_button_brings_back_someone_who_is_away(sim, button):
     ala, bartek = sim.members[:2]
     await sim.begin(roll="blue grey")
@@ -20,8 +20,10 @@ async def test_h13_any_button_brings_back_someone_who_is_away(sim, button):
     await sim.reveal()
     await sim.restart()
     assert sim.mover is ala
-    assert "not away" in (await sim.press(ala, "back")).text
-    await sim.press(bartek, button, on=sim.dms(bartek)[0] if button == "field" else None)
+    assert await sim.press(ala, "back") is None and sim.table.having("back")
+    assert "You are away" in sim.dms(bartek)[0].text
+    await sim.press(bartek, button.split()[0], on=sim.dms(bartek)[0] if "DM" in button else None)
+    assert "away" not in sim.dms(bartek)[0].text
     assert f"<@{bartek.id}> is back" in sim.table.panel.text
     assert not sim.table.having("back")
     await sim.flip("red")
@@ -52,8 +54,10 @@ async def test_h13_computers_wait_for_the_only_person(sim):
 async def test_h14_a_helped_player_keeps_the_card_and_the_game_is_not_rated(sim):
     ala, bartek = sim.members[:2]
     await sim.lobby(1, variant="easy")
-    for member, verb in ((bartek, "helper"), (bartek, "helper"), (ala, "helper"), (ala, "nohelp")):
-        await sim.press(member, verb)
+    for member in (bartek, bartek, ala):
+        await sim.press(member, "helper")
+    await sim.more(ala, "nohelp")
+    assert "Not rated" in sim.table.the("join").text
     assert f"<@{bartek.id}> 🧸 with help" in sim.table.the("join").text
     await sim.press(ala, "begin")
     await sim.get_ready(2)
@@ -63,7 +67,9 @@ async def test_h14_a_helped_player_keeps_the_card_and_the_game_is_not_rated(sim)
     assert [(await sim.press(member, "board")).files for member in (ala, bartek)] == [[], ["card.png"]]
     await sim.play()
     assert not sim.cards_in_sight()
-    assert "🧸" in sim.table.the("rematch").text
+    assert "🧸 A game with help is not rated" in sim.table.the("rematch").text
+    assert "card accuracy –" in (await sim.slash(bartek, "stats")).text
+    assert "card accuracy –" not in (await sim.slash(ala, "stats")).text
     assert (await sim.press(bartek, "review")).files
     assert "Nobody is ranked" in (await sim.slash(ala, "leaderboard")).text
 
@@ -72,9 +78,10 @@ async def test_the_card_has_the_clock_and_a_ready_button(sim):
     ala, bartek = sim.members[:2]
     await sim.hourglass(variant="easy")
     (card,) = sim.dms(ala)
-    assert f"100 seconds. Cards vanish <t:{sim.state.deadline:.0f}:R>" in card.text
+    assert f"100 seconds. Your card vanishes <t:{sim.state.deadline:.0f}:R>" in card.text
     assert await sim.press(ala, "ready", on=card) is None
-    assert f"✅ <@{ala.id}>" in sim.table.the("ready").text
+    assert f"✅ <@{ala.id}>" in sim.table.the("card").text
+    assert not sim.table.having("ready")
     assert "You are ready" in sim.dms(ala)[0].text
     await sim.press(bartek, "ready", on=sim.dms(bartek)[0])
     assert sim.table.having("flip")
@@ -83,20 +90,22 @@ async def test_the_card_has_the_clock_and_a_ready_button(sim):
         assert "secret card" not in sim.dms(member)[0].text
 
 
-async def test_with_closed_dms_ready_shows_the_card_first(sim):
+async def test_the_ready_that_older_releases_put_in_the_channel_shows_the_card_first(sim):
     sim.env.inject_error("POST", "/users/@me/channels", status=403, code=50007, times=None)
     await sim.hourglass(1, computers=1)
-    assert (await sim.press(sim.members[0], "ready")).files == ["card.png"]
+    click = sim.members[0], sim.table.the("card"), "pstro:1:ready"
+    assert (await sim.send_click(*click)).files == ["card.png"]
     assert not sim.table.having("flip")
-    await sim.press(sim.members[0], "ready")
+    await sim.send_click(*click)
     assert sim.table.having("flip")
 
 
 async def test_the_host_removes_a_person_who_cannot_rejoin(sim):
     ala, bartek, celina = sim.members[:3]
     await sim.lobby(3)
-    assert "Only the host" in (await sim.press(bartek, "kick")).text
-    question = await sim.press(ala, "kick")
+    assert "Only the host" in (await sim.send_click(bartek, sim.table.the("join"), "pstro:1:kick")).text
+    assert not (await sim.press(bartek, "more")).buttons("kick")
+    question = await sim.more(ala, "kick")
     await sim.press(ala, "kick", bartek.id, on=question)
     await sim.restart()
     assert str(bartek.id) not in sim.table.the("join").text

@@ -16,11 +16,13 @@ async def test_the_host_fills_seats_with_any_mix(sim):
     ala, bartek = sim.members[:2]
     await sim.lobby()
     assert "Only the host" in (await sim.press(bartek, "computer")).text
-    await sim.press(ala, "computer", "hard")
-    await sim.press(ala, "computer", "easy")
-    assert "3. 🤖 Robo (hard)\n4. 🤖 Pixel (easy)" in sim.table.the("join").text
+    more = await sim.press(ala, "more")
+    await sim.press(ala, "computer", "hard", on=more)
+    await sim.press(ala, "computer", "easy", on=more)
+    assert "4 of 4" in sim.private(ala)[-1].text and len(sim.private(ala)) == 1
+    assert "🐸 🤖 Robo (hard)\n🐷 🤖 Pixel (easy)" in sim.table.the("join").text
     assert not sim.table.offering("computer")
-    await sim.press(ala, "dismiss")
+    await sim.more(ala, "dismiss")
     assert "Pixel" not in sim.table.the("join").text
 
 

@@ -38,17 +38,22 @@ def due(report=SHOWN, shown_at=1000, playable_since=0, **changes):
 
 
 def test_a_turn_has_a_reminder_and_then_an_end():
-    assert due() == (1030, play.remind)
+    assert due() == (1030, {"ends": 1060})
     assert due(reminder=Reminder.SHOWN) == (1060, {"move": moves.TimeOut()})
 
 
 def test_a_late_step_gets_fifteen_seconds():
-    assert due(reminder=Reminder.DONE, shown_at=1059) == (1074, {"move": moves.TimeOut()})
+    assert due(reminder=Reminder.DONE, shown_at=1059) == (1060, {"ends": 1074})
+    assert due(reminder=Reminder.DONE, shown_at=1059, deadline=1074) == (1074, {"move": moves.TimeOut()})
 
 
 def test_the_timer_waits_while_nobody_can_play_and_then_starts_afresh():
     assert due(playable_since=None) is None
-    assert due(playable_since=5000, reminder=Reminder.DONE) == (5060, {"move": moves.TimeOut()})
+    assert due(playable_since=5000, reminder=Reminder.DONE) == (1060, {"ends": 5060})
+    assert due(playable_since=5000, reminder=Reminder.DONE, deadline=5060) == (
+        5060,
+        {"move": moves.TimeOut()},
+    )
 
 
 def test_a_step_that_cannot_be_seen_pauses_the_game_and_costs_no_turn():

@@ -1,5 +1,6 @@
 """/pstro learn."""
 
+import re
 from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
@@ -23,7 +24,7 @@ from bot.table.kinds import Lesson
 from bot.table.options import Language
 from bot.table.players import Person
 from bot.table.visibility import table_view
-from harness.reading import Player
+from harness.reading import EMOJI, EMPTY, Player
 from harness.solo import Pupil
 
 EVERY_MOVE = [
@@ -41,7 +42,16 @@ async def test_the_hints_lead_through_everything_to_a_full_score_and_a_real_game
     await scene.restart(crash=True)
     result = await ala.play(pupil.next_click)
     told = " ".join(pupil.hints)
-    topics = ["A miss", "A find", "**Exchange**", "exchange worked", "**MULTI**", "**Keep**", "**PSTRO!**"]
+    topics = [
+        "covered again",
+        "Well remembered",
+        "**Exchange**",
+        "exchange worked",
+        "**MULTI**",
+        "**Keep**",
+        "**PSTRO!**",
+    ]
+    assert all(each in result.text for each in ("Most points win", "is the last", "fewer 🌈", "stays where"))
     assert sorted(topics, key=told.index) == topics
     assert "4 points" in result.text
     assert "not finished a game here" in (await ala.slash("stats")).text
@@ -100,7 +110,7 @@ def test_whatever_is_tapped_it_ends_keeps_shown_tokens_in_place_and_replays():
                     assert seen.setdefault(slot, game.pool[slot]) is game.pool[slot]
             if game.step is not Step.STUDY:
                 faces.add(game.dice.luck)
-                assert all(hint(view, view.game, voice(each)).count("\n") == 1 for each in ("en", "pl"))
+                assert all(hint(view, view.game, 0, voice(each)).count("\n") == 2 for each in ("en", "pl"))
             legal = list(legal_moves(game))
             kind = rng.choice(list(dict.fromkeys(map(type, legal))))
             play.make_move(draft, rng.choice([move for move in legal if type(move) is kind]))
@@ -109,3 +119,22 @@ def test_whatever_is_tapped_it_ends_keeps_shown_tokens_in_place_and_replays():
         assert Token.MULTI in seen.values() or game.turn <= lesson.PSTRO_TURN, seed
         assert Counter(game.pool) == Counter(full_pool(2))
         assert list(replay(game, draft.moves))[-1][2] == game
+
+
+@pytest.mark.parametrize("seed", range(6))
+async def test_a_hint_never_contradicts_the_panel_whatever_the_pupil_did(ala, seed):
+    pupil = Player(seed, memory=seed % 2)
+
+    def check(table):
+        advice, lit = table.having("flip")[-1].text, {each.split(":")[2] for each in table.panel.lit}
+        for words, verb in (("**Exchange**", "exchange"), ("**Keep**", "keep"), ("Pick a", "declare")):
+            assert (words in advice) == (lit == {verb}), advice
+        assert ("hidden token" in advice or "just seen" in advice) == ("👆" in table.order), advice
+        if wanted := re.search("Where was (.+) on", advice):
+            assert wanted[1] in [
+                EMOJI[c] for c, face in zip(lesson.CARD, table.panel.board, strict=True) if face == EMPTY
+            ]
+        return pupil.next_click(table)
+
+    await ala.begin("learn")
+    await ala.play(check)

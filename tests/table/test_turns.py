@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from bot.screens.pool import slot_name
+from bot.screens.words import slot_name
 from harness.scene import REVEAL_SECONDS
 
 
@@ -15,11 +15,13 @@ def first_line(sim):
 async def test_a_miss_is_one_click_and_leaves_no_trace(sim):
     await sim.begin(roll="blue grey")
     mover, waiter, slot = sim.mover, sim.waiter, sim.slot_of("red")
-    assert sim.table.panel.text.startswith(f"**👉 <@{mover.id}> 🎲 🔵**\n**Flip a token.** Find 🔵 blue")
+    assert (
+        first_line(sim).startswith("**🎲 🔵**") and f"<@{mover.id}>, **flip to find** 🔵" in sim.table.order
+    )
     await sim.flip("red")
     await sim.wait(REVEAL_SECONDS - 6)
     assert sim.table.pool[slot] == "❤️"
-    assert f"{slot_name(slot)} is ❤️ red" in sim.table.panel.text
+    assert f"{slot_name(slot)} is red" in sim.table.panel.text
     await sim.wait(6)
     assert sim.table.pool == ["❓"] * 26
     assert sim.mover is waiter
@@ -27,8 +29,12 @@ async def test_a_miss_is_one_click_and_leaves_no_trace(sim):
     assert not re.search(rf"\bred\b|{slot_name(slot)}", sim.table.panel.text)
 
 
-@pytest.mark.parametrize(("colour", "light"), [("red", 1), ("blue", 3), ("purple", 3)])
-async def test_every_pick_is_lit_in_a_colour_that_does_not_hide_it(sim, colour, light):
+@pytest.mark.parametrize(
+    ("colour", "art", "light"),
+    [("red", False, 1), ("blue", False, 3), ("purple", False, 3), ("blue", True, 1)],
+)
+async def test_every_pick_is_lit_in_a_colour_that_does_not_hide_it(sim, colour, art, light):
+    await sim.use_art(art)
     await sim.begin(roll="green grey")
     slot = sim.slot_of(colour)
     await sim.flip(colour)
@@ -51,12 +57,13 @@ async def test_a_find_is_two_clicks_and_reaches_every_board(sim):
 async def test_the_dm_board_takes_the_token_in_hand_and_a_kept_multi_only_when_asked(sim):
     await sim.begin(roll="blue grey")
     first, second = sim.mover, sim.waiter
-    assert "no token in hand" in (await sim.press(first, "field", on=sim.dms(first)[0])).text
+    assert await sim.press(first, "field", on=sim.dms(first)[0]) is None
     await sim.flip("multi")
     await sim.press(first, "keep")
     assert "1 kept Multi" in sim.dms(first)[0].text
-    assert "+1🌈" in sim.table.panel.text
-    assert "🌈 button first" in (await sim.press(first, "field", on=sim.dms(first)[0])).text
+    assert "+🌈" in sim.table.panel.text
+    await sim.press(first, "field", on=sim.dms(first)[0])
+    assert set(sim.dms(first)[0].board) == {"🔲"}
 
     await sim.flip("blue")
     panel = sim.table.panel
@@ -90,38 +97,43 @@ async def test_the_call_and_the_bots_placing_of_multis_are_announced(sim):
         if theirs:
             await sim.flip(theirs)
             await sim.press(second, "keep" if theirs == "multi" else "place")
-    assert f"**PSTRO!** by <@{first.id}>. Last round!" in sim.table.panel.text
+    assert sim.table.news == f"📣 **Last round!** <@{first.id}>: a full board"
     await sim.flip("green")
     await sim.press(second, "place")
     assert f"I placed 1 kept Multi for <@{second.id}>" in sim.table.the("rematch").text
 
 
-async def test_wrong_clicks_are_told_why_and_change_nothing(sim):
-    async def refused(member, message, custom_id, words):
+async def test_wrong_clicks_change_nothing_and_only_a_players_mis_tap_is_not_answered(sim):
+    async def refused(member, message, custom_id, words=None):
         state, shown = sim.state, str(sim.table.messages)
-        assert words in (await sim.send_click(member, message, custom_id)).text
+        answer = await sim.send_click(member, message, custom_id)
+        assert words in answer.text if words else answer is None
         assert sim.state is state
         assert str(sim.table.messages) == shown
 
     await sim.begin(roll="blue grey")
     mover, waiter, outsider = sim.mover, sim.waiter, sim.members[4]
     pool, blue = sim.table.flip(sim.slot_of("blue"))
-    await refused(waiter, pool, blue, "not your turn")
+    await refused(waiter, pool, blue)
     await refused(outsider, pool, blue, "not playing")
+    for member, words in ((mover, None), (waiter, None), (outsider, "not playing")):
+        await refused(member, sim.table.panel, sim.table.panel.button("look"), words)
+    for verb in ("multi", "multi:0", "back", "ready", "more", "field:0"):
+        await refused(mover, sim.table.panel, f"pstro:1:{verb}")
     await refused(outsider, sim.table.panel, "pstro:1:board", "not playing")
     await refused(mover, pool, "pstro:1:flip:26", "no such place")
     await refused(mover, pool, "pstro:99:flip:0", "over")
-    await refused(mover, pool, "pstro:1:join", "already begun")
-    await refused(mover, pool, "pstro:1:card", "hourglass has run out")
+    await refused(mover, pool, "pstro:1:join")
+    await refused(mover, pool, "pstro:1:card")
     await sim.flip("blue")
-    await refused(mover, pool, blue, "holding a token")
+    await refused(mover, pool, blue)
     panel = sim.table.panel
     await sim.press(mover, "place")
-    await refused(mover, panel, panel.button("place"), "moved on")
-    await refused(waiter, panel, panel.button("exchange"), "moved on")
-    await refused(waiter, pool, blue, "has been taken")
+    await refused(mover, panel, panel.button("place"))
+    await refused(waiter, panel, panel.button("exchange"))
+    await refused(waiter, pool, blue)
     await sim.flip("red")
-    await refused(waiter, pool, "pstro:1:flip:1", "looking at the flipped token")
+    await refused(waiter, pool, "pstro:1:flip:1")
 
     await sim.reveal()
     await sim.leave(waiter)

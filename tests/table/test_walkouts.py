@@ -7,7 +7,7 @@ async def test_the_hourglass_says_who_left_and_who_hosts(sim):
     ala, bartek = sim.members[:2]
     await sim.hourglass(3)
     await sim.leave(ala)
-    shown = sim.table.the("ready").text
+    shown = sim.table.the("card").text
     assert f"🚪 <@{ala.id}> left" in shown
     assert f"👑 <@{bartek.id}> hosts" in shown
 

@@ -3,6 +3,8 @@
 import pytest
 from simcord.builders import ChannelHandle
 
+from harness.listener import name_of
+
 
 @pytest.mark.parametrize(
     ("players", "variant", "pool_messages", "tokens"),
@@ -91,10 +93,12 @@ async def test_a_game_in_other_kinds_of_channel(sim, place):
     assert sim.table.the("rematch").files == ["result.png"]
 
 
-async def test_a_whole_game_in_polish_with_coordinates(sim):
+@pytest.mark.parametrize("art", [True, False])
+async def test_a_whole_game_in_polish_with_coordinates(sim, art):
+    await sim.use_art(art)
     await sim.begin(3, variant="easy", language="pl", coordinates=True)
-    assert sim.table.pool[:7] == ["A1", "A2", "A3", "A4", "A5", "B1", "B2"]
-    assert sim.table.pool[-1] == "H4"
+    names = [name_of(button) for pool in sim.table.having("flip") for button in pool.buttons()]
+    assert names[:7] == ["A1", "A2", "A3", "A4", "A5", "B1", "B2"] and names[-1] == "H4"
     await sim.play()
     assert "punkt" in sim.table.the("rematch").text
 
@@ -108,8 +112,8 @@ async def test_rematch_keeps_the_options_and_seats_only_who_clicks(sim):
     await sim.press(bartek, "rematch")
     lobby = sim.table.the("join").text
     assert f"<@{bartek.id}> 👑" in lobby
-    assert all(kept in lobby for kept in ("Robo (hard)", "easy (4 fields)", "90 s"))
+    assert all(kept in lobby for kept in ("Robo (hard)", "Easy (4 fields)", "90 s"))
     assert str(ala.id) not in lobby
 
     assert "You have a seat" in (await sim.press(ala, "rematch", on=result)).text
-    assert f"3. <@{ala.id}>" in sim.table.the("join").text
+    assert f"🐸 <@{ala.id}>" in sim.table.the("join").text

@@ -4,44 +4,36 @@ import re
 
 import pytest
 
-from bot.screens.pool import slot_name
-from harness.listener import Listener, spoken
-
-
-def lines(sim):
-    return sim.table.panel.text.splitlines()[:3]
+from bot.screens.words import slot_name
+from harness.listener import Listener, name_of, spoken
 
 
 async def test_an_exchange_is_told_step_by_step(sim):
+    def told():
+        return sim.table.order.partition(f"<@{mover.id}>")[2], sim.table.news
+
     await sim.begin(roll="blue pstro")
-    mover, (first, second), red = (
-        sim.mover,
-        (slot_name(sim.slot_of("blue", n)) for n in (0, 1)),
-        sim.slot_of("red"),
-    )
+    mover, red = sim.mover, slot_name(sim.slot_of("red"))
+    first, second = (slot_name(sim.slot_of("blue", n)) for n in (0, 1))
     await sim.flip("blue")
-    assert lines(sim)[1] == f"{first} is 🔵 blue. **Flip one more.**"
+    assert told() == (", **flip one more** 👆", f"{first} is blue")
     await sim.flip("blue")
-    assert lines(sim)[1:] == [f"{first} is 🔵 blue. **Tap its field.**", f"-# Waiting: {second} is 🔵 blue"]
+    assert told() == (", **put** 🔵 or **Exchange**", f"{first} and {second} are blue")
     await sim.press(mover, "exchange")
+    assert len(sim.table.panel.fields) == 9 and len(sim.table.panel.lit) == 6
     await sim.press(mover, "declare", "green")
+    assert told() == (", **find a hidden** 🍀 👆", f"{second} is blue")
     await sim.flip("red")
-    assert lines(sim)[1:] == [
-        f"{slot_name(red)} is ❤️ red, {second} is 🔵 blue",
-        "-# The exchange is lost. The other match waits.",
-    ]
+    assert told() == (" missed 🍀", f"{red} is red, {second} is blue")
     await sim.reveal()
-    assert lines(sim)[1:] == [
-        f"{second} is 🔵 blue. **Tap its field.**",
-        f"-# <@{mover.id}> lost the exchange",
-    ]
+    assert told() == (", **put** 🔵 or **Exchange**", f"{second} is blue")
     await sim.press(mover, "exchange")
-    assert lines(sim)[2] == f"-# Put back: {second} is 🔵 blue"
+    assert sim.table.news == f"Put back: {second} is blue"
     await sim.press(mover, "declare", "red")
     await sim.flip("red")
-    assert lines(sim)[2] == f"-# <@{mover.id}> won the exchange"
+    assert told() == (" got it! **Place** ❤️", f"{red} is red")
     await sim.press(mover, "place")
-    assert lines(sim)[2] == f"-# <@{mover.id}> placed ❤️ red"
+    assert sim.table.news == f"<@{mover.id}> placed red"
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -60,15 +52,18 @@ async def test_a_place_is_named_while_its_token_is_up_and_never_after(sim, seed)
     await sim.play(until=check, seed=seed)
 
 
-@pytest.mark.parametrize("computers", [1, 3])
-async def test_a_whole_game_is_won_from_the_words_alone(sim, computers):
+@pytest.mark.parametrize(("computers", "art"), [(1, True), (3, True), (3, False)])
+async def test_a_whole_game_is_won_from_the_words_alone(sim, computers, art):
+    await sim.use_art(art)
     ala = sim.members[0]
     await sim.hourglass(1, computers=computers, level="easy", coordinates=True)
     listener = Listener(ala.id, sim.dms(ala)[0].text)
-    await sim.press(ala, "ready")
+    await sim.ready(ala)
     while not (table := sim.table).having("rematch"):
-        names = [spoken(button["label"]) for pool in table.having("flip") for button in pool.buttons()]
-        assert names == [slot_name(slot) for slot in range(len(names))]
+        names = [name_of(button) for pool in table.having("flip") for button in pool.buttons()]
+        for slot, face in enumerate(sim.state.game.faces):
+            with_art = {"down": slot_name(slot), "up": sim.state.game.pool[slot], "gone": "gap"}[face]
+            assert names[slot] == (with_art if art else slot_name(slot))
         listener.listen(table)
         if click := listener.next_click(table):
             assert await sim.send_click(ala, *click) is None
@@ -85,7 +80,7 @@ async def test_a_kept_multi_is_placed_from_the_panel_and_the_token_in_hand_stays
     await sim.flip("red")
     await sim.reveal()
     await sim.flip("blue")
-    assert "not your turn" in (await sim.press(sim.waiter, "multi")).text
+    assert await sim.press(sim.waiter, "multi") is None and sim.table.offering("place")
     await sim.press(mover, "multi")
     await sim.press(mover, "cancel")
     assert sim.table.offering("place")
@@ -95,12 +90,6 @@ async def test_a_kept_multi_is_placed_from_the_panel_and_the_token_in_hand_stays
     await sim.press(mover, "multi", 4)
     await sim.press(mover, "place", 0)
     assert sim.dms(mover)[0].faces("field")[0:5:4] == ["🔵", "🌈"]
-
-
-async def test_a_harmless_mis_tap_adds_a_message_only_the_first_time(sim):
-    await sim.begin()
-    for member, told in ((sim.waiter, [True, False, False]), (sim.members[4], [True] * 3)):
-        assert [bool(await sim.flip("red", member)) for _ in told] == told
 
 
 async def test_everyone_named_is_listed_and_nobody_is_notified(sim):
@@ -132,4 +121,4 @@ async def test_a_leaver_is_told_even_in_the_middle_of_a_second_pick(sim):
     await sim.flip("red")
     leaver = sim.waiter
     await sim.leave(leaver)
-    assert f"<@{leaver.id}> left" in lines(sim)[2]
+    assert f"<@{leaver.id}> left" in sim.table.news

@@ -48,12 +48,19 @@ class Failure(Exception):
     """A call to Discord that failed. Its text is safe to log: it has no URL, so no interaction token."""
 
     def __init__(
-        self, cause: Cause, detail: str = "", *, code: int = 0, picture_refused: bool = False, wait: float = 0
+        self,
+        cause: Cause,
+        detail: str = "",
+        *,
+        code: int = 0,
+        bad_content: bool = False,
+        picture_refused: bool = False,
+        wait: float = 0,
     ) -> None:
         super().__init__(f"{cause.name.lower().replace('_', ' ')} ({detail})")
         self.cause, self.detail, self.code = cause, detail, code
         self.wait = wait  # seconds, if Discord has said how long
-        self.bad_content = cause is Cause.INVALID  # what the message holds may be to blame
+        self.bad_content = bad_content  # what the message holds may be to blame
         self.picture_refused = picture_refused  # the same message may get through without it
 
 
@@ -77,6 +84,7 @@ def diagnose(error: Exception, *, by_token: bool, with_picture: bool = False) ->
     explanation = f": {' '.join(error.text.split())[:300]}" if cause is Cause.INVALID else ""
     refused = cause in (Cause.FORBIDDEN, Cause.INVALID) and error.code not in _NOT_ABOUT_A_PICTURE
     detail = f"HTTP {error.status}, code {error.code}{explanation}"
-    failure = Failure(cause, detail, code=error.code, picture_refused=with_picture and refused)
-    failure.bad_content |= error.status == 400 and error.code not in _BY_CODE
-    return failure
+    bad_content = cause is Cause.INVALID or (error.status == 400 and error.code not in _BY_CODE)
+    return Failure(
+        cause, detail, code=error.code, bad_content=bad_content, picture_refused=with_picture and refused
+    )

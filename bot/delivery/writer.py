@@ -122,7 +122,8 @@ class MessageWriter:
             return Permit(lambda _used: None)
         if message.channel_id:
             # Sends and edits share one rate limit, and must not wait for it with permits in hand.
-            route = "writes" if self._tracker.plan().wants(self.key) else "deletes"
+            # An unconfirmed post is found by sending it again, even if it is then to be deleted.
+            route = "writes" if message.nonce or self._tracker.plan().wants(self.key) else "deletes"
             await stack.enter_async_context(services.locks.named((route, message.channel_id)))
         return stack.enter_context(await services.pacer.take(self._priority()))
 

@@ -23,20 +23,23 @@ log = logging.getLogger(__name__)
 
 _Action = TypeVar("_Action", bound=Callable[..., Awaitable[None]])
 
-_COSTS: dict[object, float] = {}  # by action, as shares of an ordinary one's
+_COSTS: dict[object, float] = {}
 _ONE_AT_A_TIME: set[object] = set()
 
 
+def costs(share: float) -> Callable[[_Action], _Action]:
+    """Make the throttle count an action as this share of an ordinary one."""
+
+    def mark(action: _Action) -> _Action:
+        _COSTS[action] = share
+        return action
+
+    return mark
+
+
 def unlimited(action: _Action) -> _Action:
-    """Exempt an action from the throttle. Use it only where the rules limit how often it can succeed."""
-    _COSTS[action] = 0
-    return action
-
-
-def lightly_throttled(action: _Action) -> _Action:
-    """Throttle an action less, because a person does it many times in a row."""
-    _COSTS[action] = 1 / 8
-    return action
+    """Exempt an action from the throttle. The rules must limit it, or it must throttle itself."""
+    return costs(0)(action)
 
 
 def one_at_a_time(action: _Action) -> _Action:

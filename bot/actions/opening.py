@@ -4,12 +4,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.actions import data, dm_games
-from bot.actions.finding import finished_game, played_game, require_usable_channel, why_not_shown
-from bot.actions.gate import one_at_a_time
+from bot.actions.finding import (
+    finished_game,
+    played_game,
+    require_usable_channel,
+    unpaused_table,
+    why_not_shown,
+)
+from bot.actions.gate import one_at_a_time, unlimited
 from bot.actions.request import RefusedWithText, Request
 from bot.computer.memory import Level
 from bot.delivery.direct import open_thread
 from bot.delivery.failures import Cause, Failure
+from bot.game.moves import Refused
 from bot.locales import voice
 from bot.screens import answers, words
 from bot.screens.messages import LOBBY
@@ -19,7 +26,7 @@ from bot.table.kinds import PrivateGame, ServerGame
 from bot.table.options import Choices
 from bot.table.phases import Closing, Phase
 from bot.table.players import Computer, Person, Player
-from bot.table.refusals import TableRefusal
+from bot.table.refusals import MisTap, TableRefusal
 from bot.table.series import series_after
 from bot.table.state import TableState
 from bot.table.table import Table
@@ -37,9 +44,14 @@ async def start(request: Request, given: Choices, computers: int) -> None:
         await _open_lobby(request, ServerGame(request.venue, options), [request.person, *rivals])
 
 
+@unlimited
 @one_at_a_time
 async def rematch(request: Request, game_id: int) -> None:
     """Open a game with the same options and computers. Other people take their seats by their own click."""
+    if running := _game_being_played(request):
+        await unpaused_table(request, running.state.id)
+        raise Refused(MisTap.ALREADY_PLAYING)  # the last result's Rematch stands just above their game
+    request.throttle()  # only now, since its refusal is a message
     state, game, seat = await played_game(request, game_id)
     computers = [player for player in state.players if isinstance(player, Computer)]
     series = series_after(state.kind.series, state.players, game)
@@ -57,6 +69,14 @@ async def rematch(request: Request, game_id: int) -> None:
     for user_id in state.user_ids - (await finished_game(request, game_id)).user_ids:
         await data.forget_at(request.app, table, user_id)  # they asked to be forgotten while it opened
         await request.app.eraser.wipe_traces()
+
+
+def _game_being_played(request: Request) -> Table | None:
+    """Find this person's game here, if it has begun, has someone present and does not give way."""
+    table = request.app.tables.in_channel(request.venue.channel_id)
+    if table is None or table.state.phase is Phase.LOBBY or request.user_id not in table.state.taking_part:
+        return None
+    return table if table.state.present and not table.state.kind.gives_way else None
 
 
 def _lobby_after(request: Request, finished: TableState) -> Table | None:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import TypeVar
 
 from bot.actions.finding import PlayerEdit, change_unless_away, click_at_table, unpaused_table
-from bot.actions.gate import unlimited
+from bot.actions.gate import costs, unlimited
 from bot.actions.request import Request
 from bot.game import moves
 from bot.game.moves import Refusal, Refused
@@ -92,8 +92,8 @@ async def fill_field(request: Request, game_id: int, field: int) -> None:
     await _click_on_board(request, table, play.place_from_hand, field)
 
 
+@costs(2)  # for its Cancel too, which must never be refused
 async def aim_multi(request: Request, game_id: int) -> None:
-    request.throttle()  # for its Cancel too, which must never be refused
     await _click_on_either_board(request, game_id, play.aim_multi, True)
 
 

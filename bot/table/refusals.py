@@ -32,6 +32,7 @@ class TableRefusal(Enum):
 class MisTap(Enum):
     """A player's tap at the wrong moment. It gets no sentence, since any new message would move the pool."""
 
+    ALREADY_PLAYING = auto()
     ALREADY_READY = auto()
     HOURGLASS_OVER = auto()
     NOT_AWAY = auto()

@@ -54,6 +54,14 @@ def cue_for(game: View, aiming: bool, card: Card | None) -> Cue:
     return Cue(_BY_STEP.get(game.step, Task.WAIT))
 
 
+def token_of(game: View, cue: Cue) -> Token:
+    """Give the token that a cue is about: a kept Multi, the one in hand, or the one to find."""
+    assert game.dice
+    if cue.task is Task.PLACE_MULTI:
+        return Token.MULTI
+    return game.hand or game.named or game.dice.colour
+
+
 def _with_token(game: View, hand: Token, empty: tuple[int, ...], card: Card) -> Cue:
     seat, may_choose = game.seats[game.active], game.step is Step.DECIDE
     fitting = tuple(field for field in empty if hand.matches(card[field]))

@@ -6,7 +6,7 @@ from bot.game.state import Game, Step
 from bot.game.view import View
 from bot.locales import Voice
 from bot.screens import buttons, result, words
-from bot.screens.cue import Cue, Task, cue_for
+from bot.screens.cue import Cue, Task, cue_for, token_of
 from bot.screens.parts import Screen, Style, button, row, stacked, text
 from bot.table import lesson
 from bot.table.events import Happening
@@ -40,7 +40,7 @@ def _remark(view: TableView, game: View, cue: Cue, first_shown: int | None, t: V
     if game.step is Step.REVEAL:
         return t("One of the two fits.") if game.matches else t("No match.")
     if game.step is Step.SECOND_PICK:
-        return t("That one fits.") if game.matches else t("No match, but you flip again.")
+        return t("That one fits.") if game.matches else t("No match, but you may flip again.")
     if game.step in (Step.DECLARE, Step.GUESS):
         return t("You put it back, to exchange it.")
     if last and last.what is Happening.PLACED and last.token and last.field is not None:
@@ -53,17 +53,14 @@ def _remark(view: TableView, game: View, cue: Cue, first_shown: int | None, t: V
 
 
 def _advice(game: View, cue: Cue, t: Voice) -> str:
-    assert game.dice
-    token = words.EMOJI[game.hand or game.named or game.dice.colour]
+    token = words.EMOJI[token_of(game, cue)]
     match cue.task:
         case Task.WAIT:
             return t(
                 "The {token} will be covered again,\nso remember where it lies.",
                 token=words.EMOJI[Token(game.pool[game.misses[-1]])],
             )
-        case Task.PLACE_MULTI:
-            return t("A 🌈 is a point on any field.\nTap a lit field on your board, below.")
-        case Task.PLACE if game.hand is Token.MULTI:
+        case Task.PLACE | Task.PLACE_MULTI if token_of(game, cue) is Token.MULTI:
             return t("A 🌈 is a point on any field.\nTap a lit field on your board, below.")
         case Task.PLACE if game.hand in lesson.needed(game.seats[0].board):
             return t("Where was {token} on your card?\nTap that field on your board, below.", token=token)
@@ -84,7 +81,7 @@ def _advice(game: View, cue: Cue, t: Voice) -> str:
         case Task.USE_MULTI:
             return t("A full board ends the game.\nTap the lit 🌈 to fill yours.")
         case Task.FLIP_AGAIN:
-            return t("You have a second flip for {token}.\nTap another hidden token.", token=token)
+            return t("The die 🎲 still asks for {token}.\nTap another hidden token.", token=token)
         case Task.TAKE_ANY:
             return t(
                 "**MULTI**: any token fits, not only {token}.\nTap a hidden token that is new to you.",
@@ -94,8 +91,8 @@ def _advice(game: View, cue: Cue, t: Voice) -> str:
             return t(
                 "The dice say **PSTRO!**: two flips.\nTap a hidden token to look for {token}.", token=token
             )
-    if game.step is Step.GUESS:
-        return t("Now tap a hidden token.\nIf it is {token} or a Multi 🌈, it is yours.", token=token)
+        case Task.FIND_HIDDEN:
+            return t("Now tap a hidden token.\nIf it is {token} or a Multi 🌈, it is yours.", token=token)
     if game.turn == lesson.MISS_TURN:
         return t("The die 🎲 says which to find: {token}.\nTap any hidden token to flip it.", token=token)
     if game.turn == lesson.FIND_TURN:
@@ -108,15 +105,15 @@ def ending(view: TableView, game: Game, t: Voice) -> Screen:
     real_game = button(buttons.REMATCH(view.id), t("Play a real game"), style=Style.GO)
     how_to_win = t(
         "**How to win**\n"
-        "- A token stays where you put it. Each one that matches your card is a point.\n"
-        "- Players take turns. When a board is full, that round is the last.\n"
+        "- A token stays where you put it. If it matches your card, it is a point.\n"
+        "- When a board is full, that round is the last.\n"
         "- **Most points win.** In a tie, fewer 🌈 on the board wins."
     )
     without_hints = t(
         "**In a real game**\n"
-        "- You decide when to **Exchange**. If that flip misses, you get nothing.\n"
-        "- A token left face up can be taken.\n"
-        "- The board under the pool changes with the turn. Yours has your animal."
+        "- An exchange can miss.\n"
+        "- Face-up tokens can be taken.\n"
+        "- In a friend's turn, you see their board in place of yours."
     )
     return stacked(
         text("### 🎓 " + t("{player}, now you can play!", player=player), f"{player} · {points}"),
@@ -124,7 +121,7 @@ def ending(view: TableView, game: Game, t: Voice) -> Screen:
         text("-# " + t("Your card, then your board.")),
         text(how_to_win),
         text(without_hints),
-        text("-# " + t("To play with friends, type `/pstro start` on a server.")),
+        text("-# " + t("With friends: `/pstro start` on a server. All the rules: `/pstro rules`.")),
         row(real_game, button(buttons.DAILY(), t("Daily deal"))),
         row(*result.review_buttons(view.id, t)),
     )

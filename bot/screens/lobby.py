@@ -38,11 +38,11 @@ def lobby(view: TableView, t: Voice) -> Screen:
     seats += ["*" + t("free seat") + "*"] * (MAX_PLAYERS - len(seats))
     helping = t("🧸 An open card and a spare 🌈. Not rated.") * any(person.helped for person in people)
     add_computer = buttons.ADD_COMPUTER(view.id, view.options.level or Level.NORMAL)
+    invitation = t("Memorise your secret card, then race to rebuild it.")
+    if view.kind.series:
+        invitation = t("**Rematch!** Who will play again?")
     return stacked(
-        text(
-            f"## Pstro! {''.join(words.EMOJI.values())}",
-            t("Memorise your secret card, then race to rebuild it."),
-        ),
+        text(f"## Pstro! {''.join(words.EMOJI.values())}", invitation),
         text(*map(" ".join, zip(SEAT_MARKS, seats, strict=True)), helping and f"-# {helping}"),
         text(terms(view.options, t), small_print(t)),
         row(
@@ -93,7 +93,7 @@ def more_choices(view: TableView, user_id: int, t: Voice) -> Screen:
 def terms(options: Options, t: Voice) -> str:
     """Give the variant and the times, in one line of small print."""
     return "-# " + t(
-        "{variant} · {hourglass} s to learn · {turn} s a turn",
+        "{variant} · {hourglass} s to look · {turn} s a turn",
         variant=t(words.VARIANT_NAMES[options.variant]).capitalize(),
         hourglass=options.hourglass,
         turn=options.turn_timer,

@@ -9,6 +9,7 @@ from bot.game.state import Step
 from bot.game.view import View
 from bot.locales import N_, Voice
 from bot.screens import words
+from bot.screens.cue import Cue, Task
 from bot.table.events import Event, Happening
 from bot.table.view import TableView
 
@@ -42,12 +43,12 @@ _BRIEF_NEWS = _NEWS | {
 _OUT_OF_TURN = (Happening.LEFT, Happening.NEW_HOST, Happening.BACK, Happening.WANTS_TO_STOP)
 
 
-def news(view: TableView, game: View, t: Voice) -> str:
+def news(view: TableView, game: View, cue: Cue | None, t: Voice) -> str:
     if view.waiting:
         return t("💤 Nobody is here. I wait 15 minutes.")
     if game.caller is None:
-        return _latest(view, game, t)
-    return t("📣 **Last round!** {news}", news=_latest(view, game, t)).rstrip()
+        return _latest(view, game, cue, t)
+    return t("📣 **Last round!** {news}", news=_latest(view, game, cue, t)).rstrip()
 
 
 def early_news(view: TableView, t: Voice) -> list[str]:
@@ -55,13 +56,15 @@ def early_news(view: TableView, t: Voice) -> list[str]:
     return [f"-# {_tell(view, event, t)}" for event in view.events]
 
 
-def _latest(view: TableView, game: View, t: Voice) -> str:
+def _latest(view: TableView, game: View, cue: Cue | None, t: Voice) -> str:
     last, last_round = view.events[-1] if view.events else None, game.caller is not None
     if last and last.what in _OUT_OF_TURN and game.step is not Step.REVEAL:  # the next move would replace it
         if last.what is Happening.NEW_HOST and len(view.events) > 1 and not last_round:
             leaver, host = (words.name(view, event.seat, t) for event in view.events[-2:])
             return t("🚪 {leaver} left. 👑 {host} hosts", leaver=leaver, host=host)
         return _tell(view, last, t)
+    if cue and cue.task is Task.EXCHANGE and len(game.matches) == 1 and not last_round:
+        return t("{showing}, but no field needs it", showing=_showing(game, game.matches, t))
     if showing := game.misses + game.matches:
         return _showing(game, showing, t)
     if last and last.slot is not None and isinstance(game.pool[last.slot], Token):

@@ -34,7 +34,7 @@ def panel(view: TableView, bot_id: int, t: Voice, known_card: Card | None = None
         cue = cue_for(game, mover.aiming_multi, game.seats[game.active].card or known_card)
     # No other name stands between the mover's and their board, so the news comes last.
     above = text(prompt.dice_line(view, game, bot_id, t), prompt.mover_line(view, game, cue, t))
-    below = text(*(f"-# {line}" for line in (*_other_boards(view, game, t), news.news(view, game, t))))
+    below = text(*(f"-# {line}" for line in (*_other_boards(view, game, t), news.news(view, game, cue, t))))
     return Screen([above, *starmap(row, _rows(view, game, cue, t)), below])
 
 

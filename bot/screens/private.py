@@ -34,14 +34,16 @@ def envelope(t: Voice) -> Screen:
 
 def card(frame: Frame, secret: Card, clock: str, ready: bool, helped: bool, t: Voice) -> Screen:
     """Draw a secret card. After Ready it is in emoji, as an upload in a click's response may be refused."""
+    heading = f"{frame.animal} " + t("**Your secret card**") + f"\n{clock}"
     advice = "-# " + t("Remember which colour goes where, then press **Ready**.")
-    if helped:
+    if helped:  # their card is no secret, and does not vanish
+        heading = f"{frame.animal} " + t("**Your card**")
         advice = "🧸 " + t("No need to remember it! Your board will show these shapes. Press **Ready**.")
     if ready:
         advice = "-# " + t("✅ You are ready. Waiting for the others.")
     ready_button = button(buttons.READY(frame.game_id), t("Ready"), style=Style.GO, disabled=ready)
     return stacked(
-        text(f"{frame.animal} " + t("**Your secret card**"), clock, advice, _in_words(frame, secret, t)),
+        text(heading, advice, _in_words(frame, secret, t)),
         text(_large(secret)) if ready else _card_picture(secret, t),
         row(ready_button, *_way_back(frame, t)),
     )
@@ -55,6 +57,8 @@ def board(
         advice = t("💤 **You are away,** so your turns are skipped.")
     elif aiming:
         advice = t("**Tap a field** for your 🌈 Multi.")
+    elif None not in tokens:
+        advice = "-# " + t("📣 Your board is full. The others finish the round.")
     else:
         advice = "-# " + t("When you hold a token, tap an empty field to put it there.")
     field_id = partial(buttons.PLACE_MULTI if aiming else buttons.FILL_FIELD, frame.game_id)

@@ -10,32 +10,39 @@ from bot.game.view import View
 from bot.locales import N_, Voice
 from bot.pictures.badges import SEAT_MARKS
 from bot.screens import signs, words
-from bot.screens.cue import Cue, Task
+from bot.screens.cue import Cue, Task, token_of
 from bot.table.players import Computer
 from bot.table.view import TableView
 
 # A finger points to the pool or to the buttons, for those who cannot read yet.
+# Everyone reads the same panel, so a turn opens by saying whose it is.
 _ORDERS = {
-    Task.FIND: N_("{player}, **flip to find** {token} 👆"),
-    Task.FIND_IN_TWO: N_("{player}, **flip two for** {token} 👆"),
+    Task.FIND: N_("{player}'s turn: **find** {token} 👆"),
+    Task.FIND_IN_TWO: N_("{player}'s turn: **2 flips** {token} 👆"),
     Task.FIND_HIDDEN: N_("{player}, **find a hidden** {token} 👆"),
     Task.FLIP_AGAIN: N_("{player}, **flip one more** 👆"),
-    Task.TAKE_ANY: N_("{player}, **flip any token** 👆"),
+    Task.TAKE_ANY: N_("{player}'s turn: **flip any** 👆"),
     Task.PLACE: N_("{player}, **tap a field for** {token}"),
     Task.PLACE_OR_EXCHANGE: N_("{player}, **put** {token} or **Exchange**"),
-    Task.EXCHANGE: N_("{player}, **tap Exchange** 👇"),
+    Task.EXCHANGE: N_("{player}, **Exchange** {token} 👇"),
     Task.NAME_COLOUR: N_("{player}, **pick a colour** 👇"),
-    Task.KEEP: N_("{player}, **tap Keep** 👇"),
-    Task.USE_MULTI: N_("{player}, **tap your** {token} 👇"),
+    Task.KEEP: N_("{player}, **tap Keep** 🌈 👇"),
+    Task.USE_MULTI: N_("{player}, **tap your** 🌈 👇"),
     Task.PLACE_MULTI: N_("{player}, **tap a field for** {token}"),
 }
+_LAST_ORDERS = _ORDERS | {
+    Task.FIND: N_("{player}, **last turn: find** {token} 👆"),
+    Task.FIND_IN_TWO: N_("{player}, **last turn: 2 flips** 👆"),
+}
 # For `coordinates`, where a colour is a word and needs the room.
-_SPOKEN_ORDERS = {
+_SPOKEN_ORDERS = _ORDERS | {
+    Task.TAKE_ANY: N_("{player}, **flip any token** 👆"),
     Task.FIND: N_("{player}, **find {token}**"),
     Task.FIND_IN_TWO: N_("{player}, **find {token}**"),
     Task.FIND_HIDDEN: N_("{player}, **find hidden {token}**"),
     Task.PLACE: N_("{player}, **place {token}**"),
     Task.PLACE_OR_EXCHANGE: N_("{player}, **place {token}**"),
+    Task.EXCHANGE: N_("{player}, **tap Exchange** 👇"),
     Task.PLACE_MULTI: N_("{player}, **place {token}**"),
 }
 
@@ -46,6 +53,7 @@ def dice_line(view: TableView, game: View, bot_id: int, t: Voice) -> str:
     dice = f"**🎲 {words.EMOJI[game.dice.colour]}{words.LUCK[game.dice.luck]}**"
     if isinstance(view.players[game.active], Computer):
         return f"{dice} · {words.mention(bot_id)}"
+    # With PSTRO! and a long timer there is no room for a word beside the clock.
     return dice if view.turn_ends is None else f"{dice} · ⏳ <t:{view.turn_ends:.0f}:R>"
 
 
@@ -62,16 +70,13 @@ def mover_line(view: TableView, game: View, cue: Cue | None, t: Voice) -> str:
 
 
 def _order(view: TableView, game: View, cue: Cue, player: str, t: Voice) -> str:
-    assert game.dice
     if cue.task is Task.WAIT:
         return _miss(view, game, player, t)
-    with_multi = cue.task in (Task.USE_MULTI, Task.PLACE_MULTI)
-    token = Token.MULTI if with_multi else game.hand or game.named or game.dice.colour
+    token = token_of(game, cue)
     if cue.task is Task.PLACE and game.step is Step.PLACE:
         return t("{player} got it! **Place** {token}", player=player, token=words.EMOJI[token])
-    if view.options.coordinates and cue.task in _SPOKEN_ORDERS:
-        return t(_SPOKEN_ORDERS[cue.task], player=player, token=_token(view, token, t))
-    return t(_ORDERS[cue.task], player=player, token=words.EMOJI[token])
+    orders = _SPOKEN_ORDERS if view.options.coordinates else _ORDERS if game.caller is None else _LAST_ORDERS
+    return t(orders[cue.task], player=player, token=_token(view, token, t))
 
 
 def _what_a_computer_does(view: TableView, game: View, player: str, t: Voice) -> str:

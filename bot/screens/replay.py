@@ -10,24 +10,18 @@ from functools import partial
 from bot.game import moves
 from bot.game.pieces import Luck
 from bot.game.scoring import standings
-from bot.game.state import Ending, Face, Game, Step
-from bot.locales import N_, Voice
+from bot.game.state import Face, Game, Step
+from bot.locales import Voice
 from bot.pictures.badges import SEAT_MARKS
 from bot.pictures.replay import Marks, draw_step
 from bot.screens import buttons, words
 from bot.screens.buttons import ReplayButton
 from bot.screens.parts import Part, Picture, Screen, Style, button, in_rows, row, stacked, text
 from bot.screens.pool import pool_parts
-from bot.screens.result import FIELD_NAMES
+from bot.screens.result import FIELD_NAMES, ending_notes
 from bot.screens.words import COLUMNS, slot_name
 from bot.table.moments import Deed, Moment, next_highlight, next_mistake
 from bot.table.view import TableView
-
-_EARLY_ENDINGS = {
-    Ending.STALLED: N_("No token was placed for ten rounds, so the game was scored as it stood."),
-    Ending.LAST_PLAYER: N_("Only one player was left."),
-    Ending.CUT_SHORT: N_("The game was cut short, and scored as it stood."),
-}
 
 
 def step(view: TableView, moments: list[Moment], number: int, own_seat: int | None, t: Voice) -> Screen:
@@ -86,18 +80,7 @@ def _end(view: TableView, game: Game, t: Voice) -> list[str]:
     for standing in standings(game):
         mark = " 🚪" if standing.left else " 🏆" if standing.place == 1 and len(game.seats) > 1 else ""
         lines.append(f"{_player(view, standing.seat, t)} · {words.points(standing.score, t)}{mark}")
-    notes = [t(_EARLY_ENDINGS[game.ending])] if game.ending in _EARLY_ENDINGS else []
-    notes += [
-        t.plural(
-            "I placed {n} kept Multi for {player}.",
-            "I placed {n} kept Multis for {player}.",
-            seat.placed_at_end,
-            player=words.name(view, number, t),
-        )
-        for number, seat in enumerate(game.seats)
-        if seat.placed_at_end
-    ]
-    return [*lines, *(f"-# {note}" for note in notes)]
+    return [*lines, *(f"-# {note}" for note in ending_notes(view, game, t))]
 
 
 def _player(view: TableView, seat: int, t: Voice) -> str:

@@ -17,6 +17,11 @@ from bot.table.series import series_after, win_keys
 from bot.table.view import TableView
 
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉", 4: "4️⃣"}
+_EARLY_ENDINGS = {
+    Ending.STALLED: N_("No token was placed for ten rounds, so the game was scored as it stood."),
+    Ending.LAST_PLAYER: N_("Only one player was left."),
+    Ending.CUT_SHORT: N_("The game was cut short, and scored as it stood."),
+}
 FIELD_NAMES = {
     4: (N_("top left"), N_("top right"), N_("bottom left"), N_("bottom right")),
     9: (
@@ -89,33 +94,35 @@ def _notes(view: TableView, game: Game, ranked: list[Standing], t: Voice) -> lis
             notes.append(
                 t("{players} are level on points, so fewer 🌈 on the board ranks higher.", players=players)
             )
-    if game.ending is Ending.STALLED:
-        notes.append(t("No token was placed for ten rounds, so the game was scored as it stood."))
-    elif game.ending is Ending.LAST_PLAYER:
-        notes.append(t("Only one player was left."))
-    elif game.ending is Ending.CUT_SHORT:
-        notes.append(t("The game was cut short, and scored as it stood."))
-    elif game.caller is not None:
+    if game.caller is not None and game.ending not in _EARLY_ENDINGS:
         notes.append(t("{player} filled their board first: PSTRO!", player=words.name(view, game.caller, t)))
-    for index, seat in enumerate(game.seats):
-        who = words.name(view, index, t)
-        if index in view.excused and not seat.left:
+    notes += ending_notes(view, game, t)
+    for number, seat in enumerate(game.seats):
+        if number in view.excused and not seat.left:
+            who = words.name(view, number, t)
             notes.append(
                 t("{player} never saw their card, so their stats and rating stay as they were.", player=who)
             )
-        if n := seat.placed_at_end:
-            placed = t.plural(
-                "I placed {n} kept Multi for {player}.",
-                "I placed {n} kept Multis for {player}.",
-                n,
-                player=who,
-            )
-            notes.append(placed)
     if view.excused and len(game.seats) - len(view.excused) < 2:
         notes.append(t("This game changes nobody's rating."))
     elif any(seat.helped for seat in game.seats):
         notes.append(t("🧸 A game with help is not rated."))
     return notes
+
+
+def ending_notes(view: TableView, game: Game, t: Voice) -> list[str]:
+    """Say why a game ended early, if it did, and whose kept Multis the bot placed (H10)."""
+    notes = [t(_EARLY_ENDINGS[game.ending])] if game.ending in _EARLY_ENDINGS else []
+    return notes + [
+        t.plural(
+            "I placed {n} kept Multi for {player}.",
+            "I placed {n} kept Multis for {player}.",
+            seat.placed_at_end,
+            player=words.name(view, number, t),
+        )
+        for number, seat in enumerate(game.seats)
+        if seat.placed_at_end
+    ]
 
 
 def cards_and_boards(game: Game, t: Voice) -> Picture:

@@ -27,8 +27,8 @@ _PAGES = (
             "If it has that colour, or is a Multi 🌈, you take it. If not, it is covered again. "
             "Tokens never move, so **remember everyone's flips!**\nSometimes the dice also say:\n"
             "**MULTI**: any token is yours.\n"
-            "**PSTRO!**: flip two tokens. **Skip** does without the second, and **Leave it** covers a match "
-            "that you do not want."
+            "**PSTRO!**: flip two tokens, and use the matches one at a time. **Skip** does without the "
+            "second flip, and **Leave it** covers a match that you do not want."
         ),
         N_("The die shows blue. A flipped blue token is a match; an orange one is not."),
         pictures.draw_turn,

@@ -9,7 +9,7 @@ from bot.game.moves import Move
 from bot.game.pieces import Token
 from bot.game.replay import replay
 from bot.game.review import known_matches
-from bot.game.state import Game
+from bot.game.state import Game, Step
 
 _WORTH_A_STOP = (moves.Place, moves.PlaceKept, moves.Keep, moves.Leave)
 
@@ -49,11 +49,16 @@ def moments_of(finished: Game, log: Iterable[Move]) -> list[Moment]:
     if not deeds or deeds[-1].after.faces != finished.faces:
         raise ValueError("the log is not whole")
     moments = []
-    for _, grouped in groupby(deeds, key=lambda deed: deed.before.turn):  # the hourglass is turn 0
+    for _, grouped in groupby(deeds, key=_turn_of):
         turn = tuple(grouped)
         rolled = next((deed.after for deed in turn if isinstance(deed.move, moves.Roll)), turn[0].before)
         moments.append(Moment(rolled, turn[-1].after, turn))
     return [*moments, Moment(finished, finished)]
+
+
+def _turn_of(deed: Deed) -> int:
+    """Give a move's turn, or 0 in the hourglass. A game that stops before a roll stops in the last turn."""
+    return deed.before.turn - (isinstance(deed.move, moves.CutShort) and deed.before.step is Step.ROLL)
 
 
 def _deeds(finished: Game, log: Iterable[Move]) -> Iterator[Deed]:

@@ -5,7 +5,9 @@ import re
 import pytest
 
 from bot.game.pieces import Token
+from bot.game.state import Face, Step
 from harness.reading import EMOJI
+from harness.solo import Solo
 from tests.storage.test_upgrade import THEN, enter, upgraded
 
 __all__ = ["upgraded"]
@@ -222,3 +224,23 @@ async def test_a_damaged_log_is_said_to_be_gone(ala, scene):
     await ala.play()
     await scene.database.write(("DELETE FROM moves WHERE number > 3", ()))
     assert "cannot replay" in (await ala.press("replay")).text
+
+
+async def test_a_lesson_that_runs_out_of_turns_is_replayed_to_its_end(scene):
+    def never_place(table):
+        game = pupil.state.game
+        if game.step is Step.REVEAL:
+            return None
+        for verb in ("exchange", "declare", "place"):
+            if table.offering(verb):
+                return pupil.id, table.panel, table.panel.button(verb)
+        hidden = [slot for slot, face in enumerate(game.faces) if face is Face.DOWN]
+        wanted = game.named or game.dice.colour
+        misses = [s for s in hidden if s in pupil.state.kind.shown and not game.pool[s].matches(wanted)]
+        return pupil.id, *table.flip((misses or hidden)[0])
+
+    pupil = Solo(scene, scene.members[0])
+    await pupil.begin("learn")
+    await pupil.play(never_place)
+    *_, last_turn, end = await walk(scene, pupil.person, await pupil.press("replay"))
+    assert "Turn 8 of 8" in last_turn and "The game stops here" in last_turn and "The end" in end

@@ -178,7 +178,7 @@ def overlap(one, other):
     return one.x < other.right and other.x < one.right and one.y < other.bottom and other.y < one.bottom
 
 
-def every_line(language, people, bot_id, clock):
+def every_line(language, people, bot_id, now):
     """Of many games, and with each piece of news in each kind of turn."""
     lines, players = set(), (*map(Person, people), Computer(Level.EASY), Computer(Level.EASY))[-4:]
     for seed, coordinates in product(range(8), (False, True)):
@@ -201,7 +201,8 @@ def every_line(language, people, bot_id, clock):
             for each in views:
                 parts = panel(each, bot_id, voice(language)).parts
                 lines |= {*parts[0]["content"].splitlines(), parts[-1]["content"].splitlines()[-1]}
-    lines = {re.sub(r"<t:\d+:R>", f"<t:{clock:.0f}:R>", line) for line in lines}
+    clocks = [f"<t:{now + seconds:.0f}:R>" for seconds in (44, 104, 600)]
+    lines = {re.sub(r"<t:\d+:R>", clock, line) for line in lines for clock in clocks}
     return sorted({re.sub(r"\b[A-K][1-5]\b", "H4", line) for line in lines})  # the widest name
 
 
@@ -221,8 +222,6 @@ async def too_long(studio, lines):
 async def test_every_line_of_the_panel_fits_with_names_of_ten_letters(window, language):
     async with open_studio(language, chat=False, window=window) as studio:
         people = [studio.add_friend(name).id for name in ("Aleksandra", "Bartłomiej")]
-        lines = every_line(
-            language, people, studio.simulation.env.bot.user.id, studio.simulation.clock.now() + 44
-        )
+        lines = every_line(language, people, studio.simulation.env.bot.user.id, studio.simulation.clock.now())
         control = "This one is too long for a phone, which shows that the measuring works."
         assert await too_long(studio, [*lines, control]) == [control]

@@ -112,6 +112,7 @@ async def test_a_helped_player_is_shown_each_colour_and_led_to_it(scene):
     await scene.lobby(variant="easy")
     await scene.press(ala, "helper")
     await scene.press(ala, "begin")
+    assert not re.search("secret|vanishes", scene.dms(ala)[0].text)
     scene.dice.roll = "blue multi"
     await scene.get_ready(2)
     card = scene.state.game.seats[0].card
@@ -124,6 +125,7 @@ async def test_a_helped_player_is_shown_each_colour_and_led_to_it(scene):
     unwanted = next(token for token in EMOJI if token not in (*card, Token.MULTI))
     await scene.flip(unwanted)
     assert [each.split(":")[2] for each in scene.table.panel.lit] == ["exchange"]
+    assert scene.table.news.endswith(f"is {unwanted}, but no field needs it")
     await scene.press(ala, "exchange")
     assert {each.split(":")[-1] for each in scene.table.panel.lit} == set(card)
     await scene.press(ala, "declare", card[2])
@@ -140,12 +142,20 @@ async def test_a_multi_aimed_before_the_flip_can_be_cancelled(scene):
     assert scene.table.order == before
 
 
-async def test_last_round_stays_through_an_exchange(scene):
+@pytest.mark.parametrize("luck", ["grey", "pstro", "multi"])
+async def test_a_turn_opens_by_saying_whose_it_is(scene, luck):
+    await scene.begin(roll=f"blue {luck}")
+    assert f"<@{scene.mover.id}>'s turn" in scene.table.order
+
+
+async def test_the_last_round_is_announced_and_stays_through_an_exchange(scene):
     await scene.begin(variant="easy", roll="blue multi")
     for colour in ("red", "orange", "yellow", "green", "purple", "red", "orange"):
         await scene.flip(colour)
         await scene.press(scene.mover, "place")
     mover = scene.mover
+    assert "flip any" in scene.table.order and "Last round" in scene.table.news
+    assert "Your board is full" in scene.dms(scene.waiter)[0].text
     for step in (
         lambda: scene.flip("blue"),
         lambda: scene.press(mover, "exchange"),
@@ -258,3 +268,29 @@ async def test_mashing_the_multi_adds_no_message_and_cancel_always_works(scene):
         assert await scene.send_click(mover, scene.table.panel, "pstro:1:cancel") is None
         assert not scene.table.having("cancel")
     assert 0 < aimed < 40
+    for _ in range(5):  # tapping on must not put off the moment when it works again
+        await scene.wait(1)
+        await scene.send_click(mover, scene.table.panel, "pstro:1:multi")
+    assert scene.table.having("cancel")
+
+
+async def test_a_rematch_says_so_and_invites_the_others(scene):
+    await scene.lobby(variant="easy")
+    assert "Rematch" not in scene.table.the("join").text
+    await scene.press(scene.members[0], "begin")
+    await scene.get_ready(2)
+    await scene.play()
+    await scene.press(scene.members[0], "rematch")
+    assert "**Rematch!** Who will play again?" in scene.table.the("join").text
+
+
+@pytest.mark.parametrize("luck", ["grey", "pstro"])
+async def test_a_last_turn_opens_by_saying_so(scene, luck):
+    await scene.begin(variant="easy", roll="blue multi")
+    for colour in ("red", "orange", "yellow", "green", "purple", "red"):
+        await scene.flip(colour)
+        await scene.press(scene.mover, "place")
+    await scene.flip("orange")
+    scene.dice.roll = f"blue {luck}"
+    await scene.press(scene.mover, "place")
+    assert "last turn" in scene.table.order

@@ -15,9 +15,7 @@ def first_line(sim):
 async def test_a_miss_is_one_click_and_leaves_no_trace(sim):
     await sim.begin(roll="blue grey")
     mover, waiter, slot = sim.mover, sim.waiter, sim.slot_of("red")
-    assert (
-        first_line(sim).startswith("**🎲 🔵**") and f"<@{mover.id}>, **flip to find** 🔵" in sim.table.order
-    )
+    assert first_line(sim).startswith("**🎲 🔵**") and f"<@{mover.id}>'s turn: **find** 🔵" in sim.table.order
     await sim.flip("red")
     await sim.wait(REVEAL_SECONDS - 6)
     assert sim.table.pool[slot] == "❤️"

@@ -98,7 +98,7 @@ async def test_requests_and_the_gateway_go_through_the_proxy(secure, proxy):
     await secure.start()
     party = Party(secure.discord, 1, variant="easy")
     await party.play(until=lambda: party.table.having("flip"))
-    assert secure.discord.peers == set(proxy.ports)
+    await until(lambda: secure.discord.peers == set(proxy.ports))  # a new tunnel may still be shaking hands
     assert not re.search("cret|Warning|WARNING", secure.log.read_text())
 
 

@@ -5,7 +5,7 @@ from datetime import date
 
 from bot.actions import dm_games
 from bot.actions.finding import played_game
-from bot.actions.gate import one_at_a_time
+from bot.actions.gate import on_a_result, one_at_a_time
 from bot.actions.request import Request
 from bot.delivery.direct import post_once
 from bot.delivery.failures import Failure
@@ -52,6 +52,7 @@ async def _outcome(request: Request, day: date) -> Screen:
     return daily.used(day, best, request.t)
 
 
+@on_a_result
 @one_at_a_time
 async def share(request: Request, game_id: int) -> None:
     """Post a result, once. After that, and where it cannot be posted, give it as text to copy."""

@@ -25,6 +25,7 @@ _Action = TypeVar("_Action", bound=Callable[..., Awaitable[None]])
 
 _COSTS: dict[object, float] = {}
 _ONE_AT_A_TIME: set[object] = set()
+_ON_RESULTS: set[object] = set()
 
 
 def costs(share: float) -> Callable[[_Action], _Action]:
@@ -48,11 +49,19 @@ def one_at_a_time(action: _Action) -> _Action:
     return action
 
 
+def on_a_result(action: _Action) -> _Action:
+    """Mark a result's button. It stands just above the next game's pool, where the mover may hit it."""
+    _ON_RESULTS.add(action)
+    return action
+
+
 async def perform(request: Request, action: Callable[[Request, *Ts], Awaitable[None]], *given: *Ts) -> None:
     """Run an action, and turn whatever goes wrong in it into a private sentence."""
     try:
         if request.app.services.shutting_down:
             raise Refused(RequestRefusal.RESTARTING)
+        if action in _ON_RESULTS and _is_aimed_at_the_pool(request):
+            raise Refused(MisTap.ALREADY_PLAYING)
         if cost := _COSTS.get(action, 1):
             request.throttle(cost)
         async with request.app.locks.named(request.user_id) if action in _ONE_AT_A_TIME else nullcontext():
@@ -76,6 +85,13 @@ async def perform(request: Request, action: Callable[[Request, *Ts], Awaitable[N
 async def refuse(request: Request, reason: RequestRefusal) -> None:
     """Refuse a command or a button that was not understood."""
     raise Refused(reason)
+
+
+def _is_aimed_at_the_pool(request: Request) -> bool:
+    table = request.app.tables.in_channel(request.venue.channel_id)
+    if table is None or request.reply.message_id is None or request.on_ephemeral_message:
+        return False
+    return table.is_moving(request.user_id)
 
 
 def _is_mis_tap(request: Request, reason: Enum) -> bool:

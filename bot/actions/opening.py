@@ -11,7 +11,7 @@ from bot.actions.finding import (
     unpaused_table,
     why_not_shown,
 )
-from bot.actions.gate import one_at_a_time, unlimited
+from bot.actions.gate import on_a_result, one_at_a_time, unlimited
 from bot.actions.request import RefusedWithText, Request
 from bot.computer.memory import Level
 from bot.delivery.direct import open_thread
@@ -45,12 +45,13 @@ async def start(request: Request, given: Choices, computers: int) -> None:
 
 
 @unlimited
+@on_a_result
 @one_at_a_time
 async def rematch(request: Request, game_id: int) -> None:
     """Open a game with the same options and computers. Other people take their seats by their own click."""
     if running := _game_being_played(request):
         await unpaused_table(request, running.state.id)
-        raise Refused(MisTap.ALREADY_PLAYING)  # the last result's Rematch stands just above their game
+        raise Refused(MisTap.ALREADY_PLAYING)  # announcing a second game would move everyone's pool
     request.throttle()  # only now, since its refusal is a message
     state, game, seat = await played_game(request, game_id)
     computers = [player for player in state.players if isinstance(player, Computer)]
@@ -72,11 +73,11 @@ async def rematch(request: Request, game_id: int) -> None:
 
 
 def _game_being_played(request: Request) -> Table | None:
-    """Find this person's game here, if it has begun, has someone present and does not give way."""
+    """Find this person's game in this server channel, if it has begun and has someone present."""
     table = request.app.tables.in_channel(request.venue.channel_id)
     if table is None or table.state.phase is Phase.LOBBY or request.user_id not in table.state.taking_part:
         return None
-    return table if table.state.present and not table.state.kind.gives_way else None
+    return table if table.state.present and not request.venue.in_dm else None
 
 
 def _lobby_after(request: Request, finished: TableState) -> Table | None:

@@ -1,7 +1,7 @@
 """Stepping through a finished game."""
 
 from bot.actions import daily
-from bot.actions.gate import costs
+from bot.actions.gate import costs, on_a_result
 from bot.actions.request import Request
 from bot.game.moves import Refused
 from bot.screens import replay
@@ -12,6 +12,7 @@ from bot.table.moments import Moment, next_mistake
 from bot.table.visibility import table_view
 
 
+@on_a_result
 @costs(1 / 8)  # it is pressed many times in a row
 async def show(
     request: Request, game_id: int, step: int | None = None, way: ReplayButton | None = None

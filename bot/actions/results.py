@@ -1,12 +1,14 @@
 """Reviews, stats and the leaderboard."""
 
 from bot.actions.finding import played_game
+from bot.actions.gate import on_a_result
 from bot.actions.request import Request
 from bot.game.moves import Refused
 from bot.screens import result, stats
 from bot.screens.answers import RequestRefusal
 
 
+@on_a_result
 async def review(request: Request, game_id: int) -> None:
     state, game, seat = await played_game(request, game_id)
     reviews = await request.app.games.review(state)

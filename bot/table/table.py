@@ -16,6 +16,8 @@ from bot.table.phases import Closing, Phase
 from bot.table.state import TableState
 from bot.table.time_limits import LEAST_DEALING_SECONDS, clamp_deadline
 
+THINKING_SECONDS = 60  # with no turn timer, a longer pause means that the game has been put down
+
 
 class Table(Running[TableState, TableDraft]):
     """One running game. It notes when each step became visible, and times the next from then."""
@@ -44,6 +46,15 @@ class Table(Running[TableState, TableDraft]):
         """When a failure, a pause or a late deal last kept people from playing. That may be now."""
         now = self._services.clock.now()
         return now if self._is_held_up(self.state) else max(self.playable_since or now, self._held_up_at)
+
+    def is_moving(self, user_id: int) -> bool:
+        """Say whether it is this person's turn, and they seem to be at the table."""
+        state, now = self.state, self._services.clock.now()
+        if state.phase is not Phase.PLAYING or state.paused or state.game is None:
+            return False
+        if state.kind.untimed_wait and now > (self._shown_at or now) + THINKING_SECONDS:
+            return False
+        return state.game.active == state.seat_of(user_id) and state.game.active in state.present
 
     def draft(self) -> TableDraft:
         state = self.state

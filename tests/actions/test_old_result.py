@@ -1,4 +1,4 @@
-"""The last result's Rematch, which stands just above the next game's pool."""
+"""The last result's buttons, which stand just above the next game's pool."""
 
 import pytest
 
@@ -28,6 +28,27 @@ async def test_it_opens_nothing_for_a_player_however_often_they_tap(scene, ready
     for member in [scene.members[2], *[scene.members[0]] * 30]:
         assert await scene.press(member, "rematch", on=old) is None
     assert (len(scene.world.rooms), set(scene.room.messages)) == before
+
+
+@pytest.mark.parametrize("verb", ["review", "replay"])
+async def test_its_neighbours_answer_everyone_but_the_mover(scene, verb):
+    old = await second_game(scene)
+    for _ in range(3):
+        for member in scene.members[:3]:
+            answer = await scene.press(member, verb, on=old)
+            assert (answer is None) == (member is scene.mover)
+        await scene.flip("blue")
+        await scene.wait(70)
+
+
+async def test_a_replay_that_is_open_goes_on_in_ones_own_turn(scene):
+    old = await second_game(scene, ready=0)
+    opened = {member.id: await scene.press(member, "replay", on=old) for member in scene.members[:3]}
+    await scene.get_ready(3)
+    private = opened[scene.mover.id]
+    assert "The deal" in private.text
+    await scene.press(scene.mover, "replay", "next", on=private)
+    assert "The deal" not in private.text
 
 
 async def test_it_is_rate_limited_for_anyone_else(scene):
@@ -68,12 +89,30 @@ async def test_it_moves_nothing_in_a_dm(scene):
     await pupil.press("ready")
     await scene.wait(30)
     before = set(pupil.dm.messages)
-    assert await pupil.press("rematch", on=ending) is None
+    for verb in ("rematch", "review", "replay"):
+        assert await pupil.press(verb, on=ending) is None
     assert set(pupil.dm.messages) == before
+
+
+@pytest.mark.parametrize("verb", ["rematch", "review", "replay"])
+async def test_it_answers_in_a_dm_whose_game_has_been_put_down(scene, verb):
+    pupil, ending = await after_a_lesson(scene)
+    await pupil.begin("daily")
+    assert await pupil.press(verb, on=ending) is None
+    await scene.wait(61)
+    assert await pupil.press(verb, on=ending)
+
+
+async def test_a_slip_of_the_finger_does_not_share_a_daily_result(scene):
+    player = Solo(scene, scene.members[0])
+    await player.begin("daily")
+    result = await player.play()
+    await player.begin("learn")
+    assert await player.press("share", on=result) is None
 
 
 async def test_a_second_lesson_gives_way_to_it(scene):
     pupil, ending = await after_a_lesson(scene)
-    await pupil.begin("learn")
+    await pupil.slash("learn")
     await pupil.press("rematch", on=ending)
     assert isinstance(pupil.state.kind, PrivateGame)

@@ -110,8 +110,8 @@ async def test_forget_removes_the_id_from_every_byte_and_leaves_the_others_right
     assert "🚪 a former player left" in sim.table.panel.text
     assert "has not finished a game" in (await sim.slash(bartek, "stats")).text
     assert ((await sim.slash(ala, "stats")).text, *ranking(await sim.slash(ala, "leaderboard"))) == alas
-    assert (await sim.press(ala, "review", on=first_result)).files
     await sim.play(until=lambda table: len(table.having("rematch")) == 2)
+    assert (await sim.press(ala, "review", on=first_result)).files
     assert {user for _, user, _ in ranking(await sim.slash(ala, "leaderboard"))} == {ala.id, celina.id}
 
 

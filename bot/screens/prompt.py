@@ -15,11 +15,11 @@ from bot.table.players import Computer
 from bot.table.view import TableView
 
 # A finger points to the pool or to the buttons, for those who cannot read yet.
-# Everyone reads the same panel, so a turn opens by saying whose it is.
+# Everyone reads the same panel, so a turn opens by saying whose it is, where there is room.
 _ORDERS = {
     Task.FIND: N_("{player}'s turn: **find** {token} 👆"),
     Task.FIND_IN_TWO: N_("{player}'s turn: **2 flips** {token} 👆"),
-    Task.FIND_HIDDEN: N_("{player}, **find a hidden** {token} 👆"),
+    Task.FIND_HIDDEN: N_("{player}, **find hidden** {token} 👆"),
     Task.FLIP_AGAIN: N_("{player}, **flip one more** 👆"),
     Task.TAKE_ANY: N_("{player}'s turn: **flip any** 👆"),
     Task.PLACE: N_("{player}, **tap a field for** {token}"),
@@ -31,8 +31,9 @@ _ORDERS = {
     Task.PLACE_MULTI: N_("{player}, **tap a field for** {token}"),
 }
 _LAST_ORDERS = _ORDERS | {
-    Task.FIND: N_("{player}, **last turn: find** {token} 👆"),
-    Task.FIND_IN_TWO: N_("{player}, **last turn: 2 flips** 👆"),
+    Task.FIND: N_("{player}, **last go: find** {token} 👆"),
+    Task.FIND_IN_TWO: N_("{player}, **last go: 2 flips** 👆"),
+    Task.TAKE_ANY: N_("{player}, **last go: flip any** 👆"),
 }
 # For `coordinates`, where a colour is a word and needs the room.
 _SPOKEN_ORDERS = _ORDERS | {

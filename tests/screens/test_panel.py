@@ -22,7 +22,7 @@ async def test_an_exchange_is_told_step_by_step(sim):
     await sim.press(mover, "exchange")
     assert len(sim.table.panel.fields) == 9 and len(sim.table.panel.lit) == 6
     await sim.press(mover, "declare", "green")
-    assert told() == (", **find a hidden** 🍀 👆", f"{second} is blue")
+    assert told() == (", **find hidden** 🍀 👆", f"{second} is blue")
     await sim.flip("red")
     assert told() == (" missed 🍀", f"{red} is red, {second} is blue")
     await sim.reveal()

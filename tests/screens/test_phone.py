@@ -12,8 +12,10 @@ from bot.computer.memory import Level
 from bot.delivery.payload import prepare
 from bot.game.pieces import Token
 from bot.locales import voice
+from bot.screens.cue import Cue, Task
 from bot.screens.panel import panel
 from bot.screens.parts import Screen, text
+from bot.screens.prompt import mover_line
 from bot.table.events import Event, Happening
 from bot.table.players import Computer, Person
 from bot.table.visibility import table_view
@@ -178,6 +180,20 @@ def overlap(one, other):
     return one.x < other.right and other.x < one.right and one.y < other.bottom and other.y < one.bottom
 
 
+def with_help(game):
+    return replace(game, seats=tuple(replace(s, card=(Token.RED,) * len(s.board)) for s in game.seats))
+
+
+def every_order(view, t):
+    """For each person, helped or not, since a few games do not bring up every one."""
+    cases = product((view.game, with_help(view.game)), (0, 1), (None, 0), Token, Task)
+    return {
+        mover_line(view, replace(game, active=seat, caller=caller, named=token), Cue(task), t)
+        for game, seat, caller, token, task in cases
+        if not (game.seats[seat].card and task is Task.PLACE_OR_EXCHANGE)  # the helped are told which
+    }
+
+
 def every_line(language, people, bot_id, now):
     """Of many games, and with each piece of news in each kind of turn."""
     lines, players = set(), (*map(Person, people), Computer(Level.EASY), Computer(Level.EASY))[-4:]
@@ -195,9 +211,9 @@ def every_line(language, people, bot_id, now):
                         replace(view, events=events, waiting=waiting, game=replace(view.game, caller=caller))
                     )
                 views.append(replace(view, quiet_rounds_left=3))
-            if seed < 2:
-                helped = tuple(replace(seat, card=(Token.RED,) * len(seat.board)) for seat in view.game.seats)
-                views.append(replace(view, game=replace(view.game, seats=helped)))
+            views.append(replace(view, game=with_help(view.game)))
+            if seed == 0 and draft.state.step_number < 6:
+                lines |= every_order(view, voice(language))
             for each in views:
                 parts = panel(each, bot_id, voice(language)).parts
                 lines |= {*parts[0]["content"].splitlines(), parts[-1]["content"].splitlines()[-1]}

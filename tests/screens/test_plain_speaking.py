@@ -284,7 +284,7 @@ async def test_a_rematch_says_so_and_invites_the_others(scene):
     assert "**Rematch!** Who will play again?" in scene.table.the("join").text
 
 
-@pytest.mark.parametrize("luck", ["grey", "pstro"])
+@pytest.mark.parametrize("luck", ["grey", "pstro", "multi"])
 async def test_a_last_turn_opens_by_saying_so(scene, luck):
     await scene.begin(variant="easy", roll="blue multi")
     for colour in ("red", "orange", "yellow", "green", "purple", "red"):
@@ -293,4 +293,4 @@ async def test_a_last_turn_opens_by_saying_so(scene, luck):
     await scene.flip("orange")
     scene.dice.roll = f"blue {luck}"
     await scene.press(scene.mover, "place")
-    assert "last turn" in scene.table.order
+    assert "last go" in scene.table.order

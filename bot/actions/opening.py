@@ -51,7 +51,7 @@ async def rematch(request: Request, game_id: int) -> None:
     """Open a game with the same options and computers. Other people take their seats by their own click."""
     if running := _game_being_played(request):
         await unpaused_table(request, running.state.id)
-        raise Refused(MisTap.ALREADY_PLAYING)  # announcing a second game would move everyone's pool
+        raise Refused(MisTap.ALREADY_PLAYING)  # a second game or a refusal would move the pool
     request.throttle()  # only now, since its refusal is a message
     state, game, seat = await played_game(request, game_id)
     computers = [player for player in state.players if isinstance(player, Computer)]
@@ -73,11 +73,11 @@ async def rematch(request: Request, game_id: int) -> None:
 
 
 def _game_being_played(request: Request) -> Table | None:
-    """Find this person's game in this server channel, if it has begun and has someone present."""
+    """Find this person's game here, if it has begun, has someone at it and does not give way."""
     table = request.app.tables.in_channel(request.venue.channel_id)
     if table is None or table.state.phase is Phase.LOBBY or request.user_id not in table.state.taking_part:
         return None
-    return table if table.state.present and not request.venue.in_dm else None
+    return table if table.state.present and not (table.put_down or table.state.kind.gives_way) else None
 
 
 def _lobby_after(request: Request, finished: TableState) -> Table | None:

@@ -16,7 +16,7 @@ from bot.table.phases import Closing, Phase
 from bot.table.state import TableState
 from bot.table.time_limits import LEAST_DEALING_SECONDS, clamp_deadline
 
-THINKING_SECONDS = 60  # with no turn timer, a longer pause means that the game has been put down
+THINKING_SECONDS = 60
 
 
 class Table(Running[TableState, TableDraft]):
@@ -34,7 +34,7 @@ class Table(Running[TableState, TableDraft]):
         super().__init__(clamp_deadline(state, services.clock.now()), services, store)
         self._reveal_seconds = reveal_seconds
         self._shown_at: float | None = None
-        self._held_up_at = 0.0
+        self._held_up_at = self._changed_at = 0.0
         self._sent: Waiters[bool] = Waiters(services.clock)
 
     @property
@@ -47,12 +47,16 @@ class Table(Running[TableState, TableDraft]):
         now = self._services.clock.now()
         return now if self._is_held_up(self.state) else max(self.playable_since or now, self._held_up_at)
 
+    @property
+    def put_down(self) -> bool:
+        """Whether it has no turn timer, and has stood still for so long that its player has likely gone."""
+        still_for = self._services.clock.now() - self._changed_at
+        return self.state.kind.untimed_wait is not None and still_for > THINKING_SECONDS
+
     def is_moving(self, user_id: int) -> bool:
         """Say whether it is this person's turn, and they seem to be at the table."""
-        state, now = self.state, self._services.clock.now()
-        if state.phase is not Phase.PLAYING or state.paused or state.game is None:
-            return False
-        if state.kind.untimed_wait and now > (self._shown_at or now) + THINKING_SECONDS:
+        state = self.state
+        if state.phase is not Phase.PLAYING or state.game is None or state.paused or self.put_down:
             return False
         return state.game.active == state.seat_of(user_id) and state.game.active in state.present
 
@@ -86,7 +90,7 @@ class Table(Running[TableState, TableDraft]):
         return next_deadline(self.state, facts)
 
     def _after_commit(self, before: TableState) -> None:
-        state = self.state
+        state, self._changed_at = self.state, self._services.clock.now()
         if (state.step_number, state.paused) != (before.step_number, before.paused):
             self._shown_at = None
         if self._is_held_up(before):

@@ -6,10 +6,10 @@ from bot.table.kinds import PrivateGame
 from harness.solo import Solo
 
 
-async def second_game(scene, ready=3):
+async def second_game(scene, ready=3, **options):
     """Ala and Bartek play again, with a newcomer. Gives the first game's result."""
     ala, bartek, newcomer = scene.members[:3]
-    await scene.begin(variant="easy")
+    await scene.begin(variant="easy", **options)
     await scene.play()
     old = scene.table.the("rematch")
     for member in (ala, bartek):
@@ -65,14 +65,23 @@ async def test_it_opens_a_game_once_everyone_is_away(scene):
     assert "has opened a game" in list(scene.room.messages.values())[-1].text
 
 
-async def test_it_resumes_a_paused_game(scene):
+async def test_on_a_server_the_mover_may_think_for_over_a_minute(scene):
+    old = await second_game(scene, turn_timer=300)
+    await scene.wait(100)
+    assert await scene.press(scene.mover, "replay", on=old) is None
+
+
+@pytest.mark.parametrize("who", ["mover", "waiter"])
+async def test_it_resumes_a_paused_game(scene, who):
     old = await second_game(scene)
+    mover = scene.mover
+    member = mover if who == "mover" else next(each for each in scene.members if each is not mover)
     scene.discord.fail("send|edit", 403, 50013, times=1000, holding=str(scene.room.id))
     await scene.flip("blue")
     await scene.wait(100)
     assert scene.state.paused
     scene.discord.faults.clear()
-    assert "was paused" in (await scene.press(scene.members[0], "rematch", on=old)).text
+    assert "was paused" in (await scene.press(member, "rematch", on=old)).text
     assert not scene.state.paused
     assert len(list(scene.bot.app.tables)) == 1
 
@@ -86,7 +95,11 @@ async def after_a_lesson(scene):
 async def test_it_moves_nothing_in_a_dm(scene):
     pupil, ending = await after_a_lesson(scene)
     await pupil.press("rematch", on=ending)
+    assert await pupil.press("rematch", on=ending) is None, "a double tap"
     await pupil.press("ready")
+    await pupil.play(until=lambda: pupil.state.game.active == 1)
+    assert await pupil.press("rematch", on=ending) is None, "in the computer's turn"
+    await pupil.play(until=lambda: pupil.state.game.active == 0)
     await scene.wait(30)
     before = set(pupil.dm.messages)
     for verb in ("rematch", "review", "replay"):
@@ -100,6 +113,8 @@ async def test_it_answers_in_a_dm_whose_game_has_been_put_down(scene, verb):
     await pupil.begin("daily")
     assert await pupil.press(verb, on=ending) is None
     await scene.wait(61)
+    assert await pupil.press(verb, on=ending)
+    await scene.restart()
     assert await pupil.press(verb, on=ending)
 
 

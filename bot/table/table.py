@@ -50,6 +50,8 @@ class Table(Running[TableState, TableDraft]):
     @property
     def put_down(self) -> bool:
         """Whether it has no turn timer, and has stood still for so long that its player has likely gone."""
+        if self.state.phase is Phase.HOURGLASS:  # they are studying their card
+            return False
         still_for = self._services.clock.now() - self._changed_at
         return self.state.kind.untimed_wait is not None and still_for > THINKING_SECONDS
 

@@ -96,6 +96,10 @@ async def test_it_moves_nothing_in_a_dm(scene):
     pupil, ending = await after_a_lesson(scene)
     await pupil.press("rematch", on=ending)
     assert await pupil.press("rematch", on=ending) is None, "a double tap"
+    await pupil.confirm("stop", "stop")
+    await pupil.slash("start", hourglass=120)
+    await scene.wait(90)
+    assert await pupil.press("rematch", on=ending) is None, "late in the hourglass"
     await pupil.press("ready")
     await pupil.play(until=lambda: pupil.state.game.active == 1)
     assert await pupil.press("rematch", on=ending) is None, "in the computer's turn"

@@ -1,8 +1,10 @@
-"""What a finished game leaves behind: each person's tallies, and their rating."""
+"""What a game leaves behind: each person's tallies, and their rating."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
+from statistics import fmean
 
-from openskill.models import PlackettLuce
+from openskill.models import BradleyTerryFull
 
 from bot.computer.memory import Level
 from bot.game.pieces import Variant
@@ -15,7 +17,7 @@ from bot.table.state import TableState
 TREND_GAMES = 20
 PAGE_SIZE = 10
 
-_MODEL = PlackettLuce()
+_MODEL = BradleyTerryFull(limit_sigma=True)  # σ never grows, or a sure win could lower the rating shown
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,7 +130,28 @@ def tallies_of(state: TableState, seat: int, review: Review) -> dict[str, Tally]
     return {name: Tally(1, int(win), accuracy) for name, win in won.items()}
 
 
-def rate(before: list[Rating], by_seat: list[int]) -> list[Rating]:
-    """Give the players' ratings after a game in which they took these places."""
-    teams = [[_MODEL.rating(rating.mu, rating.sigma)] for rating in before]
-    return [Rating(after.mu, after.sigma) for (after,) in _MODEL.rate(teams, ranks=[*map(float, by_seat)])]
+def tallies_of_a_loss(state: TableState) -> dict[str, Tally]:
+    """Give what a game with no result adds to the tallies of someone who has forfeited it."""
+    levels = (category(player.level) for player in state.players if isinstance(player, Computer))
+    return dict.fromkeys((category(state.options.variant), *levels), Tally(1, 0, Accuracy(0, 0, 0, 0)))
+
+
+def rate(before: list[Rating], by_seat: list[int], quitters: Collection[int] = ()) -> list[Rating]:
+    """Give the players' ratings after a game in which they took these places (H15).
+
+    Each plays one duel with every rival, and gets the mean of the outcomes. A quitter loses all of theirs,
+    since a draw with a stronger quitter would be a gain.
+    """
+    after = []
+    for seat, own in enumerate(before):
+        place = max(by_seat) + 1 if seat in quitters else by_seat[seat]
+        rivals = (other for other in range(len(before)) if other != seat)
+        duels = [_after_a_duel(own, before[other], [place, by_seat[other]]) for other in rivals]
+        after.append(Rating(fmean(each.mu for each in duels), fmean(each.sigma for each in duels)))
+    return after
+
+
+def _after_a_duel(own: Rating, rival: Rating, places: list[float]) -> Rating:
+    teams = [[_MODEL.rating(each.mu, each.sigma)] for each in (own, rival)]
+    (after,), _ = _MODEL.rate(teams, ranks=places)
+    return Rating(after.mu, after.sigma)

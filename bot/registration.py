@@ -29,6 +29,7 @@ _OPTION_NAMES = (
     N_("option: level"),
     N_("option: thread"),
     N_("option: rounds"),
+    N_("option: starts_in"),
     N_("option: player"),
     N_("option: reset"),
 )

@@ -50,8 +50,8 @@ class Servers(commands.Cog):
         await self._app.eraser.note_departure(guild.id, self._app.clock.time_of_day())
 
     def _lose_channel(self, channel_id: int) -> None:
-        for registry in self._app.registries:
-            if running := registry.in_channel(channel_id):
+        for running in self._app.running:
+            if running.state.venue.channel_id == channel_id:
                 self._app.display.of(running).lose_channel()
 
 

@@ -32,6 +32,7 @@ class TableCommands(PstroCog):
         bind(buttons.LEAVE_LOBBY, managing.leave_lobby),
         bind(buttons.CONFIRM_LEAVE, managing.confirm_leaving),
         bind(buttons.STOP, managing.stop),
+        bind(buttons.AGREE_TO_SCORE, managing.agree_to_score),
     )
 
     @app_commands.command(description=N_("Open a game in this channel"))

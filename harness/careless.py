@@ -31,7 +31,9 @@ def is_result(message):
 
 def is_standings(message):
     """Whether it is a night's message: its lobby, its standings, or what is left when it ends."""
-    return not message.private and message.text.startswith("## 🌙")
+    return (
+        not message.private and message.text.startswith(("## 🌙", "## 🏆")) and "Pstro! night" in message.text
+    )
 
 
 def is_invitation(message):
@@ -39,7 +41,7 @@ def is_invitation(message):
 
 
 def is_trophy(message):
-    return "night.png" in message.files
+    return is_standings(message) and "🏆" in message.text
 
 
 def is_shared_result(message):

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import sqlite3
 from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
 from math import inf
 
 from bot.demo.clock import SteppedClock
@@ -133,6 +134,20 @@ class LoopbackScene(Scene):
 
     def calls(self, *statuses, since=0):
         return [call.route for call in self.discord.calls[since:] if not statuses or call.status in statuses]
+
+    async def put_ahead(self, seat, room=None):
+        """Give this seat two fields right, and the others none."""
+        async with self.bot.app.tables.in_channel((room or self.room).id).change() as draft:
+            boards = (
+                replace(
+                    each,
+                    kept=0,
+                    board=tuple(c if n == seat and f < 2 else None for f, c in enumerate(each.card)),
+                )
+                for n, each in enumerate(draft.game.seats)
+            )
+            draft.state = replace(draft.state, game=replace(draft.game, seats=tuple(boards)))
+        await self.settle()
 
     async def until_called(self, route, status):
         await until(lambda: route in self.calls(status))

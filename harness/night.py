@@ -38,7 +38,7 @@ class Crowd:
 
     @property
     def standings(self):
-        """The lobby too."""
+        """The invitation, the lobby and the end too."""
         (message,) = self._all_standings
         return message
 
@@ -123,10 +123,20 @@ class SceneNight(Crowd):
         await self.play(thread, until=lambda: table.state.counts)
 
     async def cut_round(self, person=None):
-        """Every table plays until it counts, and the host then has it scored."""
+        """Every table plays until it counts. The host then has it scored, and their own table agrees."""
         for thread in self.threads():
             if self.scene.bot.app.tables.in_channel(thread.id):
                 await self.play_until_it_counts(thread)
         await self.scene.wait(DOUBLE_TAP_SECONDS)
         question = await self.press(person or self.host, "next")
         await self.press(person or self.host, "score", on=question)
+        await self.agree_to_score()
+
+    async def agree_to_score(self):
+        """Everyone at a table that is asked to be scored as it stands says yes."""
+        for thread in self.threads():
+            table = self.scene.bot.app.tables.in_channel(thread.id)
+            for person in table.state.people.values() if table and table.state.asked_to_score else ():
+                if not table.state.over and table.state.seat_of(person.user_id) not in table.state.voters:
+                    question = await self.slash(self.by_id[person.user_id], "stop", thread)
+                    await self.scene.press(self.by_id[person.user_id], "agree", on=question)

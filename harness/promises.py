@@ -1,10 +1,14 @@
 """The promises of docs/reliability.md, checked against all that Discord was ever made to show."""
 
 import re
+import sqlite3
 from collections import Counter, defaultdict
+from contextlib import closing
+from itertools import chain
 from math import ceil
 
 from bot.storage.formats import read_snapshot
+from bot.storage.night_format import read_night
 from bot.table.players import Computer, Person
 from harness.careless import (
     CarelessLoner,
@@ -49,6 +53,21 @@ class Witness:
         self.rooms_in_play = set()  # those that have shown a pool
         host.discord.world.on_write = self._see
 
+    def keep_what_is_deleted(self):
+        """Have the database copy each night, and each game with no result, as the bot deletes it."""
+        with closing(sqlite3.connect(self.host.database)) as connection:
+            connection.executescript("""
+                CREATE TABLE old_games (channel_id, snapshot_version, snapshot);
+                CREATE TABLE old_nights (snapshot);
+                CREATE TRIGGER keep_game BEFORE DELETE ON games BEGIN
+                    INSERT INTO old_games VALUES (old.channel_id, old.snapshot_version, old.snapshot); END;
+                CREATE TRIGGER keep_night BEFORE DELETE ON nights BEGIN
+                    INSERT INTO old_nights VALUES (old.snapshot); END;""")
+
+    def _closed_games(self, group):
+        sql = "SELECT snapshot_version, snapshot FROM old_games WHERE channel_id = ?"
+        return [read_snapshot(*row) for room in group.game_rooms for row in self.host.read(sql, room.id)]
+
     def _see(self, message):
         game, room = game_of(message), message.channel_id
         if "card.png" in message.files or message.buttons("ready"):
@@ -81,7 +100,7 @@ class Witness:
         for state in games:
             self._check_game(group, state)
         for user_id in group.people:
-            self._check_records(user_id, games)
+            self._check_records(user_id, games, self._closed_games(group))
         if isinstance(group, CarelessNight):
             return Counter({"games at a night": len(games), "nights": self._check_night(group)})
         if isinstance(group, CarelessLoner):
@@ -122,11 +141,12 @@ class Witness:
                     f"game {state.id}: someone paid for a card that they never saw"
                 )
 
-    def _check_records(self, user_id, games):
+    def _check_records(self, user_id, games, closed):
         played = [g for g in games if len(g.players) > 1 and g.seat_of(user_id) not in (None, *g.excused)]
         results = self.host.read("SELECT game_id FROM results WHERE user_id = ? ORDER BY 1", user_id)
         assert results == sorted((g.id,) for g in played), "a result is not recorded exactly once"
-        with_rivals = [g for g in played if len(g.players) - len(g.excused) > 1]
+        forfeited = [g for g in closed if _forfeits(g, user_id)]
+        with_rivals = [g for g in played + forfeited if len(g.players) - len(g.excused) > 1]
         rated = sum(not any(isinstance(p, Computer) or p.helped for p in g.players) for g in with_rivals)
         ratings = self.host.read("SELECT games FROM ratings WHERE user_id = ?", user_id)
         assert ratings == ([(rated,)] if rated else []), "a rating did not move once a game"
@@ -144,17 +164,34 @@ class Witness:
             for result in filter(is_result, thread.messages.values()):
                 points.update(won := _night_points(result))
                 seats.update((round_number, user_id) for user_id in won)
+        for user_id, won in self._walkovers(night):
+            points.update({user_id: won})
         assert max(seats.values(), default=1) == 1, "someone played twice in a round"
 
         messages = night.room.messages.values()
         trophies, standings = [*filter(is_trophy, messages)], [*filter(is_standings, messages)]
         assert len(trophies) == bool(points), f"a night with points {points} has {len(trophies)} trophies"
         assert len(standings) <= 1, "a night's standings stand twice"
-        for message in (*trophies, *standings):
+        for message in standings:
             assert points_in(message) == dict(points), f"the results give {points}, not: {message.text}"
             unasked = re.search("Nobody began|I could not reach", message.text)
             assert not unasked, f"a night closed though nobody asked: {message.text}"
         return len(trophies)
+
+    def _walkovers(self, night):
+        """Yield (user id, points) for each seat at a table that all but one left before it counted."""
+        for state in self._closed_games(night):
+            if sum(not seat.left for seat in state.game.seats) == 1:
+                for player, seat in zip(state.players, state.game.seats, strict=True):
+                    yield player.user_id, 6 * (not seat.left)
+        for (snapshot,) in self.host.read(
+            "SELECT snapshot FROM old_nights WHERE instr(snapshot, ?)", night.room.id
+        ):
+            state = read_night(snapshot)
+            alone = [table.seats[0] for table in chain(*state.rounds) if len(table.seats) == 1]
+            yield from (
+                (member.person.user_id, 6) for member in state.members for n in alone if member.number == n
+            )
 
     def _check_daily_tries(self, loner):
         """Check that a day has one game, stored as one try with the score shown, and shared once at most."""
@@ -188,6 +225,14 @@ def _faces(message, verb):
 
 def _kind_of_dm_game(result):
     return "daily deals" if result.buttons("share") else "lessons" if "🎓" in result.text else "private games"
+
+
+def _forfeits(closed, user_id):
+    """Whether a game with no result is a loss for this person by H15."""
+    seat = closed.seat_of(user_id)
+    if not closed.counts or seat in (None, *closed.excused):
+        return False
+    return closed.game.seats[seat].left or (closed.stopped_while_behind and closed.stopped_by == user_id)
 
 
 def _night_points(result):

@@ -46,6 +46,7 @@ class Soak:
         self.host.environment["PSTRO_BACKUPS"] = "7"
         self.discord.delay = lambda: self._delays.uniform(0.04, 0.15)  # each way
         await self.host.start()
+        self._witness.keep_what_is_deleted()
         try:
             async with asyncio.TaskGroup() as self._tasks:
                 watching = self._tasks.create_task(self._watch())

@@ -29,6 +29,10 @@ async def leave_games_open(path):
         sim.room = rooms["finished"]
         await sim.slash(sim.members[0], "night", rounds=1, variant="easy")
         await sim.press(sim.members[1], "night", "join")
+        sim.room = rooms["lobby"]
+        await sim.slash(sim.members[2], "night", starts_in="30d")
+        await sim.press(sim.members[3], "night", "remind")
+        sim.room = rooms["finished"]
         await sim.slash(sim.members[4], "daily")
         await sim.press(sim.members[4], "daily", on=sim.dms(sim.members[4])[-1])
 

@@ -54,7 +54,7 @@ async def forget(request: Request) -> None:
 async def _forget_in_memory(app: App, user_id: int) -> bool:
     """Erase a person from the running nights and games, and say whether any game on a server named them."""
     for night in app.nights:  # first, so that none seats them at a new table
-        if night.state.member(user_id):
+        if user_id in night.state.user_ids:
             async with night.change() as draft:
                 draft.state = people.without(draft.state, user_id)
     tables = [table for table in app.tables if user_id in table.state.user_ids]

@@ -1,10 +1,15 @@
-"""/pstro table, leave and stop, for the game or the night in the channel."""
+"""/pstro table, leave and stop, for the game or the night in the channel, or with a link to one's own."""
 
-from bot.actions import finding, night
+from collections.abc import Awaitable, Callable
+from functools import wraps
+
+from bot.actions import finding, night, whereabouts
 from bot.actions.finding import click_at_table, table_here, unfinished_table
-from bot.actions.gate import unlimited
+from bot.actions.gate import one_at_a_time, unlimited
 from bot.actions.request import Request
 from bot.game.moves import Refused
+from bot.night.night import night_of
+from bot.night.refusals import NightRefusal
 from bot.screens import answers, buttons
 from bot.screens.answers import RequestRefusal
 from bot.screens.kinds import screens_of
@@ -12,16 +17,47 @@ from bot.screens.parts import Screen
 from bot.table import ending
 from bot.table.draft import TableDraft
 from bot.table.phases import Phase
+from bot.table.refusals import TableRefusal
 from bot.table.state import TableState
 from bot.table.table import Table
+from bot.table.visibility import table_view
+
+_Command = Callable[[Request], Awaitable[None]]
+
+# Each may only mean that the person has typed the command in the wrong place.
+_NOT_THEIRS = {
+    TableRefusal.NO_GAME_HERE,
+    TableRefusal.NOT_SEATED,
+    TableRefusal.MAY_NOT_STOP,
+    RequestRefusal.PLAYERS_ONLY,
+    NightRefusal.NOT_IN,
+    NightRefusal.MEMBERS_ONLY,
+    NightRefusal.MAY_NOT_STOP,
+}
 
 
 class _HasBegun(Exception):
     """The lobby's Leave was pressed, and the game has begun meanwhile."""
 
 
+def _or_point_the_way(command: _Command) -> _Command:
+    """Make a command link to the person's own game or night, if they have no part in what is here."""
+
+    @wraps(command)
+    async def run(request: Request) -> None:
+        try:
+            await command(request)
+        except Refused as refused:
+            if refused.reason not in _NOT_THEIRS or not whereabouts.is_in_the_wrong_place(request):
+                raise
+            await request.reply.tell(whereabouts.signpost(request))
+
+    return run
+
+
+@_or_point_the_way
 async def repost(request: Request) -> None:
-    if meant := night.night_meant(request):
+    if meant := whereabouts.night_meant(request):
         await night.repost(request, meant)
         return
     table = table_here(request)
@@ -56,8 +92,9 @@ async def leave_lobby(request: Request, game_id: int) -> None:
 
 
 @unlimited
+@_or_point_the_way
 async def leave(request: Request) -> None:
-    if meant := night.night_meant(request):
+    if meant := whereabouts.night_meant(request):
         await night.leave(request, meant)
     else:
         await _leave_game(request, table_here(request), accepts_cost=False)
@@ -71,13 +108,18 @@ async def confirm_leaving(request: Request, game_id: int, accepts_cost: int) -> 
 async def _leave_game(request: Request, table: Table, *, accepts_cost: bool) -> None:
     """Leave, or ask first if that costs more than the person has agreed to."""
     async with table.change() as draft:
-        draft.seat(request.user_id)
+        seat = draft.seat(request.user_id)
         if agreed := accepts_cost or not draft.state.leaving_costs:
             ending.leave(draft, request.user_id)
-    if agreed:
-        await request.conclude(request.t("You have left this game."))
+    state, t = draft.state, request.t
+    if not agreed:
+        await request.reply.replace_or_tell(_cost_of_leaving(request, state))
+    elif state.game is None:
+        await request.conclude(t("You have left this game."))
     else:
-        await request.reply.replace_or_tell(_cost_of_leaving(request, draft.state))
+        screens = screens_of(state.kind, night_of(table))
+        farewell = screens.farewell(table_view(state), seat, t)
+        await request.reply.replace_or_tell(answers.signpost(farewell, *screens.way_on(t)))
 
 
 def _cost_of_leaving(request: Request, state: TableState) -> Screen:
@@ -96,20 +138,29 @@ def _cost_of_leaving(request: Request, state: TableState) -> Screen:
     return answers.confirmation(question, t("Leave the game"), confirm, t)
 
 
+@_or_point_the_way
 async def ask_to_stop(request: Request) -> None:
-    if meant := night.night_meant(request):
+    if meant := whereabouts.night_meant(request):
         await night.ask_to_stop(request, meant)
         return
     table, t = table_here(request), request.t
+    state, seated = table.state, table.state.seat_of(request.user_id) is not None
+    if state.asked_to_score and request.user_id in state.taking_part:
+        question = t("End this game now, and score it as it stands? It counts like any other game.")
+        await request.ask(question, t("Score the game"), buttons.AGREE_TO_SCORE(state.id))
+        return
     ending.stop(draft := table.draft(), request.user_id, moderator=request.moderator)
-    question = t(screens_of(table.state.kind).stop_question)
-    if any(user_id != request.user_id for user_id in table.state.taking_part):
+    question = t(screens_of(state.kind).stop_question)
+    if any(user_id != request.user_id for user_id in state.taking_part):
         question = t("Stop this game for everyone? There will be no result.")
     if not draft.state.over:
         question += " " + t("Everyone who is playing must agree, each with `/pstro stop`.")
-    await request.ask(question, t("Stop the game"), buttons.STOP(table.state.id))
+    elif state.counts and seated and draft.state.stopped_by:  # whether they are behind is a secret
+        question += " " + t("If you are behind, it counts as a loss for you.")
+    await request.ask(question, t("Stop the game"), buttons.STOP(state.id))
 
 
+@one_at_a_time
 async def stop(request: Request, game_id: int) -> None:
     table, t = unfinished_table(request, game_id), request.t
     async with table.change() as draft:
@@ -118,3 +169,11 @@ async def stop(request: Request, game_id: int) -> None:
     if not table.state.over:
         outcome = t("Noted. The game stops if the others use `/pstro stop` within two minutes.")
     await request.conclude(outcome)
+
+
+async def agree_to_score(request: Request, game_id: int) -> None:
+    table, t = unfinished_table(request, game_id), request.t
+    async with table.change() as draft:
+        ending.agree_to_score(draft, request.user_id)
+    waiting = t("Noted. The game is scored if the others use `/pstro stop` within two minutes.")
+    await request.conclude(t("This game is scored as it stands.") if table.state.over else waiting)

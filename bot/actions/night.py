@@ -4,15 +4,17 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
 
+from bot.actions import whereabouts
 from bot.actions.finding import require_usable_channel, show_or_refuse
 from bot.actions.gate import one_at_a_time
 from bot.actions.request import RefusedWithText, Request
+from bot.engine.venue import ServerChannel
 from bot.game.moves import Refused
-from bot.night import people, rounds
+from bot.night import announcing, people, rounds
 from bot.night.night import Night
 from bot.night.refusals import NightRefusal
 from bot.night.state import NightDraft, NightState, Obstacle, Stage
-from bot.screens import answers, buttons
+from bot.screens import answers, buttons, night_invitation
 from bot.screens.answers import RequestRefusal
 from bot.screens.messages import LOBBY
 from bot.table.options import Choices
@@ -27,18 +29,29 @@ class _GamesUnderWay(Exception):
 
 @one_at_a_time
 async def open_night(request: Request, given: Choices, length: int) -> None:
-    app, venue = request.app, request.require_server()
-    if not request.channel.invite_link:
-        _require_threads(request)
-    require_usable_channel(request)
+    app, venue = request.app, require_place_for_a_night(request)
     if running := app.nights.in_channel(venue.channel_id):
         app.display.of(running).retry(rewrite=True)  # they may be asking because its message has been deleted
         raise Refused(NightRefusal.CHANNEL_BUSY)
     _require_room(request)
-    options = replace(await request.options(given), thread=False)
-    night = await app.nights.open(people.new_night(venue, options, length, request.person, app.clock.now()))
+    night = await app.nights.open(await new_lobby(request, given, length))
     if not await app.display.of(night).answer_with(LOBBY, request.reply):
         await request.say(request.t("Your game night is open, at the bottom of the channel."))
+
+
+def require_place_for_a_night(request: Request) -> ServerChannel:
+    venue = request.require_server()
+    if not request.channel.invite_link:
+        _require_threads(request)
+    require_usable_channel(request)
+    return venue
+
+
+async def new_lobby(request: Request, given: Choices, length: int) -> NightState:
+    options = replace(await request.options(given), thread=False)
+    return people.new_night(
+        request.require_server(), options, length, request.person, request.app.clock.now()
+    )
 
 
 def _require_room(request: Request) -> None:
@@ -61,22 +74,22 @@ def _require_threads(request: Request) -> None:
 # Buttons
 
 
-def _unfinished_night(request: Request, night_id: int) -> Night:
+def unfinished_night(request: Request, night_id: int) -> Night:
     night = request.app.nights.get(night_id)
-    if night is None or night.state.venue != request.venue:
+    if night is None or not night.state.takes_place_in(request.venue.channel_id):
         raise Refused(NightRefusal.OVER)
     if night.state.over:
-        request.app.display.of(night).retry()  # its 🏆 may be waiting for a permission
+        night.retry_messages()  # the last ones may be waiting for a permission
         raise Refused(NightRefusal.OVER)
     return night
 
 
 @asynccontextmanager
-async def _click_at_standings(request: Request, night_id: int) -> AsyncIterator[NightDraft]:
+async def click_at_standings(request: Request, night_id: int) -> AsyncIterator[NightDraft]:
     """Lend a draft for a click on the lobby or the standings, then redraw them in the response."""
-    night, clicked = _unfinished_night(request, night_id), request.reply.message_id
+    night, clicked = unfinished_night(request, night_id), request.reply.message_id
     messages = request.app.display.of(night)
-    if clicked is None or request.on_ephemeral_message:
+    if clicked is None or request.on_ephemeral_message or request.venue != night.state.venue:
         raise Refused(RequestRefusal.UNKNOWN_BUTTON)
     # A stray copy is deleted. A click on it still counts, since the standings move by themselves.
     messages.identify(clicked)
@@ -87,15 +100,19 @@ async def _click_at_standings(request: Request, night_id: int) -> AsyncIterator[
 
 @one_at_a_time
 async def join(request: Request, night_id: int) -> None:
-    async with _click_at_standings(request, night_id) as draft:
-        newcomer = request.user_id not in draft.state.taking_part
-        people.join(draft, request.person)
-        if newcomer:
-            _require_room(request)
+    async with click_at_standings(request, night_id) as draft:
+        _join(request, draft)
+
+
+def _join(request: Request, draft: NightDraft) -> None:
+    newcomer = request.user_id not in draft.state.taking_part
+    people.join(draft, request.person)
+    if newcomer:
+        _require_room(request)
 
 
 async def leave_by_button(request: Request, night_id: int) -> None:
-    async with _click_at_standings(request, night_id) as draft:
+    async with click_at_standings(request, night_id) as draft:
         people.leave(draft, request.user_id)
     if game_goes_on := _about_their_game(request, draft.state):
         await request.say(f"{request.t('You have left this game night.')} {game_goes_on}")
@@ -117,8 +134,12 @@ def _is_double_tap(request: Request, draft: NightDraft) -> bool:
     return draft.state.stage is Stage.ROUND and just_begun and request.user_id in draft.state.taking_part
 
 
+@one_at_a_time
 async def begin(request: Request, night_id: int) -> None:
-    async with _click_at_standings(request, night_id) as draft:
+    async with click_at_standings(request, night_id) as draft:
+        state = draft.state
+        if state.stage is Stage.LOBBY and request.user_id in {state.announced_by} - state.taking_part:
+            _join(request, draft)  # it is their night, so they may well take their seat for granted
         if not _is_double_tap(request, draft):
             rounds.require_may_begin(draft.state, request.user_id, draft.now)
             _begin_round(request, draft)
@@ -131,12 +152,12 @@ def _begin_round(request: Request, draft: NightDraft) -> None:
 
 async def go_on(request: Request, night_id: int) -> None:
     """Next: begin the next round, try for threads again, or offer to score the round as it stands."""
-    night, t = _unfinished_night(request, night_id), request.t
+    night, t = unfinished_night(request, night_id), request.t
     try:
-        async with _click_at_standings(request, night_id) as draft:
+        async with click_at_standings(request, night_id) as draft:
             state = draft.state
             rounds.require_host(state, request.user_id, moderator=request.moderator)
-            if state.stage is Stage.LOBBY:
+            if not state.rounds:
                 raise Refused(RequestRefusal.UNKNOWN_BUTTON)
             if state.stage is Stage.BREAK:
                 _begin_round(request, draft)
@@ -155,55 +176,78 @@ async def go_on(request: Request, night_id: int) -> None:
             sum(not table.done for table in night.state.tables),
         )
         question += " " + t("A game in which someone has not had a turn gives no points.")
+        question += _own_game_goes_on(request, night)
         await request.ask(question, t("End the round"), buttons.NIGHT_SCORE(night_id, night.state.round))
 
 
+def _own_game_goes_on(request: Request, night: Night) -> str:
+    """Say that the game in which this person sits is not theirs to cut short (H15), if there is one."""
+    for game in night.games:
+        if game.state.counts and not game.state.over and game.state.seat_of(request.user_id) is not None:
+            return " " + request.t(
+                "Your own game in {thread} goes on, unless its players all agree with `/pstro stop`.",
+                thread=f"<#{game.state.venue.channel_id}>",
+            )
+    return ""
+
+
 async def score(request: Request, night_id: int, round_number: int) -> None:
-    async with _unfinished_night(request, night_id).change() as draft:
+    night, t = unfinished_night(request, night_id), request.t
+    async with night.change() as draft:
         rounds.require_host(draft.state, request.user_id, moderator=request.moderator)
-        rounds.cut_round(draft, round_number)
-    await request.conclude(request.t("The round is scored as it stands."))
+        rounds.cut_round(draft, round_number, request.user_id)
+        own_game = _own_game_goes_on(request, night)
+    await request.conclude(t("Noted.") + own_game if own_game else t("The round is scored as it stands."))
 
 
+@one_at_a_time
 async def stop(request: Request, night_id: int) -> None:
-    async with _unfinished_night(request, night_id).change() as draft:
+    night, t = unfinished_night(request, night_id), request.t
+    async with night.change() as draft:
+        announced = draft.state.stage is Stage.ANNOUNCED
         rounds.stop(draft, request.user_id, moderator=request.moderator)
-    await request.conclude(request.t("This game night was stopped."))
+        own_game = _own_game_goes_on(request, night)
+    outcome = t("This game night was cancelled.") if announced else t("This game night was stopped.")
+    await request.conclude(outcome + own_game)
 
 
 # /pstro table, leave and stop
 
 
-def night_meant(request: Request) -> Night | None:
-    """Find the night that a command means. Where a game runs too, only for members not in that game."""
-    app, user_id, here = request.app, request.user_id, request.venue.channel_id
-    night, table = app.nights.in_channel(here), app.tables.in_channel(here)
-    if table is None:  # one that is over stays for as long as its 🏆 cannot be posted
-        return night or next((each for each in app.nights if each.state.venue == request.venue), None)
-    return night if night and user_id in night.state.taking_part - table.state.taking_part else None
-
-
 async def repost(request: Request, night: Night) -> None:
-    if night.state.member(request.user_id) is None and not request.moderator:
+    state, t = unfinished_night(request, night.state.id).state, request.t
+    if request.venue != state.venue:
+        await request.reply.tell(whereabouts.signpost(request, also=night))
+        return
+    if request.user_id not in state.user_ids and not request.moderator:
         raise Refused(NightRefusal.MEMBERS_ONLY)
     require_usable_channel(request)
-    await show_or_refuse(request, _unfinished_night(request, night.state.id), anew=True)
-    await request.say(request.t("Here is the game night again, at the bottom of the channel."))
+    await show_or_refuse(request, night, anew=True)
+    await request.say(t("Here is the game night again, at the bottom of the channel."))
 
 
 async def leave(request: Request, night: Night) -> None:
     async with night.change() as draft:
-        people.leave(draft, request.user_id)
-    left = request.t("You have left this game night.")
+        state, left = draft.state, request.t("You have left this game night.")
+        if state.stage is Stage.ANNOUNCED and state.announcement:
+            if request.user_id not in state.announcement.to_call:
+                raise Refused(NightRefusal.NOT_IN)
+            announcing.toggle_reminder(draft, request.user_id)
+            left = request.t("🔕 I will not remind you.")
+        else:
+            people.leave(draft, request.user_id)
     await request.say(f"{left} {_about_their_game(request, night.state)}".rstrip())
 
 
 async def ask_to_stop(request: Request, night: Night) -> None:
     state, t = night.state, request.t
     rounds.stop(night.draft(), request.user_id, moderator=request.moderator)  # raises if they may not
-    question = t("Stop this game night for everyone?")
+    question, label = t("Stop this game night for everyone?"), t("Stop the night")
+    if state.stage is Stage.ANNOUNCED and state.announcement:
+        question = t("Cancel the game night of {when}?", when=night_invitation.when(state.announcement))
+        label = t("Cancel the night")
     if state.stage is Stage.ROUND:
-        question += " " + t("Games still going are scored as they stand.")
+        question += " " + t("Games still going are scored as they stand.") + _own_game_goes_on(request, night)
     if state.rounds:
         question += " " + t("The standings are then final.")
-    await request.ask(question, t("Stop the night"), buttons.NIGHT_STOP(state.id))
+    await request.ask(question, label, buttons.NIGHT_STOP(state.id))

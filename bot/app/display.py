@@ -10,7 +10,7 @@ from bot.delivery.reconciler import Reconciler
 from bot.delivery.services import DeliveryServices
 from bot.delivery.tracker import Tracker
 from bot.engine.running import AnyRunning
-from bot.night.night import Night, NoThread
+from bot.night.night import Night, NoThread, night_of
 from bot.night.state import NightState, Obstacle
 from bot.screens.layout import table_layout
 from bot.screens.messages import Layout, PrivateDelivery
@@ -60,8 +60,8 @@ class Display:
         state, clock = running.state, self._delivery.clock
         match state:
             case TableState():
-                view = table_view(state, clock.skew())
-                return table_layout(view, own_cards(state, clock.now()), self._bot_id, readers)
+                view, night = table_view(state, clock.skew()), night_of(running)
+                return table_layout(view, own_cards(state, clock.now()), self._bot_id, readers, night)
             case NightState():
                 return night_layout(state, clock.skew())
         raise TypeError(f"{running.name} has no layout")

@@ -73,10 +73,10 @@ class App:
             return Table(state, services, self.games, settings.reveal_seconds)
 
         def run_night(state: NightState) -> Night:
-            return Night(state, services, nights, self.tables, self.display.open_thread)
+            return Night(state, services, self.nights, self.tables, self.display.open_thread)
 
         self.tables = Tables(self.games, services, run_table, TableRefusal.CHANNEL_BUSY)
-        self.nights = Nights(nights, services, run_night, NightRefusal.CHANNEL_BUSY)
+        self.nights: Nights = Nights(nights, services, run_night, NightRefusal.CHANNEL_BUSY)
         # Everything that runs on the engine, in the order in which a start loads it.
         self.registries: list[Registry[Any, Any]] = [self.tables, self.nights]
         self._client, self._tidy_alarm = client, Alarm(clock, self.keep_tidy)

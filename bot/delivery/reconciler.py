@@ -61,9 +61,9 @@ class Reconciler:
             asyncio.get_running_loop().call_soon(self._reconcile_soon)
 
     def retry(self, *, rewrite: bool = False) -> None:
-        """Try again what Discord refused. `rewrite` also writes the lobby or the panel, as a test."""
+        """Try again what Discord refused. `rewrite` also writes the last main message, as a test."""
         if rewrite:
-            self._ledger.mark_stale({MessageKind.LOBBY, MessageKind.PANEL})
+            self._ledger.mark_stale({MessageKind.INVITATION, MessageKind.LOBBY, MessageKind.PANEL})
         self._backoff.release(self._clock.now())
         self._reconcile_soon()
 
@@ -216,7 +216,7 @@ class Reconciler:
             self._end_repost(failed=cause is not None)
         self._retry_alarm.set(min((when for when in map(backoff.retry_at, due) if when > now), default=inf))
         if not (self._writing or self._next_pass) and all(map(backoff.is_parked, due)):
-            self._on_idle(final=plan.layout.final, behind=bool(stale))
+            self._on_idle(final=plan.layout.final and not plan.layout.awaits_news, behind=bool(stale))
 
     def _move_down_for(self, chapter: str | None) -> None:
         """Post the main messages again at the bottom of the channel, if a new chapter has begun."""

@@ -3,7 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, nullcontext, suppress
 from enum import Enum
 from functools import partial
 from typing import Any, Generic, TypeVar
@@ -21,7 +21,7 @@ R = TypeVar("R", bound=AnyRunning)
 
 
 class Registry(Generic[S, R]):
-    """The running tables, or nights, by id and by channel. A channel holds one at most."""
+    """The running tables, or nights, by id and by channel. A channel holds one, and more may wait."""
 
     def __init__(
         self, store: Store[S, Any], services: Services, run: Callable[[S], R], channel_busy: Enum
@@ -30,6 +30,7 @@ class Registry(Generic[S, R]):
         self.store, self._services, self._run, self._channel_busy = store, services, run, channel_busy
         self._by_id: dict[int, R] = {}
         self._by_channel: dict[int, R] = {}
+        self._waiting: dict[int, list[R]] = {}  # by channel
         self._opening: set[int] = set()  # channels
         self._people: dict[int, set[int]] = {}  # by id: the user ids that are counted
         self._count_by_user: Counter[int] = Counter()
@@ -48,29 +49,46 @@ class Registry(Generic[S, R]):
     def is_busy(self, channel_id: int) -> bool:
         return channel_id in self._opening or self.in_channel(channel_id) is not None
 
+    def waiting_for(self, channel_id: int) -> list[R]:
+        """List those that have yet to take this channel. Their alarms are set again at each change there."""
+        return list(self._waiting.get(channel_id, ()))
+
+    def give_channel(self, running: R) -> None:
+        """Let one that has waited take its channel, before the change that says so is committed."""
+        self._by_channel[running.state.venue.channel_id] = running
+
     def has_room_for(self, user_id: int) -> bool:
         return self._count_by_user[user_id] < MOST_PER_PERSON
 
     async def open(self, state: S) -> R:
         """Save a new state and run it. The caller then has its messages posted."""
         channel_id = state.venue.channel_id
+        with nullcontext() if state.waits_for_channel else self._reserved(channel_id):
+            state = await self.store.create(state)
+        running = self.admit(state, None)
+        what = "announced" if state.waits_for_channel else "lobby opened"
+        log.info("%s: %s in channel %d", running.name, what, channel_id)
+        return running
+
+    @contextmanager
+    def _reserved(self, channel_id: int) -> Iterator[None]:
         if self.is_busy(channel_id):
             raise Refused(self._channel_busy)
         self._opening.add(channel_id)
         try:
-            state = await self.store.create(state)
+            yield
         finally:
             self._opening.discard(channel_id)
-        running = self.admit(state, None)
-        log.info("%s: lobby opened in channel %d", running.name, channel_id)
-        return running
+            self._wake_waiting(channel_id)
 
     def admit(self, state: S, ledger: bytes | None) -> R:
         """Run a state that is already saved."""
         running = self._by_id[state.id] = self._run(state)
         self._services.display.add(running, ledger)
-        if not state.over:
-            self._by_channel[state.venue.channel_id] = running
+        if state.waits_for_channel:
+            self._waiting.setdefault(state.venue.channel_id, []).append(running)
+        elif not state.over:
+            self.give_channel(running)
         running.watchers.append(partial(self._follow, running))
         self._follow(running)
         running.set_alarm()
@@ -87,10 +105,17 @@ class Registry(Generic[S, R]):
             self._count_by_user[user_id] -= 1
             if not self._count_by_user[user_id]:
                 del self._count_by_user[user_id]
+        self._wake_waiting(state.venue.channel_id)
         if state.over and not running.keepers and self._by_id.pop(state.id, None):
             if self._by_channel.get(state.venue.channel_id) is running:
                 del self._by_channel[state.venue.channel_id]
             self._services.tasks.spawn(self._settle(state.id))
+
+    def _wake_waiting(self, channel_id: int) -> None:
+        if waiting := [each for each in self._waiting.pop(channel_id, ()) if each.state.waits_for_channel]:
+            self._waiting[channel_id] = waiting
+        for each in waiting:
+            each.set_alarm()
 
     async def _settle(self, state_id: int) -> None:
         with suppress(StoreFailed):  # the next start then finds it over, and settles it

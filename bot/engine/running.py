@@ -68,6 +68,7 @@ class Running(ABC, Generic[S, D]):
         self.state, self.report = state, Report()
         self.watchers: list[Callable[[], None]] = []  # called after each change or failure
         self.keepers: set[object] = set()  # those who still need it in memory once it is over
+        self.part_of: AnyRunning | None = None  # a game's night, which its messages tell of too
         self._services, self.store = services, store
         self._lock = asyncio.Lock()
         self._alarm = Alarm(services.clock, self._ring)

@@ -24,6 +24,11 @@ class State(ABC):
     def over(self) -> bool: ...
 
     @property
+    def waits_for_channel(self) -> bool:
+        """Whether it has yet to take its channel, which others may use until then."""
+        return False
+
+    @property
     @abstractmethod
     def taking_part(self) -> set[int]:
         """The user ids of the people who have not left."""

@@ -10,13 +10,13 @@ from functools import partial
 
 from bot.engine.deadline import AT_ONCE, LEAST_SECONDS_TO_CLICK, Deadline, extend_after_failure
 from bot.engine.registry import Registry
-from bot.engine.running import RETRY_SECONDS, Running, Services
-from bot.engine.store import Store, StoreFailed
+from bot.engine.running import RETRY_SECONDS, AnyRunning, Running, Services
+from bot.engine.store import StoreFailed
 from bot.engine.venue import ServerChannel
 from bot.game.moves import Refused
-from bot.night import rounds
+from bot.night import announcing, rounds
 from bot.night.state import EarlyEnd, NightDraft, NightState, Obstacle, Stage
-from bot.night.time_limits import ROUND_SECONDS, break_ends, clamp_deadline
+from bot.night.time_limits import LOBBY_IDLE_SECONDS, QUEUE_SECONDS, ROUND_SECONDS, break_ends, clamp_deadline
 from bot.table import ending, lobby
 from bot.table.kinds import NightGame
 from bot.table.phases import Closing
@@ -24,7 +24,10 @@ from bot.table.table import Table, Tables
 from bot.table.time_limits import PAUSE_SECONDS
 
 REFUSED_RETRY_SECONDS = 60.0  # Discord bans an address for looping on a 403
+LOOK_AGAIN_SECONDS = 3600  # at the time of day, which runs on while the host's machine sleeps
 QUIET_SECONDS = 30  # how long after a failure the round's end is moved
+
+_MISS = partial(rounds.end_early, why=EarlyEnd.MISSED)
 
 _Place = tuple[int, int]  # a round, and the index of a table in it
 
@@ -47,35 +50,47 @@ class Night(Running[NightState, NightDraft]):
         self,
         state: NightState,
         services: Services,
-        store: Store[NightState, NightDraft],
+        nights: "Nights",
         tables: Tables,
         open_thread: OpenThread,
     ) -> None:
         """Run a night, and follow those of its games that are already in `tables`."""
-        super().__init__(clamp_deadline(state, services.clock.now()), services, store)
-        self._tables, self._open_thread = tables, open_thread
+        super().__init__(clamp_deadline(state, services.clock.now()), services, nights.store)
+        self._nights, self._tables, self._open_thread = nights, tables, open_thread
         self._games: dict[int, Table] = {}  # those of the round whose end is yet to be noted, by table
         self._open_at = 0.0  # when to ask for threads again
         self._opening: set[_Place] = set()
         self._maybe_made = {(state.round, index) for index in range(len(state.tables))}
         for game in tables:
-            kind = game.state.kind
-            if isinstance(kind, NightGame) and (kind.night, kind.round) == (state.id, state.round):
-                self._follow(kind.table - 1, game)
+            if isinstance(kind := game.state.kind, NightGame) and kind.night == state.id:
+                self._follow(game, kind)
 
     def draft(self) -> NightDraft:
         return NightDraft(self.state, self._services.clock.now(), self._services.rng)
 
+    @property
+    def games(self) -> list[Table]:
+        """The games of the round whose end it has yet to note."""
+        return list(self._games.values())
+
     def try_threads_again(self) -> None:
         self._open_at = 0
         self.set_alarm()
+
+    def retry_messages(self) -> None:
+        """Bring its messages up to date, even those that Discord refused, and those of its games too."""
+        display = self._services.display
+        display.of(self).retry()
+        for game in self.keepers:
+            if isinstance(game, Table):
+                (display.of(game).retry if game.state.over else display.of(game).refresh)()
 
     def _after_commit(self, before: NightState) -> None:
         for index in [index for index in self._games if self.state.tables[index].done]:
             self._games.pop(index).release(self)
         if self.state.round != before.round:
             self._open_at = 0
-        self._services.display.of(self).retry()  # Discord sends no event when a permission returns
+        self.retry_messages()  # Discord sends no event when a permission returns
 
     # Deadlines
 
@@ -88,11 +103,18 @@ class Night(Running[NightState, NightDraft]):
             return Deadline(AT_ONCE, self._note_games)
         if state.cutting:
             return Deadline(AT_ONCE, self._score_games)
+        missed_at = announcing.missed_at(state)
+        if missed_at and missed_at <= self._services.clock.time_of_day():
+            return Deadline(AT_ONCE, _MISS)
         # All that is left deals cards or takes something from someone, so it waits until people can play.
         if since is None:
             return None
+        if state.stage is Stage.ANNOUNCED:
+            return self._opening_of_lobby()
         if state.stage is Stage.LOBBY:
-            ends = extend_after_failure(state.deadline, since, LEAST_SECONDS_TO_CLICK)
+            # An empty lobby was announced, and those whom it calls may have seen it only after the failure.
+            seconds = LEAST_SECONDS_TO_CLICK if state.members else LOBBY_IDLE_SECONDS
+            ends = extend_after_failure(state.deadline, since, seconds)
             return Deadline(ends, partial(rounds.end_early, why=EarlyEnd.IDLE))
         if state.stage is Stage.BREAK:
             ends = extend_after_failure(break_ends(state), since, LEAST_SECONDS_TO_CLICK)
@@ -100,6 +122,29 @@ class Night(Running[NightState, NightDraft]):
         end = self._end_of_round(since)
         open_at = max(self._open_at, state.threads_at)
         return Deadline(open_at, self._open_tables) if self._to_open() and open_at < end.at else end
+
+    def _opening_of_lobby(self) -> Deadline[NightDraft]:
+        """Time an announced night's lobby. It waits for a night in its channel, and for earlier ones."""
+        announcement, clock = self.state.announcement, self._services.clock
+        assert announcement
+        starts_at = announcement.starts_at - clock.skew()
+        if starts_at > clock.now() + LOOK_AGAIN_SECONDS:
+            return Deadline(clock.now() + LOOK_AGAIN_SECONDS, lambda _: None)
+        if self._may_take_channel():
+            return Deadline(starts_at, self._open_lobby, needs_discord=True)
+        if announcement.queued:
+            return Deadline(starts_at + QUEUE_SECONDS, _MISS)
+        return Deadline(starts_at, announcing.queue)
+
+    def _may_take_channel(self) -> bool:
+        nights, channel_id = self._nights, self.state.venue.channel_id
+        if nights.is_busy(channel_id):
+            return nights.in_channel(channel_id) is self  # an earlier try could not be saved
+        return announced_in(nights, channel_id)[:1] == [self]
+
+    def _open_lobby(self, draft: NightDraft) -> None:
+        self._nights.give_channel(self)
+        announcing.open_lobby(draft)
 
     def _end_of_round(self, since: float) -> Deadline[NightDraft]:
         """Time the round's end. It starts afresh after a failure at the night or at any of its games."""
@@ -118,9 +163,12 @@ class Night(Running[NightState, NightDraft]):
 
     # Following the games
 
-    def _follow(self, index: int, game: Table) -> None:
-        if not self.state.tables[index].done:
-            self._games[index] = game
+    def _follow(self, game: Table, kind: NightGame) -> None:
+        game.part_of = self
+        self.keepers.add(game)  # its messages tell of the night, so that stays until they are final
+        game.watchers.append(lambda: None if game.keepers else self.release(game))
+        if kind.round == self.state.round and not self.state.tables[kind.table - 1].done:
+            self._games[kind.table - 1] = game
             game.keepers.add(self)  # keeps it stored until the night has noted its result
             game.watchers.append(self.set_alarm)
 
@@ -128,14 +176,15 @@ class Night(Running[NightState, NightDraft]):
         rounds.note_games(draft, {index: game.state for index, game in self._games.items()})
 
     async def _score_games(self, draft: NightDraft) -> None:
+        cutter = next((each.person for each in self.state.members if each.number == self.state.cut_by), None)
         for game in self._games.values():
             async with game.change() as game_draft:
                 if self.state.early_end is EarlyEnd.CHANNEL_GONE:
                     game_draft.close(Closing.UNREACHABLE)
                 else:
-                    ending.score_as_it_stands(game_draft)
+                    ending.cut_short(game_draft, cutter.user_id if cutter else None)
         self._note_games(draft)
-        rounds.call_off(draft, [index for index, table in enumerate(draft.state.tables) if table.unopened])
+        rounds.finish_cutting(draft)
 
     # Opening the games
 
@@ -197,7 +246,7 @@ class Night(Running[NightState, NightDraft]):
         kind = NightGame(thread, state.options, state.id, state.round, index + 1, state.venue.url)
         players = [state.playing[number] for number in state.tables[index].seats]
         game = await self._tables.open(lobby.new_game(kind, players, draft.now, draft.rng))
-        self._follow(index, game)
+        self._follow(game, kind)
         self._services.display.of(game).refresh()
 
     def _note_outage(self) -> float:
@@ -214,3 +263,18 @@ class Night(Running[NightState, NightDraft]):
 
 
 Nights = Registry[NightState, Night]
+
+
+def announced_in(nights: Nights, channel_id: int) -> list[Night]:
+    """List the nights that are announced in a channel, soonest first."""
+    starts = {
+        night: (announcement.starts_at, night.state.id)
+        for night in nights.waiting_for(channel_id)
+        if (announcement := night.state.announcement)
+    }
+    return sorted(starts, key=starts.__getitem__)
+
+
+def night_of(game: AnyRunning) -> NightState | None:
+    """Give the state of the night that a game is part of, if there is one."""
+    return game.part_of.state if isinstance(game.part_of, Night) else None

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from bot.engine.venue import ServerChannel
 from bot.game.moves import Refused
+from bot.night import announcing
 from bot.night.refusals import NightRefusal
 from bot.night.state import MOST_PEOPLE, Attendance, EarlyEnd, Member, NightDraft, NightState, Stage
 from bot.night.time_limits import LOBBY_IDLE_SECONDS, LOBBY_LONGEST_SECONDS
@@ -17,7 +18,16 @@ def new_night(venue: ServerChannel, options: Options, length: int, host: Person,
 
 
 def require_open(state: NightState) -> None:
-    if state.over or state.early_end:
+    """Refuse unless the night has opened, and nobody has stopped it."""
+    require_unfinished(state)
+    if state.early_end:
+        raise Refused(NightRefusal.ENDING)
+    if state.stage is Stage.ANNOUNCED:
+        raise Refused(NightRefusal.NOT_OPEN_YET)
+
+
+def require_unfinished(state: NightState) -> None:
+    if state.over:
         raise Refused(NightRefusal.OVER)
 
 
@@ -33,10 +43,13 @@ def join(draft: NightDraft, person: Person) -> None:
     if len(others) >= MOST_PEOPLE:
         raise Refused(NightRefusal.FULL)
     number = known.number if known else 1 + max((member.number for member in others), default=0)
-    draft.state = replace(state, members=(*others, Member(number, person)))
+    member = Member(number, person)
+    draft.state = replace(state, members=(*others, member))
     if state.stage is Stage.LOBBY:
         deadline = min(draft.now + LOBBY_IDLE_SECONDS, state.opened_at + LOBBY_LONGEST_SECONDS)
         draft.state = replace(draft.state, deadline=deadline)
+        if not others or person.user_id == state.announced_by:  # they become the host
+            draft.state = replace(draft.state, members=(member, *others), host_acted_at=draft.now)
 
 
 def leave(draft: NightDraft, user_id: int) -> None:
@@ -53,6 +66,11 @@ def leave(draft: NightDraft, user_id: int) -> None:
 
 def without(state: NightState, user_id: int) -> NightState:
     """Give the same night with nothing in it that leads to this person."""
+    state = replace(
+        state,
+        announcement=state.announcement and announcing.without(state.announcement, user_id),
+        stopped_by=None if state.stopped_by == user_id else state.stopped_by,
+    )
     member = state.member(user_id)
     return _take_out(state, member, None) if member else state
 
@@ -70,9 +88,10 @@ def sit_out(draft: NightDraft, numbers: Collection[int]) -> None:
 
 def _take_out(state: NightState, member: Member, person: Person | None) -> NightState:
     """Mark a member as left. One who never had a seat is removed from the night altogether."""
-    seated = any(member.number in table.seats for tables in state.rounds for table in tables)
+    seated = state.has_had_a_seat(member)
     left = Member(member.number, person, Attendance.LEFT)
     members = tuple(left if m is member else m for m in state.members if seated or m is not member)
-    if not members and not state.over:
+    may_yet_come = state.announcement and state.stage is Stage.LOBBY
+    if not (members or state.over or may_yet_come):
         return replace(state, members=(), stage=Stage.OVER, early_end=EarlyEnd.TOO_FEW)
     return replace(state, members=members)

@@ -25,3 +25,15 @@ class NightRefusal(Enum):
         "I am waiting for Discord to open this round's threads. `/pstro stop` ends the night instead."
     )
     ROUND_OVER = N_("That round is already over.")
+    ENDING = N_("This game night was stopped, and ends when its last table has finished.")
+    NOT_OPEN_YET = N_("This game night has not opened yet. Press **Remind me** to be called when it does.")
+    ALREADY_OPEN = N_("This game night is open now. Press **Join** on it, further down the channel.")
+    MAY_NOT_CANCEL = N_(
+        "Only whoever announced this game night, or someone who can manage messages, can cancel it."
+    )
+    TOO_MANY_ANNOUNCED = N_(
+        "This server already has five announced game nights, which is the most. Cancel one, or wait for it."
+    )
+    TOO_MANY_TO_CALL = N_(
+        "I can call 50 people at most, and that many have asked. You can still join when it opens."
+    )

@@ -4,20 +4,29 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 
 from bot.game.moves import Refused
-from bot.night.people import require_open, sit_out
+from bot.night.people import require_open, require_unfinished, sit_out
 from bot.night.refusals import NightRefusal
 from bot.night.seating import seat
-from bot.night.standings import ranking, scores_of
-from bot.night.state import LEAST_PEOPLE, EarlyEnd, NightDraft, NightState, NightTable, Obstacle, Stage
+from bot.night.standings import places_for_seating, scores_of, walkover
+from bot.night.state import (
+    LEAST_PEOPLE,
+    EarlyEnd,
+    NightDraft,
+    NightScore,
+    NightState,
+    NightTable,
+    Obstacle,
+    Stage,
+)
 from bot.night.time_limits import BREAK_SECONDS, ROUND_SECONDS
-from bot.table.phases import Phase
+from bot.table.phases import Closing, Phase
 from bot.table.refusals import TableRefusal
 from bot.table.state import TableState
 from bot.table.time_limits import HOST_IDLE_SECONDS, LEAST_DEALING_SECONDS, PAUSE_SECONDS
 
 
 def require_host(state: NightState, user_id: int, *, moderator: bool) -> None:
-    require_open(state)
+    require_unfinished(state)
     if user_id != state.host_id and not moderator:
         raise Refused(TableRefusal.HOST_ONLY)
 
@@ -38,9 +47,8 @@ def begin_round(draft: NightDraft, has_room: Callable[[int], bool]) -> None:
         raise Refused(NightRefusal.TOO_FEW)
     sit_out(draft, [number for number, person in draft.state.playing.items() if not has_room(person.user_id)])
     state = draft.state
-    points = {rank.member.number: rank.points for rank in ranking(state)}
-    earlier = [table.seats for tables in state.rounds for table in tables if table.begun]
-    seating = seat({number: points.get(number, 0) for number in state.playing}, earlier, draft.rng)
+    earlier = [[table.seats for table in tables if table.begun] for tables in state.rounds]
+    seating = seat(places_for_seating(state), earlier, draft.rng)
     draft.state = replace(
         state,
         stage=Stage.ROUND,
@@ -70,7 +78,8 @@ def give_thread(draft: NightDraft, index: int, thread_id: int) -> None:
     """Give a table its thread. Whoever has left during the wait for it loses their seat."""
     table = draft.state.tables[index]
     seats = tuple(number for number in table.seats if number in draft.state.playing)
-    _put_table(draft, index, replace(table, thread_id=thread_id, seats=seats))
+    scores = walkover([True]) if len(seats) == 1 else ()
+    _put_table(draft, index, replace(table, thread_id=thread_id, seats=seats, scores=scores))
     if draft.state.obstacle is Obstacle.TOO_FAST and draft.now >= draft.state.threads_at:
         draft.state = replace(draft.state, obstacle=None)
     if len(seats) < LEAST_PEOPLE:
@@ -106,11 +115,18 @@ def _note_game(draft: NightDraft, table: NightTable, state: TableState) -> Night
     away = [number for number, each in seats.items() if each.away and not each.left and state.over]
     if gone or away:
         sit_out(draft, gone + away)
-    scores = scores_of(state.game) if state.phase is Phase.FINISHED else ()
-    return replace(table, begun=True, walked_out=(*table.walked_out, *gone), done=state.over, scores=scores)
+    walked_out = (*table.walked_out, *gone)
+    return replace(table, begun=True, walked_out=walked_out, done=state.over, scores=_scores(state))
 
 
-def cut_round(draft: NightDraft, number: int) -> None:
+def _scores(state: TableState) -> tuple[NightScore, ...]:
+    assert state.game
+    if state.closing is Closing.TOO_FEW:
+        return walkover(not each.left for each in state.game.seats)
+    return scores_of(state.game) if state.phase is Phase.FINISHED else ()
+
+
+def cut_round(draft: NightDraft, number: int, asked_by: int | None = None) -> None:
     """Have this round's games scored as they stand, or end the night if none could be opened."""
     state = draft.state
     if state.stage is not Stage.ROUND or state.round != number:
@@ -118,22 +134,39 @@ def cut_round(draft: NightDraft, number: int) -> None:
     if state.obstacle and not any(table.begun for table in state.tables):
         end_early(draft, EarlyEnd.NO_THREADS)
     else:
-        draft.state = replace(state, cutting=True)
+        _start_cutting(draft, asked_by)
+
+
+def _start_cutting(draft: NightDraft, asked_by: int | None) -> None:
+    member = draft.state.member(asked_by) if asked_by else None
+    draft.state = replace(draft.state, cutting=True, cut_by=member.number if member else None)
+
+
+def finish_cutting(draft: NightDraft) -> None:
+    """Call off the tables that have no game, now that each game has been scored or asked to agree."""
+    draft.state = replace(draft.state, cutting=False, cut_by=None)
+    call_off(draft, [index for index, table in enumerate(draft.state.tables) if table.unopened])
 
 
 def stop(draft: NightDraft, user_id: int, *, moderator: bool) -> None:
-    require_open(draft.state)
-    if user_id != draft.state.host_id and not moderator:
-        raise Refused(NightRefusal.MAY_NOT_STOP)
-    end_early(draft, EarlyEnd.STOPPED)
+    """Stop a night, or cancel one that is announced."""
+    state = draft.state
+    require_unfinished(state)
+    announced_it = user_id == state.announced_by and not state.rounds
+    if not (moderator or announced_it or user_id == state.host_id):
+        announced = state.stage is Stage.ANNOUNCED
+        raise Refused(NightRefusal.MAY_NOT_CANCEL if announced else NightRefusal.MAY_NOT_STOP)
+    draft.state = replace(state, stopped_by=state.stopped_by or user_id)
+    end_early(draft, EarlyEnd.STOPPED, user_id)
 
 
-def end_early(draft: NightDraft, why: EarlyEnd) -> None:
-    """End the night now, or in a round once its games have been scored."""
+def end_early(draft: NightDraft, why: EarlyEnd, asked_by: int | None = None) -> None:
+    """End the night now, or in a round once its games are over."""
+    draft.state = replace(draft.state, early_end=why)
     if draft.state.stage is Stage.ROUND:
-        draft.state = replace(draft.state, early_end=why, cutting=True)
+        _start_cutting(draft, asked_by)
     else:
-        draft.state = replace(draft.state, early_end=why, stage=Stage.OVER)
+        draft.state = replace(draft.state, stage=Stage.OVER)
 
 
 def _move_on(draft: NightDraft) -> None:
@@ -143,7 +176,7 @@ def _move_on(draft: NightDraft) -> None:
         state = replace(state, obstacle=None)
     if state.stage is Stage.ROUND and all(table.done for table in state.tables):
         stage = Stage.OVER if state.early_end or state.round == state.length else Stage.BREAK
-        state = replace(state, stage=stage, cutting=False, deadline=draft.now + BREAK_SECONDS)
+        state = replace(state, stage=stage, cutting=False, cut_by=None, deadline=draft.now + BREAK_SECONDS)
     draft.state = state
 
 

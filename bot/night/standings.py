@@ -1,5 +1,6 @@
 """A night's points and places (H17)."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from bot.game.scoring import standings
@@ -29,6 +30,18 @@ def scores_of(finished: Game) -> tuple[NightScore, ...]:
         return behind + level / 2
 
     return tuple(NightScore(POINTS_FOR_A_WIN * beaten(s.place) / (len(seats) - 1), s.score) for s in seats)
+
+
+def walkover(stayed: Iterable[bool]) -> tuple[NightScore, ...]:
+    """Give each seat's points for a game that all but one left before it could have a result."""
+    return tuple(NightScore(POINTS_FOR_A_WIN if each else 0, 0) for each in stayed)
+
+
+def places_for_seating(state: NightState) -> dict[int, int]:
+    """Give the place of each member who plays the next round. One with no result has no points or fields."""
+    merits = dict.fromkeys(state.playing, (0.0, 0))
+    merits |= {r.member.number: (r.points, r.fields) for r in ranking(state) if r.member.number in merits}
+    return {number: 1 + sum(other > merit for other in merits.values()) for number, merit in merits.items()}
 
 
 def ranking(state: NightState) -> list[NightRank]:

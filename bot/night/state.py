@@ -15,6 +15,7 @@ MOST_ROUNDS, USUAL_ROUNDS = 5, 3
 class Stage(StrEnum):
     """How far a night has got."""
 
+    ANNOUNCED = "announced"
     LOBBY = "lobby"
     ROUND = "round"
     BREAK = "break"
@@ -31,6 +32,7 @@ class EarlyEnd(StrEnum):
     """Why a night ended before its last round did."""
 
     IDLE = "idle"
+    MISSED = "missed"  # it was announced, and could not open in time
     STOPPED = "stopped"
     TOO_FEW = "too_few"
     NO_THREADS = "no_threads"
@@ -51,7 +53,7 @@ class Obstacle(StrEnum):
 class Member:
     """Someone who has joined the night."""
 
-    number: int  # all else refers to a member by this, so that a user id is stored in one place
+    number: int  # seats and points refer to a member by this, so they outlast a forgotten user id
     person: Person | None  # None once they have asked to be forgotten
     attendance: Attendance = Attendance.IN
 
@@ -81,6 +83,17 @@ class NightTable:
 
 
 @dataclass(frozen=True, slots=True)
+class Announcement:
+    """What a night has if it was announced ahead of its time."""
+
+    starts_at: int  # a time of day, unlike the night's other times
+    host_id: int | None  # None once they have asked to be forgotten
+    to_call: tuple[int, ...] = ()  # the user ids of those who pressed Remind me
+    queued: bool = False  # its time came while its channel had another night
+    opened: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class NightState(State):
     venue: ServerChannel = field()  # without field(), State.venue would become the default
     options: Options
@@ -96,10 +109,17 @@ class NightState(State):
     obstacle: Obstacle | None = None
     threads_at: float = 0  # when the wait that Discord asked for ends
     early_end: EarlyEnd | None = None  # in a round, it takes effect once the tables are done
+    cut_by: int | None = None  # the member who asked for the cutting: their own game must agree (H15)
+    stopped_by: int | None = None  # a user id
+    announcement: Announcement | None = None
 
     @property
     def over(self) -> bool:
         return self.stage is Stage.OVER
+
+    @property
+    def waits_for_channel(self) -> bool:
+        return self.stage is Stage.ANNOUNCED
 
     @property
     def status(self) -> str:
@@ -108,6 +128,17 @@ class NightState(State):
     @property
     def taking_part(self) -> set[int]:
         return {m.person.user_id for m in self.members if m.person and m.attendance is not Attendance.LEFT}
+
+    @property
+    def user_ids(self) -> set[int]:
+        """The user ids of everyone whom the state names."""
+        to_call = self.announcement.to_call if self.announcement else ()
+        members = (member.person.user_id for member in self.members if member.person)
+        return {each for each in (*members, *to_call, self.announced_by, self.stopped_by) if each}
+
+    @property
+    def announced_by(self) -> int | None:
+        return self.announcement.host_id if self.announcement else None
 
     @property
     def round(self) -> int:
@@ -139,6 +170,14 @@ class NightState(State):
 
     def member(self, user_id: int) -> Member | None:
         return next((each for each in self.members if each.person and each.person.user_id == user_id), None)
+
+    def takes_place_in(self, channel_id: int) -> bool:
+        """Say whether this is the night's channel, or the thread of one of its tables."""
+        threads = (table.thread_id for tables in self.rounds for table in tables)
+        return channel_id == self.venue.channel_id or channel_id in threads
+
+    def has_had_a_seat(self, member: Member) -> bool:
+        return any(member.number in table.seats for tables in self.rounds for table in tables)
 
     def table_of(self, member: Member) -> NightTable | None:
         """Find the table at which a member is playing, or is about to."""

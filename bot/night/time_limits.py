@@ -4,6 +4,9 @@ from dataclasses import replace
 
 from bot.night.state import LEAST_PEOPLE, Attendance, NightState, Stage
 
+SOONEST_SECONDS, FURTHEST_SECONDS = 60, 30 * 24 * 3600  # for how far ahead a night is announced
+LATE_SECONDS = 3600  # how late an announced night may open
+QUEUE_SECONDS = 6 * 3600  # the same, behind another night in its channel: longer than any night takes
 LOBBY_IDLE_SECONDS = 900
 LOBBY_LONGEST_SECONDS = 3600
 ROUND_SECONDS = 1800

@@ -8,11 +8,11 @@ from bot.engine.venue import ServerChannel
 from bot.game import moves
 from bot.game.pieces import MAX_PLAYERS
 from bot.locales import voice
-from bot.night import people, rounds
+from bot.night import announcing, people, rounds
 from bot.night.state import MOST_PEOPLE, USUAL_ROUNDS, Member, NightDraft, NightScore, Stage
 from bot.screens import buttons, signs
 from bot.screens.layout import table_layout
-from bot.screens.messages import LOBBY, PANEL, RESULT, MessageKey, MessageKind, PrivateDelivery
+from bot.screens.messages import INVITATION, LOBBY, PANEL, RESULT, MessageKey, MessageKind, PrivateDelivery
 from bot.screens.night import night_layout
 from bot.screens.parts import Part, Screen, button, in_rows, row
 from bot.screens.private import envelope
@@ -73,7 +73,7 @@ def _other_signs() -> Screen:
 
 
 def _standings(venue: ServerChannel, options: Options, person: Person, now: float) -> Versions:
-    """Draw a full night's standings in its first break, and in its second round."""
+    """Draw a full night's invitation, its last message, and its standings in a break and in a round."""
     members = tuple(Member(number, person) for number in range(MOST_PEOPLE))
     state = replace(people.new_night(venue, options, USUAL_ROUNDS, person, now), members=members)
     draft = NightDraft(state, now, Random(0))
@@ -82,7 +82,9 @@ def _standings(venue: ServerChannel, options: Options, person: Person, now: floa
     played = tuple(replace(table, done=True, scores=scores) for table in draft.state.tables)
     draft.state = in_break = replace(draft.state, stage=Stage.BREAK, rounds=(played,))
     rounds.begin_round(draft, lambda _: True)
-    return [_inert(night_layout(each, 0).screens[LOBBY]()) for each in (in_break, draft.state)]
+    invitation = night_layout(announcing.announce(state, round(now)), 0).screens[INVITATION]()
+    later = (replace(in_break, stage=Stage.OVER, rounds=(played,) * USUAL_ROUNDS), in_break, draft.state)
+    return [_inert(invitation), *(_inert(night_layout(each, 0).screens[LOBBY]()) for each in later)]
 
 
 def _inert(screen: Screen) -> Screen:

@@ -6,7 +6,7 @@ from enum import Enum
 from bot.engine.venue import Venue
 from bot.game.moves import Refusal
 from bot.locales import N_, Voice
-from bot.screens.parts import Screen, Style, button, link, row, stacked, text
+from bot.screens.parts import Part, Screen, Style, button, in_rows, link, row, stacked, text
 
 
 class RequestRefusal(Enum):
@@ -84,7 +84,12 @@ def missing_permissions(names: Iterable[str], t: Voice) -> str:
 
 
 def pointer(sentence: str, venue: Venue, t: Voice) -> Screen:
-    return stacked(text(sentence), row(link(venue.url, t("Go to the game"))))
+    return signpost(sentence, link(venue.url, t("Go to the game")))
+
+
+def signpost(sentence: str, *links: Part) -> Screen:
+    """Make a screen of a sentence, with the links that lead on from it, if there are any."""
+    return stacked(text(sentence), *(row(*each) for each in in_rows(links, 5)))
 
 
 def confirmation(question: str, label: str, custom_id: str, t: Voice) -> Screen:

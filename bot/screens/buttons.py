@@ -90,6 +90,7 @@ PASS = ButtonId("{}:pass:{}", int, int)
 
 CONFIRM_LEAVE = ButtonId("{}:quit:{}", int, int)  # 1 if the person was told that it costs them something
 STOP = ButtonId("{}:stop", int)
+AGREE_TO_SCORE = ButtonId("{}:agree", int)
 REMATCH = ButtonId("{}:rematch", int)
 REVIEW = ButtonId("{}:review", int)
 REPLAY = ButtonId("{}:replay", int)
@@ -109,3 +110,5 @@ NIGHT_BEGIN = ButtonId("0:night:{}:begin", int)
 NIGHT_NEXT = ButtonId("0:night:{}:next", int)
 NIGHT_SCORE = ButtonId("0:night:{}:score:{}", int, int)  # a round
 NIGHT_STOP = ButtonId("0:night:{}:stop", int)
+NIGHT_REMIND = ButtonId("0:night:{}:remind", int)
+NIGHT_CANCEL = ButtonId("0:night:{}:cancel", int)

@@ -6,8 +6,9 @@ from bot.game.pieces import Card
 from bot.game.state import Game
 from bot.game.view import View
 from bot.locales import N_, Voice
-from bot.screens import daily, lesson, lobby, result
-from bot.screens.parts import Screen, link, row, stacked, text
+from bot.night.state import NightState
+from bot.screens import daily, lesson, lobby, news, night_ranking, night_table, result, words
+from bot.screens.parts import Part, Screen, link, row, stacked, text
 from bot.table.kinds import DailyDeal, GameKind, Lesson, NightGame, PrivateGame, ServerGame
 from bot.table.lesson import CARD
 from bot.table.phases import Closing
@@ -30,6 +31,11 @@ class KindScreens:
     welcome = N_("🌈 A private game, with no turn timer. It waits a day for you.")
     busy = N_("We already have a game in our DM. Finish it, or end it there with `/pstro stop`.")
 
+    @property
+    def awaits_news(self) -> bool:
+        """Whether its messages may change after its end."""
+        return False
+
     def asked_again(self, t: Voice) -> str:
         """Answer someone who asks for this kind while they are playing it."""
         return t(self.busy)
@@ -43,7 +49,7 @@ class KindScreens:
 
     def above_pool(self, view: TableView, game: View, t: Voice) -> str:
         """Give the text over the pool, the one place where text can grow without moving the pool."""
-        return ""
+        return news.request(view, t)
 
     def ending(self, view: TableView, game: Game, t: Voice) -> Screen:
         return result.result(view, game, t)
@@ -51,6 +57,17 @@ class KindScreens:
     def closed(self, view: TableView, t: Voice) -> Screen:
         """Say why the game ended with no result, and what to do next."""
         return stacked(text(self._why_closed(view, t), f"-# {self._after_closing(t)}"))
+
+    def farewell(self, view: TableView, seat: int, t: Voice) -> str:
+        """Tell one player that they have left the game, or that it is over."""
+        assert view.game
+        if view.game.seats[seat].left:
+            return t("You have left this game.")
+        return self._why_closed(view, t) if view.closing else t("This game is over.")
+
+    def way_on(self, t: Voice) -> list[Part]:
+        """Give the links that go with the farewell."""
+        return []
 
     def _why_closed(self, view: TableView, t: Voice) -> str:
         return lobby.why_closed(view, t)
@@ -62,12 +79,37 @@ class KindScreens:
 @dataclass
 class NightGameScreens(KindScreens):
     kind: NightGame
+    night: NightState | None  # None if it could not be read
+
+    @property
+    def awaits_news(self) -> bool:
+        return self.night is not None and not self.night.over and self.night.round == self.kind.round
+
+    def above_pool(self, view: TableView, game: View, t: Voice) -> str:
+        why = night_ranking.why_it_ended(self.night, t) if self.night else ""
+        stopped = why and f"{why} " + t("This game goes on.")
+        return "\n".join(filter(None, (stopped, super().above_pool(view, game, t))))
 
     def ending(self, view: TableView, game: Game, t: Voice) -> Screen:
-        return result.result(view, game, t, link(self.kind.night_url, t("Standings")))
+        what_next = night_table.for_everyone(view, self.kind, self.night, t)
+        return result.result(view, game, t, what_next, *self.way_on(t))
 
     def closed(self, view: TableView, t: Voice) -> Screen:
-        return stacked(text(self._why_closed(view, t)), row(link(self.kind.night_url, t("Standings"))))
+        what_next = night_table.for_everyone(view, self.kind, self.night, t)
+        return stacked(text(self._why_closed(view, t)), what_next, row(*self.way_on(t)))
+
+    def farewell(self, view: TableView, seat: int, t: Voice) -> str:
+        what_next = night_table.for_one(view, seat, self.kind, self.night, t)
+        return f"{super().farewell(view, seat, t)}\n{what_next}".rstrip()
+
+    def way_on(self, t: Voice) -> list[Part]:
+        return [link(self.kind.night_url, t("Standings"))]
+
+    def _why_closed(self, view: TableView, t: Voice) -> str:
+        if view.closing is Closing.TOO_FEW and view.host_seat is not None:
+            winner = words.name(view, view.host_seat, t)
+            return t("Everyone else left, so {player} gets a win's points. No rating changes.", player=winner)
+        return super()._why_closed(view, t)
 
 
 class DmScreens(KindScreens):
@@ -130,12 +172,13 @@ class LessonScreens(DmScreens):
         return t("`/pstro learn` starts the lesson again.")
 
 
-def screens_of(kind: GameKind) -> KindScreens:
+def screens_of(kind: GameKind, night: NightState | None = None) -> KindScreens:
+    """Give a kind's screens. Those of a night's game also tell of its `night`."""
     match kind:
         case ServerGame():
             return KindScreens()
         case NightGame():
-            return NightGameScreens(kind)
+            return NightGameScreens(kind, night)
         case PrivateGame():
             return DmScreens()
         case DailyDeal():

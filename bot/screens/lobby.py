@@ -14,6 +14,7 @@ from bot.table.view import TableView
 _CLOSINGS = {
     Closing.IDLE: N_("Nobody began this game in time, so it is closed."),
     Closing.STOPPED: N_("This game was stopped."),
+    Closing.AGREED: N_("This game was stopped: everyone agreed."),
     Closing.DESERTED: N_("Everyone has left, so this game is closed."),
     Closing.TOO_FEW: N_("One player was left before everyone had had a turn, so there is no result."),
     Closing.CUT_SHORT: N_("The round ended before everyone had had a turn, so there is no result."),
@@ -145,7 +146,7 @@ def hourglass(view: TableView, closed_dms: frozenset[int], fetched: bool, t: Voi
         where = t("I could not DM {players}: press **Show my card**.", players=", ".join(no_dm))
     return stacked(
         text("## " + t("Memorise your card!"), timing),
-        text(*seats, *news.early_news(view, t)),
+        text(*seats, *news.early_news(view, t), news.request(view, t)),
         text(where, "-# " + t("Press **Ready** on your card. When everyone has, we begin.")),
         row(button(buttons.SHOW_CARD(view.id), t("Show my card"), style=Style.MAIN)),
     )
@@ -162,9 +163,12 @@ def call(user_id: int, t: Voice) -> Screen:
 
 def why_closed(view: TableView, t: Voice) -> str:
     assert view.closing
+    why = t(_CLOSINGS[view.closing])
     if view.stopped_by:
-        return t("This game was stopped by {player}.", player=words.mention(view.stopped_by))
-    return t(_CLOSINGS[view.closing])
+        why = t("This game was stopped by {player}.", player=words.mention(view.stopped_by))
+    if losers := ", ".join(words.name(view, seat, t) for seat in view.forfeits):
+        why += " " + t("It counts as a loss for {players}.", players=losers)
+    return why
 
 
 def _help_mark(player: Player, t: Voice) -> str:

@@ -14,13 +14,14 @@ from bot.table.players import Person
 class MessageKind(StrEnum):
     """What a message is for. The values are stored in ledgers, so they must not change."""
 
+    INVITATION = "invitation"  # to a night that is announced
     LOBBY = "lobby"
     POOL = "pool"  # numbered by part
     PANEL = "panel"
     RESULT = "result"
     REMINDER = "nudge"  # by turn
     DM_REMINDER = "dm_reminder"  # by seat
-    CALL = "call"  # by seat: asks its player to come for their card, at a night's table or in their DM
+    CALL = "call"  # asks a seat's player to come for their card, or people to an announced night
     DM = "dm"  # by seat: the card, and later the board
     CARD = "card"  # by seat: the private copy in the channel
     BOARD = "board"  # likewise
@@ -33,8 +34,9 @@ class MessageKey(NamedTuple):
 
 
 LOBBY, PANEL, RESULT = map(MessageKey, (MessageKind.LOBBY, MessageKind.PANEL, MessageKind.RESULT))
-# The public messages that show the game itself.
-MAIN_KINDS = frozenset({MessageKind.LOBBY, MessageKind.POOL, MessageKind.PANEL, MessageKind.RESULT})
+INVITATION, CALL = MessageKey(MessageKind.INVITATION), MessageKey(MessageKind.CALL)
+# The public messages that show the game or the night itself.
+MAIN_KINDS = frozenset({INVITATION.kind, LOBBY.kind, MessageKind.POOL, PANEL.kind, RESULT.kind})
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,3 +62,4 @@ class Layout:
     chapter: str | None = None  # with each new one, the main messages move to the bottom of the channel
     final: bool = False
     final_message: MessageKey | None = None  # once it is final, the only message that is worth posting
+    awaits_news: bool = False  # it is final, but its messages may yet be edited to say how its night ended

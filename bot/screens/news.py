@@ -30,7 +30,6 @@ _NEWS = {
     Happening.BACK: N_("👋 {player} is back"),
     Happening.LEFT: N_("🚪 {player} left"),
     Happening.NEW_HOST: N_("👑 {player} hosts"),
-    Happening.WANTS_TO_STOP: N_("✋ {player} asks for `/pstro stop`"),
 }
 # These leave room for "Last round!".
 _BRIEF_NEWS = _NEWS | {
@@ -38,22 +37,43 @@ _BRIEF_NEWS = _NEWS | {
     Happening.EXCHANGE_WON: N_("{player}: a match"),
     Happening.EXCHANGE_LOST: N_("{player}: no match"),
     Happening.TIMED_OUT: N_("⏰ {player}: too late"),
-    Happening.WANTS_TO_STOP: N_("{player}: `/pstro stop`?"),
 }
-_OUT_OF_TURN = (Happening.LEFT, Happening.NEW_HOST, Happening.BACK, Happening.WANTS_TO_STOP)
+_OUT_OF_TURN = (Happening.LEFT, Happening.NEW_HOST, Happening.BACK)
 
 
 def news(view: TableView, game: View, cue: Cue | None, t: Voice) -> str:
     if view.waiting:
         return t("💤 Nobody is here. I wait 15 minutes.")
-    if game.caller is None:
-        return _latest(view, game, cue, t)
-    return t("📣 **Last round!** {news}", news=_latest(view, game, cue, t)).rstrip()
+    latest = _with_request(view, game, t) if view.voters else _latest(view, game, cue, t)
+    return latest if game.caller is None else t("📣 **Last round!** {news}", news=latest).rstrip()
+
+
+def request(view: TableView, t: Voice) -> str:
+    """Say who asks to end the game and how to agree, for as long as they do."""
+    if not view.voters:
+        return ""
+    players = ", ".join(words.name(view, seat, t) for seat in view.voters)
+    if view.asked_to_score:
+        asked = t("✋ Score this game as it stands? In favour: {players}", players=players)
+    else:
+        asked = t("✋ Stop this game with no result? In favour: {players}", players=players)
+    return f"{asked}\n-# " + t("To agree, use `/pstro stop`. Or just play on.")
 
 
 def early_news(view: TableView, t: Voice) -> list[str]:
     """Give the news as small print for the hourglass, which has no panel."""
     return [f"-# {_tell(view, event, t)}" for event in view.events]
+
+
+def _with_request(view: TableView, game: View, t: Voice) -> str:
+    """Give the news while someone asks to end the game. Only tokens that are showing matter as much."""
+    player, last_round = words.name(view, view.voters[0], t), game.caller is not None
+    if slots := game.misses + game.matches:
+        showing = _showing(game, slots, t)
+        return showing if last_round else t("✋ Stop? {showing}", showing=showing)
+    if last_round:
+        return t("{player}: `/pstro stop`?", player=player)
+    return t("✋ {player} asks for `/pstro stop`", player=player)
 
 
 def _latest(view: TableView, game: View, cue: Cue | None, t: Voice) -> str:

@@ -1,29 +1,18 @@
-"""A night's two messages: the lobby that becomes the standings, and the 🏆 at its end."""
+"""Which messages a night has, and the one that is its lobby and then its standings."""
 
 from functools import partial
 
 from bot.locales import N_, Voice, voice
 from bot.night.standings import NightRank, ranking
-from bot.night.state import MOST_PEOPLE, Attendance, EarlyEnd, Member, NightState, NightTable, Obstacle, Stage
+from bot.night.state import MOST_PEOPLE, Attendance, EarlyEnd, NightState, NightTable, Obstacle, Stage
 from bot.night.time_limits import break_ends
-from bot.pictures.night import draw_night
-from bot.screens import buttons, lobby, words
+from bot.screens import buttons, lobby, night_invitation, night_ranking
 from bot.screens.answers import RequestRefusal
-from bot.screens.messages import LOBBY, RESULT, Layout
-from bot.screens.parts import Part, Picture, Screen, Style, button, row, stacked, text
+from bot.screens.messages import CALL, INVITATION, LOBBY, Layout
+from bot.screens.night_ranking import has_final_standings, marked, name
+from bot.screens.parts import Part, Screen, Style, button, row, stacked, text
 
-_MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
-_MARKS = {Attendance.IN: "", Attendance.SITTING_OUT: " 💤", Attendance.LEFT: " 🚪"}
-_MOST_WINNERS_NAMED = 4
 _TOO_FEW = N_("A round takes two people. Unless enough press **Join**, the night ends {when}.")
-_EARLY_ENDS = {
-    EarlyEnd.IDLE: N_("Nobody began this game night in time, so it is closed."),
-    EarlyEnd.STOPPED: N_("This game night was stopped."),
-    EarlyEnd.TOO_FEW: N_("Too few people were left, so this game night has ended."),
-    EarlyEnd.NO_THREADS: N_("I could not open threads for the tables, so this game night has ended."),
-    EarlyEnd.CHANNEL_GONE: N_("I could not reach this channel, so this game night has ended."),
-    EarlyEnd.RESTORED: N_("My data was restored from an older backup, so this game night cannot go on."),
-}
 _OBSTACLES = {
     Obstacle.FORBIDDEN: N_(
         "I cannot open a thread. Ask a moderator to give me **Create Public Threads** here."
@@ -45,23 +34,33 @@ def night_layout(state: NightState, clock_skew: float) -> Layout:
     layout, t = Layout(state.venue.channel_id, final=state.over), voice(state.options.language)
     layout.chapter = _chapter(state)
     layout.dms_to_open = [] if state.over else [person.user_id for person in state.playing.values()]
-    if state.stage is Stage.LOBBY:
+    announcement = state.announcement
+    if announcement and not announcement.opened:
+        # That it was missed is news, so it is said at the bottom of the channel.
+        key = LOBBY if state.early_end is EarlyEnd.MISSED else INVITATION
+        draw = night_invitation.never_opened if state.over else night_invitation.invitation
+        layout.screens[key] = partial(draw, state, announcement, t)
+    elif state.stage is Stage.LOBBY:
         layout.screens[LOBBY] = partial(_lobby, state, t)
+        if announcement and announcement.to_call:
+            layout.screens[CALL] = partial(night_invitation.call, announcement.to_call, t)
     elif not state.over:
         layout.screens[LOBBY] = partial(_standings, state, clock_skew, t)
     else:
-        layout.screens[LOBBY] = partial(_closed, state, t)
-        if _final_ranking(state):
-            layout.screens[RESULT], layout.final_message = partial(_trophy, state, t), RESULT
+        layout.screens[LOBBY] = partial(night_ranking.the_end, state, t)
+    if has_final_standings(state) or state.early_end is EarlyEnd.MISSED:
+        layout.final_message = LOBBY
     return layout
 
 
 def _chapter(state: NightState) -> str | None:
-    """Name the moments at which the standings move to the bottom: as a round begins, and as it ends.
+    """Name the moments at which the standings move to the bottom: as a round begins or ends, and at the end.
 
     Discord posts a line for each new thread, so they wait until no more threads are about to come.
     """
-    if state.over or state.early_end:
+    if state.over:
+        return "the end" if has_final_standings(state) else None
+    if state.early_end:
         return None
     if state.stage is not Stage.ROUND:
         return f"after round {state.round}"
@@ -71,30 +70,25 @@ def _chapter(state: NightState) -> str | None:
 
 
 def _lobby(state: NightState, t: Voice) -> Screen:
-    rounds = t.plural(
-        "{n} round for 2–24 people, at tables of up to four.",
-        "{n} rounds for 2–24 people, at tables of up to four.",
-        state.length,
-    )
+    about = night_invitation.length(state, t), "-# " + t("Each game gives up to 6 points.")
     count = t("**Players: {count} of {most}**", count=len(state.members), most=MOST_PEOPLE)
+    names = " ".join(marked(state, member, t) for member in state.members)
+    # It rings while it is new, unless a call does. Later, posting it again would ping its players.
+    new = not (state.members or state.announcement.to_call) if state.announcement else len(state.members) == 1
     return stacked(
-        text(_title(t), rounds, "-# " + t("Each game gives up to 6 points."), lobby.terms(state.options, t)),
-        text(count, " ".join(_marked(state, member, t) for member in state.members)),
+        text(f"## {night_ranking.title(t)}", *about, lobby.terms(state.options, t)),
+        text(count, names or t("Press **Join** to play.")),
         lobby.how_to_begin(t),
         text(lobby.small_print(t)),
         _buttons(state, t),
-        notifies=len(state.members) == 1,
+        notifies=new,
     )
-
-
-def _title(t: Voice) -> str:
-    return "## 🌙 " + t("Pstro! night")
 
 
 def _standings(state: NightState, clock_skew: float, t: Voice) -> Screen:
     """Draw the standings. What a player needs now comes last, since a long list runs off a phone's top."""
     ranks, in_round = ranking(state), state.stage is Stage.ROUND
-    parts = [text(_title(t), *_ranking_lines(state, ranks, t))]
+    parts = [text(f"## {night_ranking.title(t)}", *night_ranking.lines_so_far(state, ranks, t))]
     if in_round:
         tables = (line for each in enumerate(state.tables, start=1) for line in _table(state, *each, t))
         heading = t("Round {round} of {rounds}", round=state.round, rounds=state.length)
@@ -111,11 +105,13 @@ def _table(state: NightState, number: int, table: NightTable, t: Voice) -> list[
     if table.done:
         return [f"✅ {where}" if table.scores else f"✖️ {where} · {t('no result')}"]
     members = {member.number: member for member in state.members}
-    names = " ".join(_marked(state, members[number], t) for number in table.seats)
+    names = " ".join(marked(state, members[number], t) for number in table.seats)
     return [f"{'🎲' if table.begun else '⏳'} {where}", names]
 
 
 def _during_round(state: NightState, clock_skew: float, t: Voice) -> list[str]:
+    if state.early_end:
+        return [night_ranking.why_it_ended(state, t), t("It ends when the last table has finished.")]
     if state.obstacle:
         again = t("I try again every minute, or when the host 👑 presses **Next**.")
         if state.obstacle is Obstacle.TOO_FAST:
@@ -127,7 +123,7 @@ def _during_round(state: NightState, clock_skew: float, t: Voice) -> list[str]:
             again = t("I keep trying, and the waiting tables get their full time.")
         return [f"⚠️ {t(_OBSTACLES[state.obstacle])}", f"-# {again}"]
     limit = t(
-        "Games are scored as they stand at {time}, or when the host 👑 presses **Next**.",
+        "Games are scored as they stand at {time}. The host 👑 can end the round sooner, with **Next**.",
         time=f"<t:{state.deadline + clock_skew:.0f}:t>",
     )
     return [
@@ -147,79 +143,29 @@ def _during_break(state: NightState, clock_skew: float, t: Voice) -> list[str]:
 
 
 def _bystanders(state: NightState, ranks: list[NightRank], t: Voice) -> list[str]:
-    """Name those who have no game now, and say what they can do about it."""
-    if state.round == state.length:
-        return []
-    ranked = {rank.member for rank in ranks}
-    idle = [member for member in state.members if not state.table_of(member)]
-    new = " ".join(_marked(state, m, t) for m in idle if m.attendance is Attendance.IN and m not in ranked)
-    resting = " ".join(_name(m, t) for m in state.members if m.attendance is Attendance.SITTING_OUT)
-    return [
-        new and t("Joining next round: {players}", players=new),
-        resting and t("💤 Sitting out until they press **Join**: {players}", players=resting),
-    ]
+    """Name those who have no game now, so that everyone is listed, and say what they can do about it."""
+    ranked, more = {rank.member for rank in ranks}, _may_join(state)
+    resting = [each for each in state.members if more and each.attendance is Attendance.SITTING_OUT]
+    idle = [each for each in state.members if not (each in ranked or each in resting or state.table_of(each))]
+    new = [each for each in idle if more and not state.has_had_a_seat(each)]
+    groups = (
+        (N_("No result yet: {players}"), [marked(state, each, t) for each in idle if each not in new]),
+        (N_("Joining next round: {players}"), [marked(state, each, t) for each in new]),
+        (N_("💤 Sitting out until they press **Join**: {players}"), [name(each, t) for each in resting]),
+    )
+    return [t(sentence, players=" ".join(names)) for sentence, names in groups if names]
+
+
+def _may_join(state: NightState) -> bool:
+    return state.round < state.length and not state.early_end
 
 
 def _buttons(state: NightState, t: Voice) -> Part:
     """Draw the three buttons. They come last, so that they hold still while the lists above them grow."""
-    in_lobby, last_round = state.stage is Stage.LOBBY, state.round == state.length
+    in_lobby = state.stage is Stage.LOBBY
     go_on, label = (buttons.NIGHT_BEGIN, t("Begin")) if in_lobby else (buttons.NIGHT_NEXT, t("Next"))
     return row(
-        button(buttons.NIGHT_JOIN(state.id), t("Join"), style=Style.MAIN, disabled=last_round),
+        button(buttons.NIGHT_JOIN(state.id), t("Join"), style=Style.MAIN, disabled=not _may_join(state)),
         button(buttons.NIGHT_LEAVE(state.id), t("Leave")),
         button(go_on(state.id), label, style=Style.QUIET if state.stage is Stage.ROUND else Style.GO),
     )
-
-
-def _closed(state: NightState, t: Voice) -> Screen:
-    """Draw a night that is over. It keeps the standings, for when no 🏆 can be posted."""
-    why = t(_EARLY_ENDS[state.early_end]) if state.early_end else t("This game night is over.")
-    standings = text(_title(t), *_ranking_lines(state, _final_ranking(state), t))
-    return stacked(standings, text(why, "-# " + t("`/pstro night` opens a new one.")))
-
-
-def _final_ranking(state: NightState) -> list[NightRank]:
-    """Rank a night that is over. One from a backup has no ranking, since later rounds may be missing."""
-    return [] if state.early_end is EarlyEnd.RESTORED else ranking(state)
-
-
-def _trophy(state: NightState, t: Voice) -> Screen:
-    ranks = ranking(state)
-    winners = [_name(rank.member, t) for rank in ranks if rank.place == 1]
-    if len(winners) == 1:
-        headline = t("{player} wins the night!", player=winners[0])
-    elif len(winners) <= _MOST_WINNERS_NAMED:
-        headline = t("{players} share the night!", players=", ".join(winners))
-    else:
-        headline = t("The night ends in a tie!")
-    standings = [(rank.place, rank.points, rank.by_round) for rank in ranks]
-    draw = partial(draw_night, standings, state.options.language)
-    picture = Picture("night.png", t("The podium, and the points that each place won in each round."), draw)
-    return stacked(text(f"## 🏆 {headline}", *_ranking_lines(state, ranks, t)), picture)
-
-
-def _ranking_lines(state: NightState, ranks: list[NightRank], t: Voice) -> list[str]:
-    # In bold, or Discord would take the places for a list and renumber those that are shared.
-    lines = [
-        f"{_MEDALS.get(rank.place, f'**{rank.place}.**')} {_marked(state, rank.member, t)}"
-        f" · {_points(rank.points, t)} 🎯\u00a0{rank.fields}"
-        for rank in ranks
-    ]
-    return [*lines, "-# " + t("Fields right 🎯 break a tie.")] if lines else []
-
-
-def _points(points: float, t: Voice) -> str:
-    whole = int(points)
-    return words.points(whole, t) if points == whole else t("{n}.5 points", n=whole)
-
-
-def _name(member: Member, t: Voice) -> str:
-    return words.mention(member.person.user_id) if member.person else t("a former player")
-
-
-def _marked(state: NightState, member: Member, t: Voice) -> str:
-    """Name a member, with a mark if they are the host, sit out or have left."""
-    if state.over:
-        return _name(member, t)
-    hosting = member.person is not None and member.person.user_id == state.host_id
-    return _name(member, t) + (" 👑" if hosting else _MARKS[member.attendance])

@@ -79,7 +79,7 @@ def board(
     return stacked(heading, _card_picture(own_card, t), *parts)
 
 
-def last_board(frame: Frame, tokens: Board, why: str, t: Voice) -> Screen:
+def last_board(frame: Frame, tokens: Board, why: str, links: list[Part], t: Voice) -> Screen:
     """Draw the board of someone who has left, or whose game is over. Its buttons are all disabled."""
     fields = [
         button(
@@ -90,7 +90,7 @@ def last_board(frame: Frame, tokens: Board, why: str, t: Voice) -> Screen:
         )
         for field, token in enumerate(tokens)
     ]
-    rows = filter(None, [*words.rows_of(fields), _way_back(frame, t)])
+    rows = filter(None, [*words.rows_of(fields), links + _way_back(frame, t)])
     return stacked(text(_title(frame, t), _in_words(frame, tokens, t), why), *starmap(row, rows))
 
 

@@ -32,8 +32,10 @@ FIELD_NAMES = {
 }
 
 
-def result(view: TableView, game: Game, t: Voice, next_button: Part | None = None) -> Screen:
-    """Draw the result of a game for several. `next_button` is a button to take the place of Rematch."""
+def result(
+    view: TableView, game: Game, t: Voice, what_next: Part | None = None, next_button: Part | None = None
+) -> Screen:
+    """Draw the result of a game for several. `what_next` ends its text; `next_button` replaces Rematch."""
     ranked = standings(game)
     winners = [words.name(view, standing.seat, t) for standing in ranked if standing.place == 1]
     if len(winners) == 1:
@@ -45,7 +47,7 @@ def result(view: TableView, game: Game, t: Voice, next_button: Part | None = Non
         text(f"## 🏆 {headline}", *(_ranking_line(view, game, standing, t) for standing in ranked)),
         cards_and_boards(game, t),
         text(*(f"-# {note}" for note in _notes(view, game, ranked, t))),
-        *_running_score(view, game, t),
+        *([what_next] if what_next else _running_score(view, game, t)),
         row(next_button, *review_buttons(view.id, t)),
     )
 

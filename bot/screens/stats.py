@@ -13,7 +13,7 @@ from bot.tallies import DailyStats, Leaderboard, RatingRank, Stats, Tally, categ
 
 def stats(user_id: int, found: Stats, t: Voice) -> Screen:
     player = words.mention(user_id)
-    if not found.trend:
+    if not found.tallies:
         return notice(
             t(
                 "{player} has not finished a game on this server yet. Start one with `/pstro start`, "
@@ -28,10 +28,10 @@ def stats(user_id: int, found: Stats, t: Voice) -> Screen:
 
 
 def private_stats(found: Stats, deals: DailyStats | None, t: Voice) -> Screen:
-    if not found.trend and not deals:
+    if not found.tallies and not deals:
         return notice(t("You have not finished a game here yet. Try `/pstro start` or `/pstro daily`."))
     lines = ["### " + t("Your private games"), *(daily.record(deals, t) if deals else ())]
-    return _with_tallies(lines, found, t) if found.trend else stacked(text(*lines))
+    return _with_tallies(lines, found, t) if found.tallies else stacked(text(*lines))
 
 
 def _with_tallies(heading: list[str], found: Stats, t: Voice) -> Screen:
@@ -51,6 +51,8 @@ def _with_tallies(heading: list[str], found: Stats, t: Voice) -> Screen:
     ]
     if against:
         lines += ["**" + t("Against the computer") + "**", *against]
+    if not found.trend:  # every game was forfeited
+        return stacked(text(*lines))
     card, pool = [game.card for game in found.trend], [game.pool for game in found.trend]
     alt = t(
         "A chart of recent games, oldest first. Card accuracy: {card}. Pool recall: {pool}.",

@@ -12,7 +12,7 @@ from random import Random
 
 from bot.engine.state import S
 from bot.night import rounds
-from bot.night.state import EarlyEnd, NightDraft, NightState
+from bot.night.state import EarlyEnd, NightDraft, NightState, Stage
 from bot.storage.numbering import skip_used_numbers
 from bot.storage.unsettled import (
     Stored,
@@ -20,6 +20,7 @@ from bot.storage.unsettled import (
     Unsettled,
     UnsettledGames,
     UnsettledNights,
+    holds_a_card,
     newest_message,
     shows_result,
 )
@@ -76,6 +77,11 @@ def _catch_up_nights(nights: UnsettledNights, old: UnsettledNights | None) -> se
             if ours and theirs and theirs.state in (ours.state, _closed_night(ours.state)):
                 nights.put_ledger(ours.state.id, _newer_ledger(ours, theirs))
                 ended.remove(ours.state.id)
+            elif theirs and theirs.state.stage is Stage.ANNOUNCED:  # it has no game that could be repeated
+                nights.put(theirs.state)
+                nights.put_ledger(theirs.state.id, theirs.ledger)
+            elif ours and ours.state.over and theirs is None:  # its last message may have been posted since
+                nights.drop(ours.state.id)
             else:
                 _end(nights, ours, theirs, _closed_night)
     return ended
@@ -85,7 +91,9 @@ def _catch_up_games(
     games: UnsettledGames, old: UnsettledGames | None, ended_nights: set[int], age: float, *, unsure: bool
 ) -> None:
     for ours, theirs in _pair_up(games, old):
-        if ours and ours.state.phase is Phase.FINISHED:  # its result stands, and only its messages are due
+        if ours and _only_awaits_news(ours, ended_nights):  # how its night really ended is not known
+            games.drop(ours.state.id)
+        elif ours and ours.state.phase is Phase.FINISHED:  # its result stands, and only its messages are due
             games.put_ledger(ours.state.id, _newer_ledger(ours, theirs))
         elif ours and _goes_on(ours.state, theirs.state if theirs else None, ended_nights, age):
             # A backup of an older format may be for an older release, which cannot read a newer ledger.
@@ -99,8 +107,18 @@ def _catch_up_games(
             _end(games, ours, theirs, _closed_game)
 
 
+def _only_awaits_news(game: Stored[TableState], ended_nights: set[int]) -> bool:
+    """Say whether this is a game of one of these nights, whose own end has been shown."""
+    shown = shows_result(game.ledger) or (game.state.phase is Phase.CLOSED and not holds_a_card(game.ledger))
+    return shown and _is_part_of(game.state, ended_nights)
+
+
+def _is_part_of(game: TableState, nights: set[int]) -> bool:
+    return isinstance(game.kind, NightGame) and game.kind.night in nights
+
+
 def _goes_on(ours: TableState, theirs: TableState | None, ended_nights: set[int], age: float) -> bool:
-    if ours.over or (isinstance(ours.kind, NightGame) and ours.kind.night in ended_nights):
+    if ours.over or _is_part_of(ours, ended_nights):
         return False
     if theirs is None:
         return age <= _patience(ours)
@@ -149,7 +167,7 @@ def _end(
     # backup's must not, or the same restore run again would look like an undo.
     if newest is ours and state != newest.state:
         state = replace(state, revision=state.revision + 1)
-    backup.put_ended(state)
+    backup.put(state)
     backup.put_ledger(state.id, {key: value for key, value in ledger.items() if key != UNSURE})
 
 
@@ -160,6 +178,8 @@ def _closed_game(state: TableState) -> TableState:
 
 
 def _closed_night(state: NightState) -> NightState:
+    if state.over:  # its last message is true as it is
+        return state
     draft = NightDraft(state, 0, Random())
     rounds.end_early(draft, EarlyEnd.RESTORED)
     rounds.call_off(draft, range(len(state.tables)))

@@ -28,6 +28,7 @@ _MIGRATION_NAMES = (
     "0006_nights.sql",
     "0007_kinds.sql",
     "0008_emojis.sql",
+    "0009_announcements.sql",
 )
 MIGRATIONS = [Path(__file__).parents[2] / "migrations" / name for name in _MIGRATION_NAMES]
 

@@ -6,6 +6,8 @@ from dataclasses import replace
 from datetime import date
 from typing import Any
 
+import aiosqlite
+
 from bot.engine.venue import Dm, ServerChannel
 from bot.game.moves import Refused
 from bot.game.review import Review, review_game
@@ -13,7 +15,7 @@ from bot.game.state import Game
 from bot.storage.daily import try_statements
 from bot.storage.database import Database, Statement
 from bot.storage.formats import SNAPSHOT_VERSION, read_move, read_snapshot, write_move, write_snapshot
-from bot.storage.results import record_result
+from bot.storage.results import record_forfeits, record_result
 from bot.table.draft import TableDraft
 from bot.table.kinds import PrivateGame, ServerGame
 from bot.table.moments import Moment, moments_of
@@ -29,6 +31,7 @@ _MARK_UNREADABLE = "UPDATE games SET status = 'unreadable' WHERE id = ?"
 _SEAT = "INSERT INTO seats VALUES (?, ?, ?)"
 _SAVE = "UPDATE games SET status = ?, snapshot_version = ?, snapshot = ? WHERE id = ?"
 _SAVE_OPEN = "UPDATE games SET snapshot_version = ?, snapshot = ? WHERE id = ?"  # touches no index
+_END_ON = "UPDATE games SET ended_on = ? WHERE id = ?"
 _LOG_MOVE = "INSERT INTO moves (game_id, number, move) VALUES (?, ?, ?)"
 _READ_LOG = "SELECT move FROM moves WHERE game_id = ? ORDER BY number"
 
@@ -50,7 +53,7 @@ class GameStore:
         return state
 
     async def save(self, before: TableState, draft: TableDraft) -> None:
-        """Save a change. The one that finishes a game also records its result, in the same transaction."""
+        """Save a change. The one that ends a game also records its result or forfeits, in one transaction."""
         after, played = draft.state, draft.moves
         statements = [
             _snapshot_statement(after),
@@ -58,17 +61,21 @@ class GameStore:
             *self._count_usage(before, after),
             *try_statements(before, after),
         ]
-        if after.phase is not Phase.FINISHED or before.over:
+        if before.over or not (after.phase is Phase.FINISHED or after.forfeits):
             await self._database.write(*statements)
             return
-        assert after.game
-        statements += [(_SEAT, (each, after.id, after.seat_of(each) is not None)) for each in after.user_ids]
-        statements += [("UPDATE games SET ended_on = ? WHERE id = ?", (self._today().isoformat(), after.id))]
         async with self._database.transaction() as connection:
             for statement in statements:
                 await connection.execute(*statement)
-            rows = await connection.execute_fetchall(_READ_LOG, (after.id,))
-            await record_result(connection, after, _review(after.id, after.game, rows))
+            await (record_forfeits if after.forfeits else self._record_finish)(connection, after)
+
+    async def _record_finish(self, connection: aiosqlite.Connection, state: TableState) -> None:
+        assert state.game
+        seats = [(each, state.id, state.seat_of(each) is not None) for each in state.user_ids]
+        await connection.executemany(_SEAT, seats)
+        await connection.execute(_END_ON, (self._today().isoformat(), state.id))
+        rows = await connection.execute_fetchall(_READ_LOG, (state.id,))
+        await record_result(connection, state, _review(state.id, state.game, rows))
 
     def _count_usage(self, before: TableState | None, after: TableState) -> list[Statement]:
         if after.game is None or (before and before.game and before.over == after.over):

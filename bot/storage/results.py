@@ -1,5 +1,6 @@
 """Results and ratings: recorded with the move that ends a game, and read by stats and the leaderboard."""
 
+from collections.abc import Collection
 from dataclasses import astuple
 from typing import Any
 
@@ -34,16 +35,31 @@ async def record_result(connection: aiosqlite.Connection, state: TableState, rev
     for seat, (player, review) in enumerate(zip(state.players, reviews, strict=True)):
         if isinstance(player, Person) and seat not in state.excused:
             key = (state.venue.guild_id, player.user_id)
-            added = tallies.tallies_of(state, seat, review)
             results.append((*key, state.id, *astuple(tallies.accuracy_of(state, seat, review))))
-            totals += [(*key, name, t.games, t.wins, *astuple(t.accuracy)) for name, t in added.items()]
+            totals += _tally_rows(key, tallies.tallies_of(state, seat, review))
     await connection.executemany("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?)", results)
     await connection.executemany(_ADD_TALLY, totals)
     if state.moves_ratings:
-        await _rate(connection, state)
+        await _rate(connection, state, state.leavers, only_quitters=False)
 
 
-async def _rate(connection: aiosqlite.Connection, state: TableState) -> None:
+async def record_forfeits(connection: aiosqlite.Connection, state: TableState) -> None:
+    """Record a loss for those who forfeit a game that has no result. Nobody else's record changes."""
+    people = {seat: player for seat, player in enumerate(state.players) if isinstance(player, Person)}
+    for seat in state.forfeits:
+        key = (state.venue.guild_id, people[seat].user_id)
+        await connection.executemany(_ADD_TALLY, _tally_rows(key, tallies.tallies_of_a_loss(state)))
+    if state.moves_ratings:
+        await _rate(connection, state, state.forfeits, only_quitters=True)
+
+
+def _tally_rows(key: tuple[int, int], added: dict[str, Tally]) -> list[tuple[object, ...]]:
+    return [(*key, name, tally.games, tally.wins, *astuple(tally.accuracy)) for name, tally in added.items()]
+
+
+async def _rate(
+    connection: aiosqlite.Connection, state: TableState, quitters: Collection[int], *, only_quitters: bool
+) -> None:
     rated = {seat: player for seat, player in enumerate(state.players) if seat not in state.excused}
     users = [player.user_id if isinstance(player, Person) else None for player in rated.values()]
     marks = ",".join("?" * len(users))
@@ -52,10 +68,11 @@ async def _rate(connection: aiosqlite.Connection, state: TableState) -> None:
     known = {user_id: Rating(mu, sigma) for user_id, mu, sigma in rows}
     by_seat = [place for seat, place in enumerate(tallies.places(state)) if seat in rated]
     # Someone who asked to be forgotten in mid-game counts as a newcomer, so that the others still move.
-    after = tallies.rate([known.get(user_id, Rating()) for user_id in users], by_seat)
-    for user_id, new, place in zip(users, after, by_seat, strict=True):
-        if user_id is not None:
-            values = new.mu, new.sigma, new.points, place == 1
+    before = [known.get(user_id, Rating()) for user_id in users]
+    after = tallies.rate(before, by_seat, [index for index, seat in enumerate(rated) if seat in quitters])
+    for seat, user_id, new, place in zip(rated, users, after, by_seat, strict=True):
+        if user_id is not None and (seat in quitters or not only_quitters):
+            values = new.mu, new.sigma, new.points, place == 1 and seat not in quitters
             await connection.execute(_SET_RATING, (state.venue.guild_id, user_id, *values))
 
 

@@ -53,8 +53,8 @@ class Unsettled(ABC, Generic[S]):
         return not loaded and has_given(self._database, self.table, number)
 
     @abstractmethod
-    def put_ended(self, state: S) -> None:
-        """Write a state that is over, in today's snapshot whatever the database's format.
+    def put(self, state: S) -> None:
+        """Write a state that is over or only announced, in today's snapshot whatever the format.
 
         An older release cannot read that. It then closes the game or drops the night, which does as well.
         """
@@ -76,7 +76,7 @@ class Unsettled(ABC, Generic[S]):
 class UnsettledGames(Unsettled[TableState]):
     table = "games"
 
-    def put_ended(self, state: TableState) -> None:
+    def put(self, state: TableState) -> None:
         where = state.id, state.venue.guild_id, state.venue.channel_id
         snapshot = SNAPSHOT_VERSION, write_snapshot(state)
         self._database.execute(_END_GAME, (*where, state.phase.value, *snapshot))
@@ -99,7 +99,7 @@ class UnsettledNights(Unsettled[NightState]):
     table = "nights"
     FIRST_FORMAT = 6
 
-    def put_ended(self, state: NightState) -> None:
+    def put(self, state: NightState) -> None:
         values = state.id, state.venue.guild_id, write_night(state)
         self._database.execute("REPLACE INTO nights (id, guild_id, snapshot) VALUES (?, ?, ?)", values)
 
@@ -123,6 +123,10 @@ def newest_message(ledger: StoredLedger) -> int:
 
 def shows_result(ledger: StoredLedger) -> bool:
     return any(kind == "result" and message["message_id"] for kind, _, message in ledger["posts"])
+
+
+def holds_a_card(ledger: StoredLedger) -> bool:
+    return any(message.get("holds_card") for _, _, message in ledger["posts"])
 
 
 def _read_ledger(text: bytes | None) -> StoredLedger:

@@ -7,7 +7,7 @@ from bot.engine.deadline import AT_ONCE, LEAST_SECONDS_TO_CLICK, Deadline, Edit,
 from bot.engine.report import Report
 from bot.game import moves
 from bot.game.state import Step
-from bot.table import lobby, play
+from bot.table import ending, lobby, play
 from bot.table.draft import TableDraft
 from bot.table.phases import Closing, Phase, Reminder
 from bot.table.players import Computer
@@ -35,6 +35,15 @@ def step_is_visible(state: TableState, report: Report) -> bool:
 
 
 def next_deadline(state: TableState, facts: Facts) -> Deadline[TableDraft] | None:
+    """Give the game's next deadline, or the lapse of a vote to stop if that comes sooner."""
+    deadline = _of_the_game(state, facts)
+    if state.over or not state.stop_votes:
+        return deadline
+    lapse = min(at for _, at in state.stop_votes) + ending.VOTE_SECONDS
+    return deadline if deadline and deadline.at <= lapse else Deadline(lapse, ending.drop_lapsed_votes)
+
+
+def _of_the_game(state: TableState, facts: Facts) -> Deadline[TableDraft] | None:
     """Give the one deadline that applies now. The first match wins, not the earliest."""
     report, since = facts.report, facts.playable_since
     if state.over:

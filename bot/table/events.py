@@ -27,7 +27,7 @@ class Happening(StrEnum):
     BACK = "back"
     LEFT = "left"
     NEW_HOST = "new_host"
-    WANTS_TO_STOP = "wants_to_stop"
+    WANTS_TO_STOP = "wants_to_stop"  # only in older snapshots
 
 
 @dataclass(frozen=True, slots=True)

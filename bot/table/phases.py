@@ -21,6 +21,7 @@ class Closing(StrEnum):
 
     IDLE = "idle"
     STOPPED = "stopped"
+    AGREED = "agreed"  # stopped by the vote of all who were present
     DESERTED = "deserted"
     TOO_FEW = "too_few"  # left to one player before it counted
     CUT_SHORT = "cut_short"  # by its night, before it counted

@@ -40,7 +40,9 @@ class TableState(State):
     first_round_over: bool = False
     excused: tuple[int, ...] = ()  # seats with no record of it: left before it counted, or played blind
     stop_votes: tuple[tuple[int, float], ...] = ()  # seats, and when each asked
-    stopped_by: int | None = None  # a user id
+    votes_are_to_score: bool = False  # they ask to score it as it stands, and not to end it with no result
+    stopped_by: int | None = None  # a user id, unless everyone agreed
+    stopped_while_behind: bool = False  # by one of its players, alone, once it counted
 
     @property
     def options(self) -> Options:
@@ -77,6 +79,34 @@ class TableState(State):
     def present(self) -> list[int]:
         """The seats of the people who are not away."""
         return [seat for seat in self.people if not (self.game and self.game.seats[seat].away)]
+
+    @property
+    def leavers(self) -> list[int]:
+        """The seats of those who have left the game."""
+        return [number for number, seat in enumerate(self.game.seats if self.game else ()) if seat.left]
+
+    @property
+    def voters(self) -> list[int]:
+        """The seats of the people at the table who ask to end the game."""
+        return [seat for seat, _ in self.stop_votes if seat in self.people]
+
+    @property
+    def asked_to_score(self) -> bool:
+        return self.votes_are_to_score and bool(self.voters)
+
+    @property
+    def forfeits(self) -> list[int]:
+        """The seats of the people for whom a game that closed with no result is a loss all the same (H15)."""
+        if self.phase is not Phase.CLOSED or self.closing is Closing.RESTORED or not self.counts:
+            return []
+        stopper = self.stopped_by if self.stopped_while_behind else None
+        return [
+            seat
+            for seat, player in enumerate(self.players)
+            if isinstance(player, Person)
+            and seat not in self.excused
+            and (seat in self.leavers or player.user_id == stopper)
+        ]
 
     @property
     def counts(self) -> bool:

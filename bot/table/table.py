@@ -39,7 +39,8 @@ class Table(Running[TableState, TableDraft]):
 
     @property
     def appearance(self) -> Hashable:
-        return self.state.revision, self.state.cards_visible(self._services.clock.now())
+        night = self.part_of and self.part_of.appearance
+        return self.state.revision, self.state.cards_visible(self._services.clock.now()), night
 
     @property
     def time_lost_until(self) -> float:

@@ -32,6 +32,9 @@ class TableView:
     waiting: bool  # for someone to come back
     closing: Closing | None
     stopped_by: int | None
+    voters: tuple[int, ...]  # the seats that ask to end the game
+    asked_to_score: bool  # they ask for it to be scored as it stands
+    forfeits: tuple[int, ...]  # seats
     excused: tuple[int, ...]  # seats
     revealed: Game | None  # the whole game, once it is finished
 

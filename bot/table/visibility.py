@@ -2,6 +2,7 @@
 
 from bot.game.rulings import RULINGS
 from bot.game.view import own_card, public_view
+from bot.table.events import Happening
 from bot.table.phases import Phase, Reminder
 from bot.table.state import TableState
 from bot.table.view import OwnCards, TableView
@@ -17,7 +18,7 @@ def table_view(state: TableState, clock_skew: float = 0) -> TableView:
         state.host_seat,
         state.phase,
         public_view(game) if game else None,
-        state.events,
+        tuple(event for event in state.events if event.what is not Happening.WANTS_TO_STOP),
         state.step_number,
         None if state.cards_vanish is None else state.cards_vanish + clock_skew,
         state.deadline + clock_skew if timed and state.present else None,
@@ -26,6 +27,9 @@ def table_view(state: TableState, clock_skew: float = 0) -> TableView:
         not state.present,
         state.closing,
         state.stopped_by,
+        tuple(state.voters),
+        state.asked_to_score,
+        tuple(state.forfeits),
         state.excused,
         game if state.phase is Phase.FINISHED else None,
     )

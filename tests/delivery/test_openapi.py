@@ -111,10 +111,10 @@ async def test_a_night_from_its_lobby_to_its_trophy(scene):
     for number, thread in enumerate(night.threads(), start=1):
         assert checked.routes_with(thread.name) == {"start_thread"}
         assert checked.routes_with(f"Round {number} of 2", f"<#{thread.id}>")
-    for words in ("After round 1 of 2", "Stop the night", "End the round", "This game night is over"):
+    for words in ("After round 1 of 2", "Stop the night", "End the round"):
         assert checked.routes_with(words), words
-    assert checked.routes_with("result.png", "Standings") == {"send"}
-    assert checked.routes_with("night.png", "🏆") == {"send"}
+    assert checked.routes_with("result.png", "Standings") >= {"send"}
+    assert checked.routes_with("🏆", "2 rounds") == {"send"}
 
 
 async def test_the_daily_deal_and_its_sharing(ala, scene):

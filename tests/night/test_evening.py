@@ -37,9 +37,9 @@ async def test_five_friends_play_two_rounds_to_a_trophy(scene):
 
     (trophy,) = night.trophies
     final = night.points(trophy)
-    assert trophy.files == ["night.png"] and f"<@{next(iter(final)).id}>" in trophy.text.splitlines()[0]
+    assert f"<@{next(iter(final)).id}>" in trophy.text.splitlines()[0]
     assert len(final) == 5 and sum(final.values()) == 2 * 3 * 5
-    assert scene.table.messages == [night.standings, trophy] and not night.standings.buttons()
+    assert scene.table.messages == [trophy] and not trophy.buttons()
     assert await scene.database.read("SELECT games FROM ratings") == [(2,)] * 5
     assert await scene.database.read("SELECT * FROM nights") == []
 
@@ -212,6 +212,7 @@ async def test_stop_scores_the_tables_and_ends_the_night(scene):
     await night.play_until_it_counts(counted)
     assert "Only the host" in (await night.slash(night.people[1], "stop")).text
     await night.press(night.host, "stop", on=await night.slash(night.host, "stop"))
+    await night.agree_to_score()
     assert "stopped" in night.standings.text and "round ended" in public(fresh).messages[-1].text
     assert set(night.points(night.trophies[0])) == set(night.seated(counted))
     assert not list(scene.bot.app.tables) and not list(scene.bot.app.nights)

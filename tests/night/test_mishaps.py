@@ -3,6 +3,7 @@
 import asyncio
 import sqlite3
 from contextlib import closing
+from math import inf
 
 import pytest
 
@@ -65,13 +66,22 @@ async def test_a_night_that_gets_no_threads_ends_with_its_standings(scene):
     assert "could not open threads" in night.standings.text and len(night.trophies) == 1
 
 
-async def test_a_trophy_that_was_refused_is_posted_once_it_may_be(scene):
+async def test_a_trophy_that_cannot_be_posted_takes_the_place_of_the_standings(scene):
     night = SceneNight(scene, 2)
     await night.begin(rounds=1)
+    standings = night.standings
     scene.room.permissions &= ~SEND
     await night.cut_round()
-    assert sum(night.points().values()) == 6 and not night.trophies
-    scene.room.permissions = EVERYTHING
+    assert sum(night.points().values()) == 6 and night.trophies == scene.table.messages == [standings]
+
+
+async def test_a_trophy_that_was_refused_is_shown_once_it_may_be(scene):
+    night = SceneNight(scene, 2)
+    await night.begin(rounds=1)
+    scene.discord.fail("send|edit", 403, 50001, times=inf, holding=str(scene.room.id) + "/messages")
+    await night.cut_round()
+    assert not night.trophies
+    scene.discord.faults.clear()
     await night.slash(night.host, "table")
     await scene.wait(2)
     assert len(night.trophies) == 1
@@ -146,7 +156,9 @@ async def test_an_outcome_that_could_not_be_noted_is_noted_later_and_once(scene,
     assert "Round 1" in night.standings.text
     await (scene.restart(crash=True) if restart else scene.database._writer.execute("DROP TRIGGER no"))
     await scene.wait(7)
-    assert "After round 1" in night.standings.text and sum(night.points().values()) == 6 * result
+    assert "After round 1" in night.standings.text and sum(night.points().values()) == 6
+    await night.press(night.people[1], "leave")
+    await scene.wait(400)
     assert not list(scene.bot.app.tables) and not public(thread).having("ready")
 
 
@@ -175,7 +187,7 @@ async def test_a_night_that_cannot_be_read_leaves_its_games_running(scene):
 
 @pytest.mark.parametrize(
     ("routes", "holding"),
-    [("start_thread", ""), ("send", "Memorise"), ("send", "result.png"), ("send", "night.png")],
+    [("start_thread", ""), ("send", "Memorise"), ("send", "result.png"), ("send", "`/pstro night` opens")],
 )
 async def test_a_kill_repeats_no_thread_table_or_point(host, routes, holding):
     discord, crowd = host.discord, Crowd(host.discord, 5)

@@ -1,7 +1,7 @@
 """The pure parts of H17: seating and points."""
 
 from dataclasses import replace
-from itertools import combinations, pairwise, product
+from itertools import chain, combinations, product
 from random import Random
 
 import pytest
@@ -18,10 +18,14 @@ seeded = settings(derandomize=True, deadline=None, max_examples=60)
 
 @st.composite
 def seatings(draw):
-    points = dict(enumerate(draw(st.lists(st.sampled_from([0, 1.5, 3, 6]), min_size=2, max_size=24))))
+    """Places, the earlier rounds, and the seating. Often the last round went by the same places."""
+    places = dict(
+        enumerate(draw(st.lists(st.integers(1, draw(st.sampled_from([3, 99]))), min_size=2, max_size=24)))
+    )
     rng = Random(draw(st.integers(0, 1000)))
-    earlier = [t for _ in range(draw(st.integers(0, 4))) for t in seat(dict.fromkeys(points, 0), [], rng)]
-    return points, earlier, seat(points, earlier, rng)
+    earlier = [seat(dict.fromkeys(places, 1), [], rng) for _ in range(draw(st.integers(0, 3)))]
+    earlier += [seat(places, [], rng)] * draw(st.booleans())
+    return places, earlier, seat(places, earlier, rng)
 
 
 def repeats(tables, earlier):
@@ -42,19 +46,34 @@ def test_everyone_has_one_seat_at_the_fewest_and_most_even_tables(case):
 
 @seeded
 @given(seatings())
-def test_nobody_sits_above_someone_with_more_points(case):
-    points, _, tables = case
-    for upper, lower in pairwise(tables):
-        assert min(map(points.get, upper)) >= max(map(points.get, lower))
+def test_no_table_is_the_same_people_as_in_the_round_before(case):
+    places, earlier, tables = case
+    before = [set(table) for table in earlier[-1]] if earlier else []
+    assert any(set(table) in before for table in tables) == (len(places) <= 4 and bool(earlier))
+
+
+@seeded
+@given(st.integers(2, 24), st.integers(0, 1000), st.booleans())
+def test_only_neighbours_change_places_and_only_to_stop_a_repeat(people, seed, same_as_before):
+    places, rng = {person: person + 1 for person in range(people)}, Random(seed)
+    by_standings = seat(places, [], rng)
+    assert list(chain(*by_standings)) == list(places)
+    last = by_standings if same_as_before else seat(dict.fromkeys(places, 1), [], rng)
+    order = list(chain(*seat(places, [last], rng)))
+    assert all(abs(position - person) <= 1 for position, person in enumerate(order))
+    moved = sum(position != person for position, person in enumerate(order))
+    assert moved <= 2 * sum(set(table) in map(set, last) for table in by_standings)
 
 
 @seeded
 @given(seatings())
 def test_no_swap_of_level_people_would_bring_more_new_rivals(case):
-    points, earlier, tables = case
+    places, rounds, _ = case
+    earlier = list(chain(*rounds))
+    tables = seat(places, [*rounds, []], Random(0))  # with no last round to avoid
     for one, other in combinations(tables, 2):
         for a, b in product(one, other):
-            if points[a] == points[b]:
+            if places[a] == places[b]:
                 swapped = [{*one, b} - {a}, {*other, a} - {b}]
                 assert repeats(swapped, earlier) >= repeats([one, other], earlier)
 

@@ -13,7 +13,6 @@ from bot.game.pieces import Dice, Luck, Token, Variant
 from bot.game.state import Face, Step
 from bot.pictures.badges import SEAT_MARKS
 from bot.pictures.game import draw_pool, draw_result
-from bot.pictures.night import draw_night
 from bot.pictures.replay import Marks, draw_step
 
 PARTS = {26: [range(26)], 39: [range(20), range(20, 39)], 52: [range(25), range(25, 52)]}
@@ -119,22 +118,3 @@ def test_a_review_shows_taken_tokens_and_those_walked_past():
     other = replace(taken, pool=(*game.pool[:51], Token.BLUE if game.pool[51] is Token.RED else Token.RED))
     pictures = [review(game), review(taken), review(other), review(game, [51])]
     assert all(difference(one, other) for one, other in combinations(pictures, 2))
-
-
-@pytest.mark.parametrize("rounds", [1, 5])
-@pytest.mark.parametrize("people", [2, 8, 9, 24])
-def test_a_night_shows_the_last_persons_last_round(people, rounds):
-    ahead = [(place, 4.0 * rounds, [4.0] * rounds) for place in range(1, people)]
-    pictures = [
-        opened(draw_night([*ahead, (people, 0, [*[0] * (rounds - 1), points])]))
-        for points in (None, 0, 4.5, 6)
-    ]
-    assert all(difference(one, other) for one, other in combinations(pictures, 2))
-    assert pictures[0].height < 1.4 * pictures[0].width  # or a phone would shrink it
-
-
-@pytest.mark.parametrize("people", [2, 24])
-def test_a_shared_win_shows_on_the_podium(people):
-    shared = opened(draw_night([(1, 3, [3])] * people))
-    alone = opened(draw_night([(1, 3, [3]), *[(2, 3, [3])] * (people - 1)]))
-    assert difference(shared, alone)[1] < 200

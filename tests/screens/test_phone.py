@@ -194,6 +194,9 @@ def every_order(view, t):
     }
 
 
+NEWS = [what for what in Happening if what is not Happening.WANTS_TO_STOP]  # no view holds that one
+
+
 def every_line(language, people, bot_id, now):
     """Of many games, and with each piece of news in each kind of turn."""
     lines, players = set(), (*map(Person, people), Computer(Level.EASY), Computer(Level.EASY))[-4:]
@@ -204,7 +207,7 @@ def every_line(language, people, bot_id, now):
                 continue
             views = [view]
             if seed == 0 and draft.state.step_number < 6:
-                told = [(Event(what, seat, Token.ORANGE),) for what in Happening for seat in (0, 3)]
+                told = [(Event(what, seat, Token.ORANGE),) for what in NEWS for seat in (0, 3)]
                 told.append((Event(Happening.LEFT, 0), Event(Happening.NEW_HOST, 1)))
                 for events, caller, waiting in product(told, (None, 0), (False, True)):
                     views.append(
@@ -212,6 +215,7 @@ def every_line(language, people, bot_id, now):
                     )
                 views.append(replace(view, quiet_rounds_left=3))
             views.append(replace(view, game=with_help(view.game)))
+            views.append(replace(view, voters=(0,)))
             if seed == 0 and draft.state.step_number < 6:
                 lines |= every_order(view, voice(language))
             for each in views:

@@ -9,6 +9,7 @@ import pytest
 
 from bot.storage.database import open_database
 from bot.storage.files import MIGRATIONS, UnusableDatabase, read_version
+from bot.tallies import Rating
 from scripts.fixture import ROOMS
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -21,6 +22,7 @@ RELEASED = {
     "0006_nights.sql": "5bc9d39521e83d48",
     "0007_kinds.sql": "27583b501c2acd18",
     "0008_emojis.sql": "affe17657546c3a9",
+    "0009_announcements.sql": "3cb6bdb2a9c25be4",
 }
 
 
@@ -124,3 +126,22 @@ async def test_its_night_and_its_daily_try_go_on(sim, version):
     its_game = 5 if version < 8 else 6  # from format 8, the fixture's card was fetched in a second step
     tries = await sim.database.read("SELECT user_id, game_id FROM daily_tries")
     assert tries == [(sim.members[4].id, its_game)]
+
+
+@pytest.mark.parametrize("version", range(9, len(MIGRATIONS) + 1))
+async def test_its_announced_night_still_knows_whom_to_call(sim, version):
+    sim.room = (await start_on(sim, version))["lobby"]
+    await sim.slash(sim.members[3], "table")
+    assert "1 person wants a reminder" in sim.table.the("night").text
+
+
+@pytest.mark.parametrize("version", range(2, len(MIGRATIONS) + 1))
+async def test_its_ratings_are_shown_as_they_were(sim, version, tmp_path):
+    restore(version, old := tmp_path / "old.db")
+    with closing(sqlite3.connect(old)) as connection:
+        before = connection.execute("SELECT user_id, mu, sigma, points FROM ratings").fetchall()
+    await start_on(sim, version)
+    shown = (await sim.slash(sim.members[0], "leaderboard")).text
+    assert len(before) == 2
+    for user_id, mu, sigma, points in before:
+        assert f"<@{user_id}> · rating **{points}**" in shown and Rating(mu, sigma).points == points

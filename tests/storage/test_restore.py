@@ -104,7 +104,7 @@ async def test_with_no_old_database_a_night_is_closed_with_its_games(scene, old,
 @pytest.mark.parametrize("old", ["readable", "lost"])
 async def test_a_trophy_that_was_held_up_at_the_backup_is_not_posted_again(scene, old):
     await (night := SceneNight(scene, 2)).begin(rounds=1)
-    refusal = scene.discord.fail("send", 403, 50013, holding=str(night.room.id), times=99)
+    refusal = scene.discord.fail("send|edit", 403, 50001, holding=f"{night.room.id}/messages", times=99)
     await night.cut_round()
     backup, refusal.times = take_backup(scene), 0
     assert not night.trophies

@@ -1,0 +1,92 @@
+"""What a night's game says of the night, in its thread and in DMs: what it gave, and where to go next."""
+
+from bot.locales import Voice
+from bot.night.standings import scores_of, walkover
+from bot.night.state import Attendance, NightScore, NightState
+from bot.screens import night_ranking, words
+from bot.screens.parts import Part, text
+from bot.table.kinds import NightGame
+from bot.table.phases import Closing
+from bot.table.view import TableView
+
+
+def for_everyone(view: TableView, kind: NightGame, night: NightState | None, t: Voice) -> Part:
+    """Draw the part that ends a night's game in its thread."""
+    heading = night_ranking.title(t)
+    if night:
+        heading = "🌙 " + t("Round {round} of {rounds}", round=kind.round, rounds=night.length)
+    gains = sorted(enumerate(_scores(view)), key=lambda each: -each[1].points)
+    gave = " · ".join(
+        f"{words.name(view, seat, t)}\u00a0**+{night_ranking.figure(score.points, t)}**"
+        for seat, score in gains
+    )
+    gave = t("Points for the night: {points}", points=gave) if gave else t("No points for the night.")
+    lines = [f"### {heading}", gave]
+    if night:
+        lines.append(_next_for_all(kind, night, t))
+        resting = ", ".join(
+            words.name(view, seat, t)
+            for seat in range(len(view.players))
+            if _attendance(view, seat, kind, night) is Attendance.SITTING_OUT
+        )
+        if resting and _a_round_follows(kind, night):
+            lines.append(t("💤 Sitting out until they press **Join** there: {players}", players=resting))
+    return text(*lines)
+
+
+def for_one(view: TableView, seat: int, kind: NightGame, night: NightState | None, t: Voice) -> str:
+    """Tell one player, whose game is over or who has left it."""
+    lines = []
+    if scores := _scores(view):
+        lines.append(
+            t("🌙 It gave you {points} for the night.", points=night_ranking.points(scores[seat].points, t))
+        )
+    if night:
+        attendance = _attendance(view, seat, kind, night) if _a_round_follows(kind, night) else Attendance.IN
+        if attendance is Attendance.SITTING_OUT:
+            lines.append(
+                t("💤 You now sit out. To play the next round, press **Join** in the **Standings**.")
+            )
+        elif attendance is Attendance.LEFT:
+            lines.append(t("🚪 You have left the night. To come back, press **Join** in the **Standings**."))
+        else:
+            lines.append(_next_for_all(kind, night, t))
+    return "\n".join(lines)
+
+
+def _scores(view: TableView) -> tuple[NightScore, ...]:
+    if view.closing is Closing.TOO_FEW and view.game:
+        return walkover(not seat.left for seat in view.game.seats)
+    return scores_of(view.revealed) if view.revealed else ()
+
+
+def _a_round_follows(kind: NightGame, night: NightState) -> bool:
+    return not (night.over or night.early_end) and kind.round < night.length
+
+
+def _next_for_all(kind: NightGame, night: NightState, t: Voice) -> str:
+    why = night_ranking.why_it_ended(night, t)
+    if night.over:
+        over = t("The night is over: see the final **Standings**.")
+        return "\n".join(filter(None, (why, night_ranking.winners(night, t), over)))
+    if why:
+        return f"{why} " + t("No round follows.")
+    if kind.round == night.length:
+        return t("That was the last round. The **Standings** name the winner when all tables have finished.")
+    if night.too_few and kind.round == night.round:
+        return t("The night goes on only if more people press **Join** in the **Standings**.")
+    return t(
+        "Round {round} follows when all tables have finished. Find your next table in the **Standings**.",
+        round=kind.round + 1,
+    )
+
+
+def _attendance(view: TableView, seat: int, kind: NightGame, night: NightState) -> Attendance:
+    """Give a seat's attendance. If the night has yet to note how they ended the game, give what it will."""
+    assert view.game
+    table, at_the_end = night.rounds[kind.round - 1][kind.table - 1], view.game.seats[seat]
+    member = next(each for each in night.members if each.number == table.seats[seat])
+    noted = table.done or member.number in table.walked_out
+    if member.attendance is Attendance.IN and not noted and (at_the_end.left or at_the_end.away):
+        return Attendance.SITTING_OUT
+    return member.attendance

@@ -1,0 +1,2 @@
+-- No table changes. From here on a night's row may be an announcement, and a snapshot may hold values that
+-- earlier releases cannot read. The new format makes them refuse the file instead of dropping that night.

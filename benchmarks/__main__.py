@@ -6,7 +6,19 @@ import platform
 import sqlite3
 import sys
 
-NAMES = ("latency", "budget", "load", "growth", "kills", "soak", "startup", "computers", "pace", "night")
+NAMES = (
+    "latency",
+    "budget",
+    "load",
+    "growth",
+    "kills",
+    "soak",
+    "startup",
+    "computers",
+    "pace",
+    "night",
+    "seating",
+)
 
 unknown = set(sys.argv[1:]) - set(NAMES)
 if unknown:

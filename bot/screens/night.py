@@ -128,6 +128,7 @@ def _during_round(state: NightState, clock_skew: float, t: Voice) -> list[str]:
     )
     return [
         t("Tap your table to play. Your card comes by DM, or press **Show my card** there."),
+        "-# " + t("Late? **Join** to play from the next round.") if _may_join(state) else "",
         f"-# {limit}",
     ]
 
@@ -146,10 +147,11 @@ def _bystanders(state: NightState, ranks: list[NightRank], t: Voice) -> list[str
     """Name those who have no game now, so that everyone is listed, and say what they can do about it."""
     ranked, more = {rank.member for rank in ranks}, _may_join(state)
     resting = [each for each in state.members if more and each.attendance is Attendance.SITTING_OUT]
-    idle = [each for each in state.members if not (each in ranked or each in resting or state.table_of(each))]
-    new = [each for each in idle if more and not state.has_had_a_seat(each)]
+    in_round = {number for table in state.tables for number in table.seats if number not in table.walked_out}
+    new = [each for each in state.members if more and each.number in state.playing.keys() - in_round]
+    idle = [each for each in state.members if not (each in {*ranked, *resting, *new} or state.table_of(each))]
     groups = (
-        (N_("No result yet: {players}"), [marked(state, each, t) for each in idle if each not in new]),
+        (N_("No result yet: {players}"), [marked(state, each, t) for each in idle]),
         (N_("Joining next round: {players}"), [marked(state, each, t) for each in new]),
         (N_("💤 Sitting out until they press **Join**: {players}"), [name(each, t) for each in resting]),
     )

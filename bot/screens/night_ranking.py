@@ -86,7 +86,7 @@ def the_end(state: NightState, t: Voice) -> Screen:
     if not ranks:
         return stacked(text(f"## {title(t)}", why, _with_no_result(state, ranks, t), again))
     players = t.plural("{n} player", "{n} players", len(state.members))
-    rounds = t("round {round} of {rounds}", round=state.round, rounds=state.length)
+    rounds = t("Round {round} of {rounds}", round=state.round, rounds=state.length)
     if state.early_end is None:
         rounds = t.plural("{n} round", "{n} rounds", state.length)
     heading = [f"## {winners(state, t)}", f"{title(t)} · {rounds} · {players}", why]
@@ -103,8 +103,8 @@ def the_end(state: NightState, t: Voice) -> Screen:
 def _final_lines(rank: NightRank, t: Voice) -> list[str]:
     details = _fields(rank, t)
     if len(rank.by_round) > 1:
-        each = " | ".join("–" if won is None else figure(won, t) for won in rank.by_round)
-        details = t("By round: {points}", points=each) + f" · {details}"
+        each = " + ".join(figure(won or 0, t) for won in rank.by_round)
+        details += " · " + t("by round: {points}", points=each)
     return [f"{_place(rank)} {name(rank.member, t)} · {points(rank.points, t)}", f"-# {details}"]
 
 

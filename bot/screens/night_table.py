@@ -23,7 +23,10 @@ def for_everyone(view: TableView, kind: NightGame, night: NightState | None, t: 
     gave = t("Points for the night: {points}", points=gave) if gave else t("No points for the night.")
     lines = [f"### {heading}", gave]
     if night:
-        lines.append(_next_for_all(kind, night, t))
+        # Not said in DMs, where the edits would hold up the new round's cards.
+        begun = t("Round {round} has begun! Find your table in the **Standings**.", round=kind.round + 1)
+        moved_on = night.round > kind.round and _a_round_follows(kind, night)
+        lines.append(begun if moved_on else _next_for_all(kind, night, t))
         resting = ", ".join(
             words.name(view, seat, t)
             for seat in range(len(view.players))

@@ -81,7 +81,7 @@ def privacy(policy_url: str | None, t: Voice) -> Screen:
         "I store your Discord user id and language, the moves and results of your games, and your rating on "
         "each server. I store no names, and I cannot read the chat.\n"
         "For games in a DM I also store that DM's id, and for the daily deal your scores and where you "
-        "asked for it.\n"
+        "asked for it. Until a game night ends, I store who plays in it and who wants a reminder.\n"
         "`/pstro forget` removes your id from all of it, and deletes your games in the DM. A coded mark "
         "that today's try is used stays until the day is over. "
         "A server's data goes 30 days after I am removed from it."

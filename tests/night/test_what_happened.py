@@ -27,8 +27,10 @@ async def test_a_result_and_each_dm_give_the_nights_points_and_the_way_on(scene)
         assert f"{points:g} points for the night" in dm.text and "Round 2 follows" in dm.text
         assert scene.world.follow(dm.links[0]) is night.standings
     await scene.restart(crash=True)
+    assert result.writes == 1
     await scene.wait(60)
-    assert result.writes == 1 and len(list(scene.bot.app.tables)) == 1
+    assert "Round 2 has begun" in result.text and result.files
+    assert len(list(scene.bot.app.tables)) == 1
 
     await night.play(thread := night.threads(2)[0])
     headline = night.trophies[0].text.splitlines()[0].removeprefix("## ")
@@ -47,6 +49,21 @@ async def test_a_leaver_is_told_that_they_sit_out_and_how_to_come_back(scene):
     assert f"**Join** there: <@{leaver.id}>" in public(thread).the("review").text
     await night.press(leaver, "join")
     assert "sit out" not in scene.dms(leaver)[-1].text and "💤" not in public(thread).the("review").text
+
+
+@pytest.mark.parametrize("rounds_later", [0, 1])
+async def test_whoever_comes_late_or_comes_back_sees_that_they_play_the_next_round(scene, rounds_later):
+    night = SceneNight(scene, 4)
+    await night.begin(3)
+    (thread,), (leaver, late) = night.threads(), night.people[2:]
+    await night.slash(leaver, "leave", thread)
+    if rounds_later:
+        await night.play(thread)
+        await scene.wait(60)
+    assert "**Join** to play from the next round" in night.standings.text
+    for person in (leaver, late):
+        await night.press(person, "join")
+    assert night.standings.text.endswith(f"Joining next round: <@{leaver.id}> <@{late.id}>")
 
 
 @pytest.mark.parametrize("when", ["round", "break"])
@@ -95,7 +112,7 @@ async def test_the_end_stands_once_at_the_bottom_in_words(scene):
     await night.play(night.threads(2)[1])
     (end,) = scene.table.messages
     assert end is list(scene.room.messages.values())[-1] and not (end.files or end.rings or "🎯" in end.text)
-    rounds = re.findall(r"By round: ([\d.]+) \| ([\d.]+) · \d+ fields? right", end.text)
+    rounds = re.findall(r"\d+ fields? right · by round: ([\d.]+) \+ ([\d.]+)", end.text)
     assert [float(one) + float(two) for one, two in rounds] == list(night.points().values())
 
 

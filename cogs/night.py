@@ -26,7 +26,7 @@ class NightCommands(PstroCog):
         bind(buttons.NIGHT_SCORE, night.score),
         bind(buttons.NIGHT_STOP, night.stop),
         bind(buttons.NIGHT_REMIND, announcing.remind),
-        bind(buttons.NIGHT_CANCEL, announcing.ask_to_cancel),
+        bind(buttons.NIGHT_CANCEL, announcing.cancel),
     )
 
     @app_commands.command(name="night", description=N_("Open a game night for 2–24 people"))

@@ -232,7 +232,7 @@ def _forfeits(closed, user_id):
     seat = closed.seat_of(user_id)
     if not closed.counts or seat in (None, *closed.excused):
         return False
-    return closed.game.seats[seat].left or (closed.stopped_while_behind and closed.stopped_by == user_id)
+    return closed.game.seats[seat].left or seat in closed.stopped_behind
 
 
 def _night_points(result):

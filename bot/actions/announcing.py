@@ -6,6 +6,7 @@ from bot.actions.request import RefusedWithText, Request
 from bot.game.moves import Refused
 from bot.locales import Voice
 from bot.night import announcing
+from bot.night.night import Night, announced_in
 from bot.night.refusals import NightRefusal
 from bot.night.state import Stage
 from bot.night.time_limits import FURTHEST_SECONDS, SOONEST_SECONDS
@@ -64,5 +65,22 @@ async def remind(request: Request, night_id: int) -> None:
     )
 
 
-async def ask_to_cancel(request: Request, night_id: int) -> None:
-    await night.ask_to_stop(request, night.unfinished_night(request, night_id))
+async def leave(request: Request, meant: Night) -> None:
+    """Take a person off the list of the soonest night in that channel which would call them."""
+    for each in announced_in(request.app.nights, meant.state.venue.channel_id):
+        async with each.change() as draft:
+            if called := draft.state.announcement and request.user_id in draft.state.announcement.to_call:
+                announcing.toggle_reminder(draft, request.user_id)
+        if called:
+            await request.say(request.t("🔕 I will not remind you."))
+            return
+    raise Refused(NightRefusal.NOT_IN)
+
+
+async def cancel(request: Request, night_id: int) -> None:
+    """Ask for a confirmation, or act on one. If the night has opened meanwhile, ask anew."""
+    announced = night.unfinished_night(request, night_id)
+    if request.on_ephemeral_message and announced.state.stage is Stage.ANNOUNCED:
+        await night.stop(request, night_id)
+    else:
+        await night.ask_to_stop(request, announced)

@@ -3,11 +3,12 @@
 from collections.abc import Awaitable, Callable
 from functools import wraps
 
-from bot.actions import finding, night, whereabouts
+from bot.actions import announcing, finding, night, whereabouts
 from bot.actions.finding import click_at_table, table_here, unfinished_table
 from bot.actions.gate import one_at_a_time, unlimited
 from bot.actions.request import Request
 from bot.game.moves import Refused
+from bot.locales import N_
 from bot.night.night import night_of
 from bot.night.refusals import NightRefusal
 from bot.screens import answers, buttons
@@ -33,6 +34,7 @@ _NOT_THEIRS = {
     NightRefusal.NOT_IN,
     NightRefusal.MEMBERS_ONLY,
     NightRefusal.MAY_NOT_STOP,
+    NightRefusal.MAY_NOT_CANCEL,
 }
 
 
@@ -95,7 +97,7 @@ async def leave_lobby(request: Request, game_id: int) -> None:
 @_or_point_the_way
 async def leave(request: Request) -> None:
     if meant := whereabouts.night_meant(request):
-        await night.leave(request, meant)
+        await (announcing.leave if meant.state.waits_for_channel else night.leave)(request, meant)
     else:
         await _leave_game(request, table_here(request), accepts_cost=False)
 
@@ -144,7 +146,7 @@ async def ask_to_stop(request: Request) -> None:
         await night.ask_to_stop(request, meant)
         return
     table, t = table_here(request), request.t
-    state, seated = table.state, table.state.seat_of(request.user_id) is not None
+    state = table.state
     if state.asked_to_score and request.user_id in state.taking_part:
         question = t("End this game now, and score it as it stands? It counts like any other game.")
         await request.ask(question, t("Score the game"), buttons.AGREE_TO_SCORE(state.id))
@@ -155,9 +157,21 @@ async def ask_to_stop(request: Request) -> None:
         question = t("Stop this game for everyone? There will be no result.")
     if not draft.state.over:
         question += " " + t("Everyone who is playing must agree, each with `/pstro stop`.")
-    elif state.counts and seated and draft.state.stopped_by:  # whether they are behind is a secret
-        question += " " + t("If you are behind, it counts as a loss for you.")
+    if cost := _cost_of_stopping(state, request.user_id):
+        question += f" {t(cost)}"
     await request.ask(question, t("Stop the game"), buttons.STOP(state.id))
+
+
+def _cost_of_stopping(state: TableState, user_id: int) -> str | None:
+    """Warn of a loss in words that hold until the press, and that do not tell who is ahead."""
+    seat = state.seat_of(user_id)
+    if seat is None or seat in state.excused or state.game is None or len(state.players) < 2:
+        return None
+    if not state.counts:
+        return N_("Once everyone has had a turn, stopping while you are behind can count as a loss.")
+    if state.rated:
+        return N_("If you are behind someone who is away, it counts as a loss for you.")
+    return N_("If you are behind, it counts as a loss for you.")
 
 
 @one_at_a_time

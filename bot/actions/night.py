@@ -10,8 +10,8 @@ from bot.actions.gate import one_at_a_time
 from bot.actions.request import RefusedWithText, Request
 from bot.engine.venue import ServerChannel
 from bot.game.moves import Refused
-from bot.night import announcing, people, rounds
-from bot.night.night import Night
+from bot.night import people, rounds
+from bot.night.night import Night, announced_in
 from bot.night.refusals import NightRefusal
 from bot.night.state import NightDraft, NightState, Obstacle, Stage
 from bot.screens import answers, buttons, night_invitation
@@ -183,7 +183,7 @@ async def go_on(request: Request, night_id: int) -> None:
 def _own_game_goes_on(request: Request, night: Night) -> str:
     """Say that the game in which this person sits is not theirs to cut short (H15), if there is one."""
     for game in night.games:
-        if game.state.counts and not game.state.over and game.state.seat_of(request.user_id) is not None:
+        if game.state.counts and not game.state.over and request.user_id in game.state.taking_part:
             return " " + request.t(
                 "Your own game in {thread} goes on, unless its players all agree with `/pstro stop`.",
                 thread=f"<#{game.state.venue.channel_id}>",
@@ -223,31 +223,28 @@ async def repost(request: Request, night: Night) -> None:
         raise Refused(NightRefusal.MEMBERS_ONLY)
     require_usable_channel(request)
     await show_or_refuse(request, night, anew=True)
+    for other in set(announced_in(request.app.nights, state.venue.channel_id)) - {night}:
+        request.app.display.of(other).retry(rewrite=True)  # in case its invitation was deleted
     await request.say(t("Here is the game night again, at the bottom of the channel."))
 
 
 async def leave(request: Request, night: Night) -> None:
     async with night.change() as draft:
-        state, left = draft.state, request.t("You have left this game night.")
-        if state.stage is Stage.ANNOUNCED and state.announcement:
-            if request.user_id not in state.announcement.to_call:
-                raise Refused(NightRefusal.NOT_IN)
-            announcing.toggle_reminder(draft, request.user_id)
-            left = request.t("🔕 I will not remind you.")
-        else:
-            people.leave(draft, request.user_id)
+        people.leave(draft, request.user_id)
+    left = request.t("You have left this game night.")
     await request.say(f"{left} {_about_their_game(request, night.state)}".rstrip())
 
 
 async def ask_to_stop(request: Request, night: Night) -> None:
     state, t = night.state, request.t
     rounds.stop(night.draft(), request.user_id, moderator=request.moderator)  # raises if they may not
-    question, label = t("Stop this game night for everyone?"), t("Stop the night")
     if state.stage is Stage.ANNOUNCED and state.announcement:
         question = t("Cancel the game night of {when}?", when=night_invitation.when(state.announcement))
-        label = t("Cancel the night")
+        await request.ask(question, t("Cancel the night"), buttons.NIGHT_CANCEL(state.id))
+        return
+    question = t("Stop this game night for everyone?")
     if state.stage is Stage.ROUND:
         question += " " + t("Games still going are scored as they stand.") + _own_game_goes_on(request, night)
     if state.rounds:
         question += " " + t("The standings are then final.")
-    await request.ask(question, label, buttons.NIGHT_STOP(state.id))
+    await request.ask(question, t("Stop the night"), buttons.NIGHT_STOP(state.id))

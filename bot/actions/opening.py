@@ -21,10 +21,10 @@ from bot.locales import voice
 from bot.screens import answers, words
 from bot.screens.messages import LOBBY
 from bot.screens.parts import notice
-from bot.table import lobby
+from bot.table import ending, lobby
 from bot.table.kinds import PrivateGame, ServerGame
 from bot.table.options import Choices
-from bot.table.phases import Closing, Phase
+from bot.table.phases import Phase
 from bot.table.players import Computer, Person, Player
 from bot.table.refusals import MisTap, TableRefusal
 from bot.table.series import series_after
@@ -119,8 +119,7 @@ async def _open_lobby(request: Request, kind: ServerGame, players: Sequence[Play
     require_usable_channel(request)
     if other := tables.in_channel(kind.venue.channel_id):
         async with other.change() as draft:
-            if not draft.state.present:  # a game that everyone has left waiting gives way (H13)
-                draft.close(Closing.ABANDONED)
+            ending.give_way(draft, request.user_id)
         if no_thread and not other.state.over:
             raise RefusedWithText(f"{t(TableRefusal.CHANNEL_BUSY.value)} {no_thread}")
     table = await _open_here(request, kind, players)

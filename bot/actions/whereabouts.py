@@ -20,12 +20,11 @@ def night_meant(request: Request) -> Night | None:
     others = [each for each in app.nights if each.state.takes_place_in(here) and each not in announced]
     if in_thread := [each for each in others if not each.state.over]:
         return in_thread[0]
-    if elsewhere(request):
-        return None
-    # One that is over stays for as long as its last message cannot be written.
+    if any(each.state.venue.guild_id == request.venue.guild_id for each in elsewhere(request)):
+        return None  # they may well mean that one, and an invitation has buttons of its own
     own = [each for each in announced if each.state.announced_by == user_id]
     own += [each for each in announced if user_id in each.state.user_ids]
-    return next(iter(own + announced + others), None)
+    return next(iter(own + announced + others), None)  # the others are over, but have yet to say so
 
 
 def elsewhere(request: Request) -> list[AnyRunning]:

@@ -49,6 +49,7 @@ class Ledger:
     bot_id: int | None = None  # whose messages these are
     card_sent: bool = False  # from before the first upload of a card that Discord has not turned down
     chapter: str | None = None  # the layout's, when the main messages last moved to the bottom
+    stood: set[str] = field(default_factory=set)  # the kinds of message shown so far, if each rings once
     restored: bool = False  # it came from a backup, and has yet to be compared with Discord
     moved_on: bool = False  # it came from a backup, and a main message has gone since. Not stored.
     unsaved: set[TrackedMessage] = field(default_factory=set)  # left out of `dump`: a forgotten person's DMs
@@ -95,6 +96,8 @@ class Ledger:
             "chapter": self.chapter,
             "bot_id": self.bot_id,
         }
+        if self.stood:
+            stored["stood"] = sorted(self.stood)
         if self.restored:  # a start looks for the very word
             stored["restored"] = True
         return orjson.dumps(stored).decode()
@@ -112,7 +115,7 @@ def load_ledger(name: str, text: bytes | None, revision: int, bot_id: int) -> Le
         }
         ledger = Ledger(messages, set(stored["closed_dms"]), set(stored.get("had_a_look", ())))
         ledger.revision, ledger.bot_id = stored.get("revision", -1), bot_id
-        ledger.card_sent = stored.get("card_sent", False)
+        ledger.card_sent, ledger.stood = stored.get("card_sent", False), set(stored.get("stood", ()))
         ledger.chapter, ledger.restored = stored.get("chapter"), stored.get("restored", False)
     except (ValueError, KeyError, TypeError):
         log.error("%s: its list of messages cannot be read; posting them anew", name)

@@ -9,6 +9,7 @@ import asyncio
 import secrets
 from collections.abc import Callable
 from contextlib import AsyncExitStack, ExitStack, suppress
+from dataclasses import replace
 
 from bot.delivery.failures import DM_REFUSALS, Cause, Failure, NoAnswer
 from bot.delivery.ledger import TrackedMessage
@@ -239,11 +240,15 @@ class MessageWriter:
         self.message.shows = None
         self.message.holds_card |= self.key in plan.layout.secrets
         screen, digest = plan.draw(self.key)
+        if self.key.kind in self._tracker.ledger.stood:
+            screen = replace(screen, notifies=False)
         return without_picture(screen) if screen.picture and self.message.no_picture else screen, digest
 
     def _shown(self, plan: Plan, digest: str, *, by_channel: bool = False) -> None:
         self.message.shows, self.message.holds_card = digest, self.key in plan.layout.secrets
         self._note_write(by_channel=by_channel)
+        if plan.layout.rings_once:
+            self._tracker.ledger.stood.add(self.key.kind)
         if self.key.kind is MessageKind.DM:
             self._tracker.set_dm_late(self.key.number, False)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.game.moves import Refused
 from bot.night.refusals import NightRefusal
 from bot.night.state import Announcement, NightDraft, NightState, Stage
-from bot.night.time_limits import LATE_SECONDS, LOBBY_IDLE_SECONDS, LOBBY_LONGEST_SECONDS, QUEUE_SECONDS
+from bot.night.time_limits import LATE_SECONDS, LOBBY_IDLE_SECONDS, QUEUE_SECONDS
 
 MOST_ON_A_SERVER = 5
 MOST_TO_CALL = 50  # their mentions fit in one message of 2,000 characters
@@ -20,7 +20,7 @@ def announce(lobby: NightState, starts_at: int) -> NightState:
 def toggle_reminder(draft: NightDraft, user_id: int) -> bool:
     """Add a person to those who will be called, or take them off. Say whether they are now among them."""
     announcement = draft.state.announcement
-    if announcement is None or draft.state.stage is not Stage.ANNOUNCED:
+    if announcement is None or not draft.state.yet_to_be_seen:
         raise Refused(NightRefusal.OVER if draft.state.over else NightRefusal.ALREADY_OPEN)
     others = tuple(each for each in announcement.to_call if each != user_id)
     if len(others) >= MOST_TO_CALL:
@@ -48,13 +48,19 @@ def open_lobby(draft: NightDraft) -> None:
     )
 
 
+def note_seen(draft: NightDraft) -> None:
+    """Note that its lobby and its call stand in the channel. The lobby's time runs from now."""
+    assert draft.state.announcement
+    open_lobby(draft)
+    draft.state = replace(draft.state, announcement=replace(draft.state.announcement, seen=True))
+
+
 def missed_at(state: NightState) -> int | None:
-    """Give the time of day from which it is too late to call people to it. None once anyone has joined."""
+    """Give the time of day from which it is too late to call people, unless they have been called."""
     announcement = state.announcement
-    if announcement is None or state.members:
+    if announcement is None or not state.yet_to_be_seen:
         return None
-    latest = announcement.starts_at + (QUEUE_SECONDS if announcement.queued else LATE_SECONDS)
-    return latest + LOBBY_LONGEST_SECONDS * announcement.opened  # an outage may have kept its lobby unseen
+    return announcement.starts_at + (QUEUE_SECONDS if announcement.queued else LATE_SECONDS)
 
 
 def without(announcement: Announcement, user_id: int) -> Announcement:

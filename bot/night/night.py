@@ -59,6 +59,7 @@ class Night(Running[NightState, NightDraft]):
         self._nights, self._tables, self._open_thread = nights, tables, open_thread
         self._games: dict[int, Table] = {}  # those of the round whose end is yet to be noted, by table
         self._open_at = 0.0  # when to ask for threads again
+        self._post_at = 0.0  # when to try an announced night's lobby again
         self._opening: set[_Place] = set()
         self._maybe_made = {(state.round, index) for index in range(len(state.tables))}
         for game in tables:
@@ -111,8 +112,12 @@ class Night(Running[NightState, NightDraft]):
             return None
         if state.stage is Stage.ANNOUNCED:
             return self._opening_of_lobby()
+        if state.yet_to_be_seen:
+            if self.report.shown and not self.report.calling:
+                return Deadline(AT_ONCE, announcing.note_seen)
+            return Deadline(self._post_at, self._post_again)
         if state.stage is Stage.LOBBY:
-            # An empty lobby was announced, and those whom it calls may have seen it only after the failure.
+            # An empty lobby was announced, and the failure may have kept out everyone whom it called.
             seconds = LEAST_SECONDS_TO_CLICK if state.members else LOBBY_IDLE_SECONDS
             ends = extend_after_failure(state.deadline, since, seconds)
             return Deadline(ends, partial(rounds.end_early, why=EarlyEnd.IDLE))
@@ -145,6 +150,11 @@ class Night(Running[NightState, NightDraft]):
     def _open_lobby(self, draft: NightDraft) -> None:
         self._nights.give_channel(self)
         announcing.open_lobby(draft)
+
+    def _post_again(self, draft: NightDraft) -> None:
+        """Try a lobby that Discord refused. Nobody can click it yet, so nothing else would."""
+        self._post_at = draft.now + REFUSED_RETRY_SECONDS
+        self.retry_messages()
 
     def _end_of_round(self, since: float) -> Deadline[NightDraft]:
         """Time the round's end. It starts afresh after a failure at the night or at any of its games."""

@@ -76,14 +76,18 @@ def note_obstacle(draft: NightDraft, obstacle: Obstacle, wait: float) -> None:
 
 def give_thread(draft: NightDraft, index: int, thread_id: int) -> None:
     """Give a table its thread. Whoever has left during the wait for it loses their seat."""
-    table = draft.state.tables[index]
-    seats = tuple(number for number in table.seats if number in draft.state.playing)
-    scores = walkover([True]) if len(seats) == 1 else ()
-    _put_table(draft, index, replace(table, thread_id=thread_id, seats=seats, scores=scores))
+    table = _without_leavers(draft.state, draft.state.tables[index])
+    _put_table(draft, index, replace(table, thread_id=thread_id))
     if draft.state.obstacle is Obstacle.TOO_FAST and draft.now >= draft.state.threads_at:
         draft.state = replace(draft.state, obstacle=None)
-    if len(seats) < LEAST_PEOPLE:
-        call_off(draft, [index])
+    _move_on(draft)
+
+
+def _without_leavers(state: NightState, unopened: NightTable) -> NightTable:
+    """Unseat those who have left the night. If that leaves one person, they have a walkover."""
+    seats = tuple(number for number in unopened.seats if number in state.playing)
+    scores = walkover([True]) if len(seats) == 1 else ()
+    return replace(unopened, seats=seats, scores=scores, done=len(seats) < LEAST_PEOPLE)
 
 
 def call_off(draft: NightDraft, indexes: Collection[int]) -> None:
@@ -102,6 +106,8 @@ def note_games(draft: NightDraft, games: Mapping[int, TableState]) -> None:
             _put_table(draft, index, _note_game(draft, table, games[index]))
         elif table.begun:  # its snapshot could not be read
             _put_table(draft, index, replace(table, done=True))
+        elif (deserted := _without_leavers(draft.state, table)).done:  # it need not wait for its thread
+            _put_table(draft, index, deserted)
     _move_on(draft)
 
 

@@ -91,6 +91,7 @@ class Announcement:
     to_call: tuple[int, ...] = ()  # the user ids of those who pressed Remind me
     queued: bool = False  # its time came while its channel had another night
     opened: bool = False
+    seen: bool = False  # its lobby and its call have been posted
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,6 +140,11 @@ class NightState(State):
     @property
     def announced_by(self) -> int | None:
         return self.announcement.host_id if self.announcement else None
+
+    @property
+    def yet_to_be_seen(self) -> bool:
+        """Whether it is announced, and people have yet to be shown its lobby."""
+        return self.announcement is not None and not (self.announcement.seen or self.members or self.over)
 
     @property
     def round(self) -> int:

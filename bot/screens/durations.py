@@ -20,8 +20,8 @@ _SPELLINGS = {
     WEEK: N_("typed for weeks: w wk wks week weeks"),
     0: N_("typed between them: in and"),
 }
-# Three decimals could be thousands, so they are not read.
-_NUMBER_OR_WORD = re.compile(r"[0-9]+(?:[.,][0-9]{1,2}(?![0-9]))?|[^\W\d]+\.?|[^\s,]")
+# Only one decimal is read: two could be minutes, as in 1.30h, and three could be thousands.
+_NUMBER_OR_WORD = re.compile(r"[0-9]+(?:[.,][0-9](?![0-9]))?|[^\W\d]+\.?|[^\s,]")
 
 
 def read(typed: str) -> int | None:
@@ -37,7 +37,8 @@ def read(typed: str) -> int | None:
         pieces.append("min")  # as in 2h30
     numbers, units = pieces[::2], [unit for piece in pieces[1::2] if (unit := _unit(piece))]
     largest_first = units == sorted(set(units), reverse=True)
-    if not (len(numbers) == len(units) > 0 and largest_first and all("0" <= n[0] <= "9" for n in numbers)):
+    figures = all("0" <= n[0] <= "9" for n in numbers) and all(map(str.isdecimal, numbers[:-1]))
+    if not (len(numbers) == len(units) > 0 and largest_first and figures):
         return None
     return round(sum(float(n.replace(",", ".")) * unit for n, unit in zip(numbers, units, strict=True)))
 

@@ -164,6 +164,8 @@ def call(user_id: int, t: Voice) -> Screen:
 def why_closed(view: TableView, t: Voice) -> str:
     assert view.closing
     why = t(_CLOSINGS[view.closing])
+    if view.closing is Closing.AGREED and view.game and any(s.away and not s.left for s in view.game.seats):
+        why = t("This game was stopped: everyone present agreed.")
     if view.stopped_by:
         why = t("This game was stopped by {player}.", player=words.mention(view.stopped_by))
     if losers := ", ".join(words.name(view, seat, t) for seat in view.forfeits):

@@ -60,6 +60,7 @@ class Layout:
     forgotten: Collection[int] = ()  # seats whose DM must no longer be stored
     dms_to_open: Collection[int] = ()  # user ids of those who will be sent a card
     chapter: str | None = None  # with each new one, the main messages move to the bottom of the channel
+    rings_once: bool = False  # a message that has stood is silent if it is posted again
     final: bool = False
     final_message: MessageKey | None = None  # once it is final, the only message that is worth posting
     awaits_news: bool = False  # it is final, but its messages may yet be edited to say how its night ended

@@ -32,14 +32,12 @@ def thread_name(state: NightState, table: int) -> str:
 def night_layout(state: NightState, clock_skew: float) -> Layout:
     """Lay out a night's messages. `clock_skew` turns the bot's steady time into the time of day."""
     layout, t = Layout(state.venue.channel_id, final=state.over), voice(state.options.language)
-    layout.chapter = _chapter(state)
+    layout.chapter, layout.rings_once = _chapter(state), True
     layout.dms_to_open = [] if state.over else [person.user_id for person in state.playing.values()]
     announcement = state.announcement
-    if announcement and not announcement.opened:
-        # That it was missed is news, so it is said at the bottom of the channel.
-        key = LOBBY if state.early_end is EarlyEnd.MISSED else INVITATION
+    if announcement and (state.early_end is EarlyEnd.MISSED or not announcement.opened):
         draw = night_invitation.never_opened if state.over else night_invitation.invitation
-        layout.screens[key] = partial(draw, state, announcement, t)
+        layout.screens[INVITATION] = partial(draw, state, announcement, t)
     elif state.stage is Stage.LOBBY:
         layout.screens[LOBBY] = partial(_lobby, state, t)
         if announcement and announcement.to_call:
@@ -48,9 +46,14 @@ def night_layout(state: NightState, clock_skew: float) -> Layout:
         layout.screens[LOBBY] = partial(_standings, state, clock_skew, t)
     else:
         layout.screens[LOBBY] = partial(night_ranking.the_end, state, t)
-    if has_final_standings(state) or state.early_end is EarlyEnd.MISSED:
-        layout.final_message = LOBBY
+    if _end_is_news(state):
+        layout.final_message = next(iter(layout.screens))
     return layout
+
+
+def _end_is_news(state: NightState) -> bool:
+    """Say whether its last message belongs at the bottom of the channel."""
+    return has_final_standings(state) or state.early_end is EarlyEnd.MISSED
 
 
 def _chapter(state: NightState) -> str | None:
@@ -59,7 +62,7 @@ def _chapter(state: NightState) -> str | None:
     Discord posts a line for each new thread, so they wait until no more threads are about to come.
     """
     if state.over:
-        return "the end" if has_final_standings(state) else None
+        return "the end" if _end_is_news(state) else None
     if state.early_end:
         return None
     if state.stage is not Stage.ROUND:
@@ -73,15 +76,14 @@ def _lobby(state: NightState, t: Voice) -> Screen:
     about = night_invitation.length(state, t), "-# " + t("Each game gives up to 6 points.")
     count = t("**Players: {count} of {most}**", count=len(state.members), most=MOST_PEOPLE)
     names = " ".join(marked(state, member, t) for member in state.members)
-    # It rings while it is new, unless a call does. Later, posting it again would ping its players.
-    new = not (state.members or state.announcement.to_call) if state.announcement else len(state.members) == 1
+    has_a_call = state.announcement and state.announcement.to_call
     return stacked(
         text(f"## {night_ranking.title(t)}", *about, lobby.terms(state.options, t)),
         text(count, names or t("Press **Join** to play.")),
         lobby.how_to_begin(t),
         text(lobby.small_print(t)),
         _buttons(state, t),
-        notifies=new,
+        notifies=len(state.members) < 2 and not has_a_call,
     )
 
 
@@ -102,10 +104,12 @@ def _standings(state: NightState, clock_skew: float, t: Voice) -> Screen:
 
 def _table(state: NightState, number: int, table: NightTable, t: Voice) -> list[str]:
     where = f"<#{table.thread_id}>" if table.begun else t("Table {table}", table=number)
-    if table.done:
-        return [f"✅ {where}" if table.scores else f"✖️ {where} · {t('no result')}"]
     members = {member.number: member for member in state.members}
     names = " ".join(marked(state, members[number], t) for number in table.seats)
+    if table.scores and not table.begun:  # a walkover, with no game to tell of it
+        return [f"✅ {where}", t("Everyone else left, so {player} gets a win's points.", player=names)]
+    if table.done:
+        return [f"✅ {where}" if table.scores else f"✖️ {where} · {t('no result')}"]
     return [f"{'🎲' if table.begun else '⏳'} {where}", names]
 
 

@@ -37,7 +37,7 @@ def invitation(state: NightState, announcement: Announcement, t: Voice) -> Scree
             button(buttons.NIGHT_REMIND(state.id), t("Remind me"), "🔔", Style.MAIN),
             button(buttons.NIGHT_CANCEL(state.id), t("Cancel the night")),
         ),
-        notifies=not state.revision,  # as a new lobby does
+        notifies=True,
     )
 
 

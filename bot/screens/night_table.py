@@ -46,12 +46,11 @@ def for_one(view: TableView, seat: int, kind: NightGame, night: NightState | Non
         )
     if night:
         attendance = _attendance(view, seat, kind, night) if _a_round_follows(kind, night) else Attendance.IN
+        way_back = t("While the night lasts, **Join** in the **Standings** brings you back.")
         if attendance is Attendance.SITTING_OUT:
-            lines.append(
-                t("💤 You now sit out. To play the next round, press **Join** in the **Standings**.")
-            )
+            lines += [t("💤 You now sit out."), way_back]
         elif attendance is Attendance.LEFT:
-            lines.append(t("🚪 You have left the night. To come back, press **Join** in the **Standings**."))
+            lines += [t("🚪 You have left the night."), way_back]
         else:
             lines.append(_next_for_all(kind, night, t))
     return "\n".join(lines)
@@ -79,7 +78,7 @@ def _next_for_all(kind: NightGame, night: NightState, t: Voice) -> str:
     if night.too_few and kind.round == night.round:
         return t("The night goes on only if more people press **Join** in the **Standings**.")
     return t(
-        "Round {round} follows when all tables have finished. Find your next table in the **Standings**.",
+        "Round {round} follows a minute after the last game ends. Find your table in the **Standings**.",
         round=kind.round + 1,
     )
 

@@ -35,12 +35,14 @@ def step_is_visible(state: TableState, report: Report) -> bool:
 
 
 def next_deadline(state: TableState, facts: Facts) -> Deadline[TableDraft] | None:
-    """Give the game's next deadline, or the lapse of a vote to stop if that comes sooner."""
+    """Give the game's next deadline, or a recount of the votes to stop it if that comes sooner."""
     deadline = _of_the_game(state, facts)
     if state.over or not state.stop_votes:
         return deadline
+    if ending.is_carried(state):  # those who had not voted have left, or are away
+        return Deadline(AT_ONCE, ending.count_votes)
     lapse = min(at for _, at in state.stop_votes) + ending.VOTE_SECONDS
-    return deadline if deadline and deadline.at <= lapse else Deadline(lapse, ending.drop_lapsed_votes)
+    return deadline if deadline and deadline.at <= lapse else Deadline(lapse, ending.count_votes)
 
 
 def _of_the_game(state: TableState, facts: Facts) -> Deadline[TableDraft] | None:

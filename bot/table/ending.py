@@ -1,6 +1,8 @@
 """Edits that take a person out of a game, or end it early."""
 
+from collections.abc import Collection
 from dataclasses import replace
+from math import inf
 
 from bot.game import moves, rules
 from bot.game.moves import Refused
@@ -9,6 +11,7 @@ from bot.table import lobby, play
 from bot.table.draft import TableDraft
 from bot.table.phases import Closing, Phase
 from bot.table.refusals import TableRefusal
+from bot.table.state import TableState
 
 VOTE_SECONDS = 120  # a vote to stop expires, so that others cannot complete it much later
 
@@ -34,63 +37,79 @@ def stop(draft: TableDraft, user_id: int, *, moderator: bool) -> None:
     if moderator and state.seat_of(user_id) is None:
         _stop_alone(draft, user_id)
     elif (state.rated and state.counts) or state.kind.stop_needs_all_votes:
-        if _vote(draft, draft.seat(user_id), to_score=False):
-            if len(draft.state.voters) > 1:
-                draft.close(Closing.AGREED)
-            else:
-                _stop_alone(draft, user_id)
+        _vote(draft, draft.seat(user_id), to_score=False)
     elif moderator or state.seat_of(user_id) == state.host_seat:
         _stop_alone(draft, user_id)
     else:
         raise Refused(TableRefusal.MAY_NOT_STOP)
 
 
+def give_way(draft: TableDraft, user_id: int) -> None:
+    """Close a game with nobody present, since this person wants its channel for a new one (H13)."""
+    if not (draft.state.present or draft.state.over):
+        _close_at_the_wish_of(draft, [draft.state.seat_of(user_id)], Closing.ABANDONED)
+
+
 def _stop_alone(draft: TableDraft, user_id: int) -> None:
-    """Close the game on one person's word. That must not save them from a loss."""
-    state, behind = draft.state, False
-    if state.counts:
+    draft.state = replace(draft.state, stopped_by=user_id)
+    _close_at_the_wish_of(draft, [draft.state.seat_of(user_id)], Closing.STOPPED)
+
+
+def _close_at_the_wish_of(draft: TableDraft, seats: Collection[int | None], closing: Closing) -> None:
+    """Close the game with no result. It is a loss for those of these seats that any other is ahead of."""
+    if draft.state.counts:
         as_it_stands = standings(rules.play(draft.game, moves.CutShort()))
-        behind = any(each.seat == state.seat_of(user_id) and each.place > 1 for each in as_it_stands)
-    draft.state = replace(state, stopped_by=user_id, stopped_while_behind=behind)
-    draft.close(Closing.STOPPED)
+        best_other = min((each.place for each in as_it_stands if each.seat not in seats), default=inf)
+        behind = (each.seat for each in as_it_stands if each.seat in seats and each.place > best_other)
+        draft.state = replace(draft.state, stopped_behind=tuple(behind))
+    draft.close(closing)
 
 
 def cut_short(draft: TableDraft, asked_by: int | None) -> None:
-    """End a night's game as it stands. For someone who sits in one that counts, it is only a vote (H15)."""
+    """End a night's game as it stands. For someone who plays in one that counts, it is only a vote (H15)."""
     state = draft.state
     if state.over:
         return
     if not state.counts:
         draft.close(Closing.CUT_SHORT)
-    elif asked_by is None or state.seat_of(asked_by) is None:
+    elif asked_by is not None and asked_by in state.taking_part:
+        _vote(draft, draft.seat(asked_by), to_score=True)
+    else:
         play.make_move(draft, moves.CutShort())
-    elif asked_by in state.taking_part:
-        _vote_to_score(draft, asked_by)
 
 
 def agree_to_score(draft: TableDraft, user_id: int) -> None:
     """Add this person's vote to a request to score the game as it stands."""
-    draft.seat(user_id)
+    seat = draft.seat(user_id)
     if not draft.state.asked_to_score:
         raise Refused(TableRefusal.REQUEST_LAPSED)
-    _vote_to_score(draft, user_id)
+    _vote(draft, seat, to_score=True)
 
 
-def _vote_to_score(draft: TableDraft, user_id: int) -> None:
-    # It takes a rival's vote, or whoever is ahead could take their win while the others are away.
-    if _vote(draft, draft.seat(user_id), to_score=True) and len(draft.state.voters) > 1:
-        play.make_move(draft, moves.CutShort())
-
-
-def drop_lapsed_votes(draft: TableDraft) -> None:
-    votes = tuple(vote for vote in draft.state.stop_votes if draft.now + 0.01 < vote[1] + VOTE_SECONDS)
-    draft.state = replace(draft.state, stop_votes=votes)
-
-
-def _vote(draft: TableDraft, seat: int, *, to_score: bool) -> bool:
-    """Count a vote, and say whether everyone present has now voted. Votes for the other ending are void."""
-    drop_lapsed_votes(draft)
+def _vote(draft: TableDraft, seat: int, *, to_score: bool) -> None:
+    """Add a vote. Those for the other ending are void."""
     votes = dict(draft.state.stop_votes) if draft.state.votes_are_to_score == to_score else {}
     votes[seat] = draft.now
     draft.state = replace(draft.state, stop_votes=tuple(votes.items()), votes_are_to_score=to_score)
-    return all(each in votes for each in draft.state.present)
+    count_votes(draft)
+
+
+def is_carried(state: TableState) -> bool:
+    """Say whether everyone present has voted to end the game."""
+    # Scoring takes a rival's vote, or whoever is ahead could take their win while the others are away.
+    least = 2 if state.votes_are_to_score else 1
+    return len(state.voters) >= least and set(state.present) <= set(state.voters)
+
+
+def count_votes(draft: TableDraft) -> None:
+    """Drop the votes that have lapsed, and end the game if the others carry it."""
+    votes = tuple(vote for vote in draft.state.stop_votes if draft.now + 0.01 < vote[1] + VOTE_SECONDS)
+    draft.state = state = replace(draft.state, stop_votes=votes)
+    if not is_carried(state):
+        return
+    if state.votes_are_to_score:
+        play.make_move(draft, moves.CutShort())
+    elif len(state.voters) > 1:
+        _close_at_the_wish_of(draft, state.voters, Closing.AGREED)
+    else:
+        _stop_alone(draft, state.people[state.voters[0]].user_id)

@@ -42,7 +42,7 @@ class TableState(State):
     stop_votes: tuple[tuple[int, float], ...] = ()  # seats, and when each asked
     votes_are_to_score: bool = False  # they ask to score it as it stands, and not to end it with no result
     stopped_by: int | None = None  # a user id, unless everyone agreed
-    stopped_while_behind: bool = False  # by one of its players, alone, once it counted
+    stopped_behind: tuple[int, ...] = ()  # seats that had it closed while behind someone who had no say
 
     @property
     def options(self) -> Options:
@@ -99,13 +99,12 @@ class TableState(State):
         """The seats of the people for whom a game that closed with no result is a loss all the same (H15)."""
         if self.phase is not Phase.CLOSED or self.closing is Closing.RESTORED or not self.counts:
             return []
-        stopper = self.stopped_by if self.stopped_while_behind else None
         return [
             seat
             for seat, player in enumerate(self.players)
             if isinstance(player, Person)
             and seat not in self.excused
-            and (seat in self.leavers or player.user_id == stopper)
+            and seat in (*self.leavers, *self.stopped_behind)
         ]
 
     @property

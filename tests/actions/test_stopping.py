@@ -1,9 +1,12 @@
 """A request to stop is seen while it is open, and nobody stops their way out of a loss (H15)."""
 
+from dataclasses import replace
+
 import pytest
 
 from harness.loopback_scene import public
 from harness.night import SceneNight
+from tests.storage.restores import put_back, take_backup
 
 
 async def stop(scene, member):
@@ -69,7 +72,7 @@ async def test_an_agreed_stop_blames_nobody_and_costs_nothing(scene):
     await scene.until_it_counts()
     await scene.put_ahead(0)
     for member in scene.members[:2]:
-        assert "loss" not in await stop(scene, member)
+        assert "behind someone who is away" in await stop(scene, member)
     closed = scene.table.messages[-1].text
     assert "everyone agreed" in closed and "<@" not in closed
     assert await records(scene) == await ratings(scene) == {}
@@ -108,7 +111,7 @@ async def test_nor_does_stopping_a_game_against_a_computer(scene, where, behind)
 async def test_stopping_before_it_counts_is_free(scene):
     await scene.begin(1, computers=1)
     await scene.put_ahead(1)
-    assert "loss" not in await stop(scene, scene.members[0])
+    assert "Once everyone has had a turn" in await stop(scene, scene.members[0])
     assert await records(scene) == {}
 
 
@@ -127,3 +130,75 @@ async def test_a_leavers_loss_stands_though_the_game_gets_no_result(scene, end):
         await scene.wait(1500)
     assert not list(scene.bot.app.tables)
     assert (await records(scene), await ratings(scene)) == ({celina.id: (1, 0)}, {celina.id: 927})
+
+
+@pytest.mark.parametrize(("leader", "losers"), [(2, [0, 1]), (0, [])])
+async def test_two_cannot_agree_their_way_out_of_losing_to_someone_who_is_away(scene, leader, losers):
+    await scene.begin(3, roll="blue grey")
+    await until_away(scene, scene.members[2])
+    await scene.put_ahead(leader)
+    for member in scene.members[:2]:
+        await stop(scene, member)
+    assert "everyone present agreed" in scene.table.messages[-1].text
+    assert await ratings(scene) == {scene.members[seat].id: 927 for seat in losers}
+
+
+@pytest.mark.parametrize(("opener", "loses"), [(0, True), (1, False), (2, False)])
+async def test_nor_does_opening_a_new_game_in_its_place(scene, opener, loses):
+    scene.room = scene.world.new_room(type=11)
+    await scene.begin()
+    await scene.wait(250)
+    await scene.put_ahead(1)
+    await scene.slash(scene.members[opener], "start")
+    assert scene.table.having("join")
+    assert await ratings(scene) == ({scene.members[opener].id: 927} if loses else {})
+
+
+@pytest.mark.parametrize("kept", [0, 3])
+async def test_kept_multis_count_towards_who_is_behind(scene, kept):
+    await scene.begin(1, computers=1)
+    await scene.until_it_counts()
+    await scene.put_ahead(1)
+    async with scene.bot.app.tables.in_channel(scene.room.id).change() as draft:
+        own, other = draft.game.seats
+        draft.state = replace(draft.state, game=replace(draft.game, seats=(replace(own, kept=kept), other)))
+    await stop(scene, scene.members[0])
+    assert bool(await records(scene)) == (not kept)
+
+
+@pytest.mark.parametrize("leaver", [2, 0], ids=["the last who had not voted", "a voter"])
+async def test_the_votes_are_counted_again_when_someone_leaves(scene, leaver):
+    await scene.begin(3, turn_timer=600)
+    await scene.until_it_counts()
+    for member in scene.members[:2]:
+        await stop(scene, member)
+    await scene.leave(scene.members[leaver])
+    shown = " ".join(message.text for message in scene.table.messages)
+    assert ("everyone agreed" if leaver else f"In favour: <@{scene.members[1].id}>\n") in shown
+
+
+async def test_two_leavers_each_lose_as_much_as_one_would(scene):
+    await scene.begin(3, turn_timer=600)
+    await scene.until_it_counts()
+    for member in scene.members[1:3]:
+        await scene.leave(member)
+    assert sorted((await ratings(scene)).values()) == [927, 927, 1138]
+
+
+async def test_leaving_before_it_counts_stays_free_when_it_is_stopped_later(scene):
+    await scene.begin(3, turn_timer=600)
+    await scene.leave(scene.members[2])
+    await scene.until_it_counts()
+    for member in scene.members[:2]:
+        await stop(scene, member)
+    assert not list(scene.bot.app.tables) and await records(scene) == {}
+
+
+async def test_a_game_that_a_restore_closes_is_nobodys_loss(scene):
+    backup = take_backup(scene)
+    await scene.begin(3, turn_timer=600)
+    await scene.until_it_counts()
+    await scene.leave(scene.members[2])
+    await put_back(scene, backup)
+    closed = scene.table.messages[-1].text
+    assert "backup" in closed and "loss" not in closed and await records(scene) == {}

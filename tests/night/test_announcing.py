@@ -8,7 +8,7 @@ import pytest
 
 from bot.storage.files import back_up
 from harness.loopback import payloads
-from harness.loopback.world import NEEDED
+from harness.loopback.world import EVERYTHING, NEEDED, SEND, VIEW
 from harness.loopback_scene import break_storage, public, until
 from harness.night import SceneNight
 from tests.storage.restores import put_back, take_backup
@@ -122,7 +122,7 @@ async def test_its_host_or_a_moderator_can_cancel_it(scene, night, who, how):
     )
     question = await ask(person)
     assert f"<t:{night.starts_at:.0f}:F>" in question.text and night.standings.buttons()
-    await night.press(person, "stop", on=question)
+    assert "was cancelled" in (await night.press(person, "cancel", on=question) or question).text
     await scene.wait(3 * HOUR)
     assert f"cancelled by <@{person.id}>" in night.standings.text and not night.standings.buttons()
     assert not night.rung and await scene.database.read("SELECT * FROM nights") == []
@@ -157,11 +157,97 @@ async def test_a_lobby_that_could_not_be_posted_gets_its_whole_time(scene, night
     assert is_open(night) and night.rung == [night.called]
 
 
-async def test_nobody_is_called_a_day_late_to_a_lobby_that_was_never_seen(scene, night):
+@pytest.mark.parametrize("permission", [SEND, VIEW])
+async def test_it_opens_by_itself_once_a_lost_permission_is_back(scene, night, permission):
+    scene.room.permissions &= ~permission
+    await scene.wait(2 * HOUR + 1000)
+    assert "will mention you" in (await night.press(night.people[3], "remind")).text
+    scene.room.permissions = EVERYTHING
+    await scene.wait(65)
+    assert night.rung == [[person.id for person in night.people[1:]]]
+    await scene.wait(800)
+    assert is_open(night)
+
+
+@pytest.mark.parametrize("down", [False, True])
+async def test_if_the_bot_may_not_post_the_invitation_itself_says_that_it_was_missed(scene, night, down):
+    invitation = night.standings
+    scene.room.permissions &= ~SEND
+    await (scene.restart(down_for=4 * HOUR) if down else scene.wait(3 * HOUR))
+    await scene.wait(65)
+    assert "was missed" in invitation.text and not invitation.buttons()
+    assert not list(scene.bot.app.nights) and scene.calls().count("send") < 70
+
+
+async def test_a_lobby_that_people_were_called_to_was_not_missed(scene, night):
+    await scene.wait(2 * HOUR + 5)
+    await scene.restart(down_for=3 * HOUR, crash=True)
+    await scene.wait(1000)
+    assert "Nobody began" in night.standings.text and night.rung == [night.called]
+
+
+async def test_it_waits_six_hours_at_most_for_another_night(scene, night):
+    await scene.wait(2 * HOUR - 60)
+    await SceneNight(scene, 2).begin(turn_timer=600)
+    await scene.wait(120)
+    await scene.restart(down_for=6 * HOUR - 120)
+    assert not night.shows("was missed")
+    await scene.wait(65)
+    assert night.shows("was missed") and night.called not in night.rung
+
+
+async def test_its_invitation_and_its_lobby_each_ring_once_however_often_they_are_posted(scene):
+    night, rung = SceneNight(scene, 1), []
+    scene.world.on_write = lambda m: rung.append("Players" in m.text) if m.rings and m.writes == 1 else None
+    await night.slash(night.host, "night", starts_in="1h")
+    for _ in ("invitation", "lobby"):
+        await night.slash(night.host, "table")
+        scene.world.delete(night.standings)
+        await scene.restart(crash=True)
+        await scene.wait(HOUR + 5)
+    assert rung == [False, True]
+
+
+async def test_a_call_that_was_deleted_does_not_ring_again(scene, night):
+    await scene.wait(2 * HOUR + 1)
+    scene.world.delete(scene.table.messages[-1])
+    await scene.press(night.people[1], "forget", on=await night.slash(night.people[1], "forget"))
+    assert night.rung == [night.called]
+
+
+async def test_a_game_in_a_dm_does_not_hide_it_from_commands(scene, night):
+    for person in night.people:
+        await night.slash(person, "daily")
+    assert "will not remind" in (await night.slash(night.people[1], "leave")).text
+    assert "Cancel the game night" in (await night.slash(night.host, "stop")).text
+    assert "our DM" in (await night.slash(night.people[3], "stop")).text
+
+
+async def test_commands_reach_a_second_one_in_the_channel(scene, night):
+    await night.slash(night.host, "night", starts_in="20d")
+    await night.press(night.host, "remind", on=(second := scene.table.messages[-1]))
+    assert "will not remind" in (await night.slash(night.host, "leave")).text
+    scene.world.delete(second)
+    await night.slash(night.host, "table")
+    assert sorted("want" in message.text for message in scene.table.messages) == [False, True]
+
+
+async def test_an_old_question_about_cancelling_does_not_stop_a_night_that_has_begun(scene, night):
+    await scene.wait(2 * HOUR - 20)
+    question = await night.press(night.host, "cancel")
+    await scene.wait(30)
+    await night.press(night.people[1], "join")
+    await night.press(night.host, "begin")
+    again = await night.press(night.host, "cancel", on=question) or question
+    assert "scored as they stand" in again.text and not night.shows("stopped")
+
+
+@pytest.mark.parametrize("hours", [1.5, 24])
+async def test_nobody_is_called_too_late_to_a_lobby_that_was_never_seen(scene, night, hours):
     scene.discord.fail("send", 503, times=inf)
     await scene.wait(2 * HOUR + 5)
     scene.discord.faults.clear()
-    await scene.restart(down_for=24 * HOUR, crash=True)
+    await scene.restart(down_for=hours * HOUR, crash=True)
     await scene.wait(5)
     assert "was missed" in night.standings.text and not any(night.rung)
 

@@ -1,5 +1,7 @@
 """Nobody cuts short their own game at a night (H15), and whoever is left alone gets a win's points (H17)."""
 
+import re
+
 import pytest
 
 from harness.loopback.world import NEEDED
@@ -131,8 +133,33 @@ async def test_so_does_someone_whose_rival_leaves_while_their_thread_is_awaited(
     scene.discord.fail("start_thread", 429, retry_after=100)
     await night.begin()
     await night.press(night.people[1], "leave")
+    assert night.points() == {night.host: 6} and "After round 1" in night.standings.text
     await scene.wait(101)
-    assert night.points() == {night.host: 6}
+    assert not night.threads()
+
+
+async def test_the_standings_explain_a_walkover_that_had_no_game(scene):
+    night = SceneNight(scene, 5)
+    scene.discord.fail("start_thread", 429, retry_after=1000, times=2)
+    await night.begin()
+    pair = re.findall(r"<@(\d+)>", night.standings.text)[3:]
+    stays, leaver = (night.by_id[int(each)] for each in pair)
+    await night.press(leaver, "leave")
+    assert f"Everyone else left, so <@{stays.id}>" in night.standings.text
+    await cut(night, night.people[leaver is night.host], "stop")
+    assert night.points() == {stays: 6}
+
+
+async def test_a_moderator_who_has_left_their_game_has_it_scored_and_still_loses(scene):
+    night = SceneNight(scene, 3)
+    night.people[1] = moderator = scene.world.new_person("Mod", permissions=NEEDED | MANAGE_MESSAGES)
+    night.by_id[moderator.id] = moderator
+    await night.begin(turn_timer=600)
+    await night.play_until_it_counts(thread := night.threads()[0])
+    await scene.press(moderator, "quit", on=await night.slash(moderator, "leave", thread))
+    await scene.wait(5)
+    assert "goes on" not in await cut(night, moderator, "score")
+    assert night.points()[moderator] == 0 and len(await rated(scene)) == 3
 
 
 async def test_five_people_never_have_the_same_table_twice_running(scene):

@@ -91,6 +91,24 @@ async def test_who_stopped_the_night_is_said_everywhere_and_everyone_is_listed(s
     assert str(moderator.id) not in str(await scene.database.read("SELECT snapshot FROM games"))
 
 
+async def test_whoever_stopped_it_can_be_forgotten_while_its_last_table_plays(scene):
+    night = SceneNight(scene, 3)
+    await night.begin(turn_timer=600)
+    await night.play_until_it_counts(night.threads()[0])
+    await night.press(night.host, "stop", on=await night.slash(night.host, "stop"))
+    await scene.press(night.host, "forget", on=await night.slash(night.host, "forget"))
+    files = scene.settings.database.parent.iterdir()
+    assert not any(str(night.host.id).encode() in file.read_bytes() for file in files)
+    assert "This game night was stopped." in night.standings.text and night.standings.buttons()
+
+
+async def test_someone_left_alone_is_told_that_the_night_needs_more_people(scene):
+    night = SceneNight(scene, 2)
+    await night.begin()
+    await night.slash(night.people[1], "leave", night.threads()[0])
+    assert "only if more people press **Join**" in scene.dms(night.host)[-1].text
+
+
 async def test_those_whose_table_had_no_result_stay_on_the_list(scene):
     night = SceneNight(scene, 5)
     await night.begin(rounds=1)

@@ -9,7 +9,7 @@ from bot.table.options import Language
 seeded = settings(derandomize=True, deadline=None)
 
 MINUTES = {
-    45: ["45m", " 45 min. ", "45 minutes", "in 45 mins", "４５ｍ", "45\xa0min", "za 45 minut", "0.75h"],
+    45: ["45m", " 45 min. ", "45 minutes", "in 45 mins", "４５ｍ", "45\xa0min", "za 45 minut"],
     90: ["90 MIN", "1.5h", "1,5 godziny", "1 hour and 30 minutes", "1h, 30m", "1 godz. 30 min"],
     150: ["2h30", "2H30M", "2 h 30", "2 godziny i 30 minut"],
     24 * 60: ["1 day", "1d", "1 DZIEŃ", "1 dzien"],
@@ -33,6 +33,7 @@ UNCLEAR = [
     "30m 2h",
 ]
 UNCLEAR += ["1,000m", "1 000 m", "1e3m", "tomorrow", "8pm", "½h", "٣h", "2-3h", "2h 30 40", "inf h"]
+UNCLEAR += ["1.30h", "2,30 h", "1.5h30"]
 
 
 @pytest.mark.parametrize(("typed", "minutes"), [(each, n) for n, ways in MINUTES.items() for each in ways])

@@ -170,7 +170,8 @@ class Witness:
 
         messages = night.room.messages.values()
         trophies, standings = [*filter(is_trophy, messages)], [*filter(is_standings, messages)]
-        assert len(trophies) == bool(points), f"a night with points {points} has {len(trophies)} trophies"
+        won = bool(points) and any(thread.messages for thread in night.threads)
+        assert len(trophies) == won, f"a night with points {points} has {len(trophies)} trophies"
         assert len(standings) <= 1, "a night's standings stand twice"
         for message in standings:
             assert points_in(message) == dict(points), f"the results give {points}, not: {message.text}"

@@ -66,8 +66,8 @@ async def remind(request: Request, night_id: int) -> None:
 
 
 async def leave(request: Request, meant: Night) -> None:
-    """Take a person off the list of the soonest night in that channel which would call them."""
-    for each in announced_in(request.app.nights, meant.state.venue.channel_id):
+    """Take a person off this night's list of reminders, or else off the soonest other in its channel."""
+    for each in (meant, *announced_in(request.app.nights, meant.state.venue.channel_id)):
         async with each.change() as draft:
             if called := draft.state.announcement and request.user_id in draft.state.announcement.to_call:
                 announcing.toggle_reminder(draft, request.user_id)
@@ -80,7 +80,7 @@ async def leave(request: Request, meant: Night) -> None:
 async def cancel(request: Request, night_id: int) -> None:
     """Ask for a confirmation, or act on one. If the night has opened meanwhile, ask anew."""
     announced = night.unfinished_night(request, night_id)
-    if request.on_ephemeral_message and announced.state.stage is Stage.ANNOUNCED:
+    if request.on_ephemeral_message and announced.state.yet_to_be_seen:
         await night.stop(request, night_id)
     else:
         await night.ask_to_stop(request, announced)

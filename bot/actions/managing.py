@@ -97,7 +97,7 @@ async def leave_lobby(request: Request, game_id: int) -> None:
 @_or_point_the_way
 async def leave(request: Request) -> None:
     if meant := whereabouts.night_meant(request):
-        await (announcing.leave if meant.state.waits_for_channel else night.leave)(request, meant)
+        await (announcing.leave if meant.state.yet_to_be_seen else night.leave)(request, meant)
     else:
         await _leave_game(request, table_here(request), accepts_cost=False)
 
@@ -168,7 +168,7 @@ def _cost_of_stopping(state: TableState, user_id: int) -> str | None:
     if seat is None or seat in state.excused or state.game is None or len(state.players) < 2:
         return None
     if not state.counts:
-        return N_("Once everyone has had a turn, stopping while you are behind can count as a loss.")
+        return N_("Once you have all had a turn, stopping while you are behind can count as a loss.")
     if state.rated:
         return N_("If you are behind someone who is away, it counts as a loss for you.")
     return N_("If you are behind, it counts as a loss for you.")
@@ -181,7 +181,7 @@ async def stop(request: Request, game_id: int) -> None:
         ending.stop(draft, request.user_id, moderator=request.moderator)
     outcome = t("This game was stopped.")
     if not table.state.over:
-        outcome = t("Noted. The game stops if the others use `/pstro stop` within two minutes.")
+        outcome = t("Noted. The game stops if the others use `/pstro stop`, or are gone, within two minutes.")
     await request.conclude(outcome)
 
 

@@ -204,7 +204,7 @@ async def score(request: Request, night_id: int, round_number: int) -> None:
 async def stop(request: Request, night_id: int) -> None:
     night, t = unfinished_night(request, night_id), request.t
     async with night.change() as draft:
-        announced = draft.state.stage is Stage.ANNOUNCED
+        announced = draft.state.yet_to_be_seen
         rounds.stop(draft, request.user_id, moderator=request.moderator)
         own_game = _own_game_goes_on(request, night)
     outcome = t("This game night was cancelled.") if announced else t("This game night was stopped.")
@@ -238,7 +238,7 @@ async def leave(request: Request, night: Night) -> None:
 async def ask_to_stop(request: Request, night: Night) -> None:
     state, t = night.state, request.t
     rounds.stop(night.draft(), request.user_id, moderator=request.moderator)  # raises if they may not
-    if state.stage is Stage.ANNOUNCED and state.announcement:
+    if state.yet_to_be_seen and state.announcement:
         question = t("Cancel the game night of {when}?", when=night_invitation.when(state.announcement))
         await request.ask(question, t("Cancel the night"), buttons.NIGHT_CANCEL(state.id))
         return

@@ -20,7 +20,7 @@ def announce(lobby: NightState, starts_at: int) -> NightState:
 def toggle_reminder(draft: NightDraft, user_id: int) -> bool:
     """Add a person to those who will be called, or take them off. Say whether they are now among them."""
     announcement = draft.state.announcement
-    if announcement is None or not draft.state.yet_to_be_seen:
+    if announcement is None or draft.state.over or not draft.state.yet_to_be_seen:
         raise Refused(NightRefusal.OVER if draft.state.over else NightRefusal.ALREADY_OPEN)
     others = tuple(each for each in announcement.to_call if each != user_id)
     if len(others) >= MOST_TO_CALL:

@@ -16,7 +16,14 @@ from bot.engine.venue import ServerChannel
 from bot.game.moves import Refused
 from bot.night import announcing, rounds
 from bot.night.state import EarlyEnd, NightDraft, NightState, Obstacle, Stage
-from bot.night.time_limits import LOBBY_IDLE_SECONDS, QUEUE_SECONDS, ROUND_SECONDS, break_ends, clamp_deadline
+from bot.night.time_limits import (
+    LATE_SECONDS,
+    LOBBY_IDLE_SECONDS,
+    QUEUE_SECONDS,
+    ROUND_SECONDS,
+    break_ends,
+    clamp_deadline,
+)
 from bot.table import ending, lobby
 from bot.table.kinds import NightGame
 from bot.table.phases import Closing
@@ -139,7 +146,10 @@ class Night(Running[NightState, NightDraft]):
             return Deadline(starts_at, self._open_lobby, needs_discord=True)
         if announcement.queued:
             return Deadline(starts_at + QUEUE_SECONDS, _MISS)
-        return Deadline(starts_at, announcing.queue)
+        other = self._nights.in_channel(self.state.venue.channel_id)
+        if other and not other.state.yet_to_be_seen:
+            return Deadline(starts_at, announcing.queue)
+        return Deadline(starts_at + LATE_SECONDS, _MISS)  # whatever holds up an earlier one holds it up too
 
     def _may_take_channel(self) -> bool:
         nights, channel_id = self._nights, self.state.venue.channel_id

@@ -44,7 +44,8 @@ def join(draft: NightDraft, person: Person) -> None:
         raise Refused(NightRefusal.FULL)
     number = known.number if known else 1 + max((member.number for member in others), default=0)
     member = Member(number, person)
-    draft.state = replace(state, members=(*others, member))
+    announcement = state.announcement and replace(state.announcement, seen=True)
+    draft.state = replace(state, members=(*others, member), announcement=announcement)
     if state.stage is Stage.LOBBY:
         deadline = min(draft.now + LOBBY_IDLE_SECONDS, state.opened_at + LOBBY_LONGEST_SECONDS)
         draft.state = replace(draft.state, deadline=deadline)

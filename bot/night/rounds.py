@@ -160,8 +160,7 @@ def stop(draft: NightDraft, user_id: int, *, moderator: bool) -> None:
     require_unfinished(state)
     announced_it = user_id == state.announced_by and not state.rounds
     if not (moderator or announced_it or user_id == state.host_id):
-        announced = state.stage is Stage.ANNOUNCED
-        raise Refused(NightRefusal.MAY_NOT_CANCEL if announced else NightRefusal.MAY_NOT_STOP)
+        raise Refused(NightRefusal.MAY_NOT_CANCEL if state.yet_to_be_seen else NightRefusal.MAY_NOT_STOP)
     draft.state = replace(state, stopped_by=state.stopped_by or user_id)
     end_early(draft, EarlyEnd.STOPPED, user_id)
 

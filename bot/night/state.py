@@ -91,7 +91,7 @@ class Announcement:
     to_call: tuple[int, ...] = ()  # the user ids of those who pressed Remind me
     queued: bool = False  # its time came while its channel had another night
     opened: bool = False
-    seen: bool = False  # its lobby and its call have been posted
+    seen: bool = False  # its lobby and its call have been posted, or someone has joined
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,7 +144,7 @@ class NightState(State):
     @property
     def yet_to_be_seen(self) -> bool:
         """Whether it is announced, and people have yet to be shown its lobby."""
-        return self.announcement is not None and not (self.announcement.seen or self.members or self.over)
+        return self.announcement is not None and not (self.announcement.seen or self.members)
 
     @property
     def round(self) -> int:

@@ -35,7 +35,7 @@ def night_layout(state: NightState, clock_skew: float) -> Layout:
     layout.chapter, layout.rings_once = _chapter(state), True
     layout.dms_to_open = [] if state.over else [person.user_id for person in state.playing.values()]
     announcement = state.announcement
-    if announcement and (state.early_end is EarlyEnd.MISSED or not announcement.opened):
+    if announcement and state.yet_to_be_seen and (state.over or not announcement.opened):
         draw = night_invitation.never_opened if state.over else night_invitation.invitation
         layout.screens[INVITATION] = partial(draw, state, announcement, t)
     elif state.stage is Stage.LOBBY:
@@ -53,7 +53,8 @@ def night_layout(state: NightState, clock_skew: float) -> Layout:
 
 def _end_is_news(state: NightState) -> bool:
     """Say whether its last message belongs at the bottom of the channel."""
-    return has_final_standings(state) or state.early_end is EarlyEnd.MISSED
+    overdue = state.early_end is EarlyEnd.MISSED or bool(state.announcement and state.announcement.opened)
+    return has_final_standings(state) or (state.over and state.yet_to_be_seen and overdue)
 
 
 def _chapter(state: NightState) -> str | None:

@@ -66,9 +66,10 @@ def why_it_ended(state: NightState, t: Voice) -> str:
 
 
 def winners(state: NightState, t: Voice) -> str:
-    """Say who won a night that is over, or who led one that was stopped. With no result, say nothing."""
+    """Say who won a night that is over, or who led one that was stopped. With no game, say nothing."""
     first = [name(rank.member, t) for rank in ranking(state) if rank.place == 1]
-    if not (first and has_final_standings(state)):
+    played = any(table.begun for tables in state.rounds for table in tables)
+    if not (first and played and has_final_standings(state)):
         return ""
     if len(first) > _MOST_WINNERS_NAMED:
         return t("🏆 The night ends in a tie!")
@@ -90,7 +91,7 @@ def the_end(state: NightState, t: Voice) -> Screen:
     if state.early_end is None:
         rounds = t.plural("{n} round", "{n} rounds", state.length)
     heading = [f"## {winners(state, t)}", f"{title(t)} · {rounds} · {players}", why]
-    if state.early_end is EarlyEnd.STOPPED:
+    if state.early_end is EarlyEnd.STOPPED or not winners(state, t):
         heading = [f"## {title(t)}", f"-# {rounds} · {players}", why, winners(state, t)]
     lines = [line for rank in ranks for line in _final_lines(rank, t)]
     return stacked(

@@ -45,24 +45,28 @@ def stop(draft: TableDraft, user_id: int, *, moderator: bool) -> None:
 
 
 def give_way(draft: TableDraft, user_id: int) -> None:
-    """Close a game with nobody present, since this person wants its channel for a new one (H13)."""
-    if not (draft.state.present or draft.state.over):
-        _close_at_the_wish_of(draft, [draft.state.seat_of(user_id)], Closing.ABANDONED)
+    """Close a game with nobody present for this person's new one (H13), unless that spares them a loss."""
+    state = draft.state
+    if state.present or state.over:
+        return
+    if user_id in state.taking_part and _behind_another(draft, [draft.seat(user_id)]):
+        raise Refused(TableRefusal.OWN_GAME_WAITS)
+    draft.close(Closing.ABANDONED)
 
 
 def _stop_alone(draft: TableDraft, user_id: int) -> None:
-    draft.state = replace(draft.state, stopped_by=user_id)
-    _close_at_the_wish_of(draft, [draft.state.seat_of(user_id)], Closing.STOPPED)
+    behind = _behind_another(draft, [draft.state.seat_of(user_id)])
+    draft.state = replace(draft.state, stopped_by=user_id, stopped_behind=behind)
+    draft.close(Closing.STOPPED)
 
 
-def _close_at_the_wish_of(draft: TableDraft, seats: Collection[int | None], closing: Closing) -> None:
-    """Close the game with no result. It is a loss for those of these seats that any other is ahead of."""
-    if draft.state.counts:
-        as_it_stands = standings(rules.play(draft.game, moves.CutShort()))
-        best_other = min((each.place for each in as_it_stands if each.seat not in seats), default=inf)
-        behind = (each.seat for each in as_it_stands if each.seat in seats and each.place > best_other)
-        draft.state = replace(draft.state, stopped_behind=tuple(behind))
-    draft.close(closing)
+def _behind_another(draft: TableDraft, seats: Collection[int | None]) -> tuple[int, ...]:
+    """List those of these seats that a seat outside them is ahead of, in a game that counts."""
+    if not draft.state.counts:
+        return ()
+    as_it_stands = standings(rules.play(draft.game, moves.CutShort()))
+    best_other = min((each.place for each in as_it_stands if each.seat not in seats), default=inf)
+    return tuple(each.seat for each in as_it_stands if each.seat in seats and each.place > best_other)
 
 
 def cut_short(draft: TableDraft, asked_by: int | None) -> None:
@@ -110,6 +114,7 @@ def count_votes(draft: TableDraft) -> None:
     if state.votes_are_to_score:
         play.make_move(draft, moves.CutShort())
     elif len(state.voters) > 1:
-        _close_at_the_wish_of(draft, state.voters, Closing.AGREED)
+        draft.state = replace(state, stopped_behind=_behind_another(draft, state.voters))
+        draft.close(Closing.AGREED)
     else:
         _stop_alone(draft, state.people[state.voters[0]].user_id)

@@ -111,7 +111,7 @@ async def test_nor_does_stopping_a_game_against_a_computer(scene, where, behind)
 async def test_stopping_before_it_counts_is_free(scene):
     await scene.begin(1, computers=1)
     await scene.put_ahead(1)
-    assert "Once everyone has had a turn" in await stop(scene, scene.members[0])
+    assert "Once you have all had a turn" in await stop(scene, scene.members[0])
     assert await records(scene) == {}
 
 
@@ -143,15 +143,15 @@ async def test_two_cannot_agree_their_way_out_of_losing_to_someone_who_is_away(s
     assert await ratings(scene) == {scene.members[seat].id: 927 for seat in losers}
 
 
-@pytest.mark.parametrize(("opener", "loses"), [(0, True), (1, False), (2, False)])
-async def test_nor_does_opening_a_new_game_in_its_place(scene, opener, loses):
+@pytest.mark.parametrize(("opener", "behind"), [(0, True), (1, False), (2, False)])
+async def test_a_waiting_game_does_not_give_way_to_someone_who_is_losing_it(scene, opener, behind):
     scene.room = scene.world.new_room(type=11)
     await scene.begin()
     await scene.wait(250)
     await scene.put_ahead(1)
-    await scene.slash(scene.members[opener], "start")
-    assert scene.table.having("join")
-    assert await ratings(scene) == ({scene.members[opener].id: 927} if loses else {})
+    answer = await scene.slash(scene.members[opener], "start")
+    assert "is waiting for you" in answer.text if behind else answer is None
+    assert bool(scene.table.having("join")) != behind and await ratings(scene) == {}
 
 
 @pytest.mark.parametrize("kept", [0, 3])

@@ -179,6 +179,34 @@ async def test_if_the_bot_may_not_post_the_invitation_itself_says_that_it_was_mi
     assert not list(scene.bot.app.nights) and scene.calls().count("send") < 70
 
 
+async def test_until_its_lobby_can_be_posted_it_is_left_and_cancelled_as_before(scene, night):
+    invitation = night.standings
+    scene.room.permissions &= ~SEND
+    await scene.wait(2 * HOUR + 100)
+    assert "will not remind" in (await night.slash(night.people[1], "leave")).text
+    assert "Only whoever announced" in (await night.press(night.people[2], "cancel")).text
+    await night.press(night.host, "cancel", on=await night.press(night.host, "cancel"))
+    await scene.wait(5)
+    assert "cancelled by" in invitation.text and not invitation.buttons()
+
+
+async def test_a_second_one_is_missed_with_the_first_if_the_bot_may_not_post(scene, night):
+    await night.slash(night.host, "night", starts_in="121m")
+    scene.room.permissions &= ~SEND
+    await scene.wait(3 * HOUR + 130)
+    assert ["was missed" in message.text for message in scene.table.messages] == [True, True]
+
+
+async def test_a_lobby_that_someone_joined_before_its_call_came_is_not_missed(scene, night):
+    scene.world.on_write = lambda m: "Players: 0" in m.text and scene.discord.fail("send", 503, times=4)
+    await scene.wait(2 * HOUR)
+    scene.world.on_write = lambda _: None
+    await night.press(night.people[1], "join")
+    await scene.restart(down_for=HOUR + 5)
+    await night.press(night.people[1], "leave")
+    assert is_open(night) and not night.shows("was missed")
+
+
 async def test_a_lobby_that_people_were_called_to_was_not_missed(scene, night):
     await scene.wait(2 * HOUR + 5)
     await scene.restart(down_for=3 * HOUR, crash=True)

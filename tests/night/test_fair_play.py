@@ -147,7 +147,7 @@ async def test_the_standings_explain_a_walkover_that_had_no_game(scene):
     await night.press(leaver, "leave")
     assert f"Everyone else left, so <@{stays.id}>" in night.standings.text
     await cut(night, night.people[leaver is night.host], "stop")
-    assert night.points() == {stays: 6}
+    assert night.points() == {stays: 6} and not night.trophies
 
 
 async def test_a_moderator_who_has_left_their_game_has_it_scored_and_still_loses(scene):

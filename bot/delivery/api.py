@@ -79,10 +79,10 @@ class Api:
         recent = await self._own_recent(channel_id, THREAD_CREATED, on_answer)
         return next((int(message["id"]) for message in recent if message["content"] == name), None)
 
-    async def plain_line(self, dm_id: int, on_answer: OnAnswer) -> int | None:
-        """Find our newest message in a DM that is only text, as an envelope or a reminder is."""
-        recent = await self._own_recent(dm_id, ORDINARY, on_answer)
-        return next((int(message["id"]) for message in recent if not message.get("components")), None)
+    async def plain_line(self, dm_id: int, on_answer: OnAnswer, *, with_button: bool) -> int | None:
+        """Find our newest line of text in a DM: an envelope or a reminder, or with a button an invitation."""
+        lines = (each for each in await self._own_recent(dm_id, ORDINARY, on_answer) if each.get("content"))
+        return next((int(line["id"]) for line in lines if bool(line.get("components")) == with_button), None)
 
     async def _own_recent(self, channel_id: int, kind: int, on_answer: OnAnswer) -> list[dict[str, Any]]:
         params, ours = {"limit": "10"}, (kind, str(self.bot_id))

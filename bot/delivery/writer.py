@@ -231,7 +231,9 @@ class MessageWriter:
             permit.give_back()
             assert message.channel_id
             with await self._tracker.services.pacer.take(Priority.DM_BOARD) as reading:
-                message.message_id = await self._api.plain_line(message.channel_id, reading.give_back)
+                message.message_id = await self._api.plain_line(
+                    message.channel_id, reading.give_back, with_button=self.key.kind is MessageKind.CALL
+                )
             message.nonce = None
 
     # Each write calls `_draw` before it, and `_shown` once Discord has accepted it.

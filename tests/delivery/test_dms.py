@@ -191,6 +191,14 @@ async def test_a_line_whose_answer_was_lost_goes_even_if_the_dm_then_closes(scen
     assert sum(len(dm.messages) for dm in dms) == 1  # the other player's
 
 
+async def test_so_does_the_invitation_to_a_daily_deal(scene):
+    dm = scene.world.dm(scene.members[0].id)
+    lost = scene.discord.fail("send", 503, after=True, then=lambda: setattr(dm, "closed", True))
+    await scene.slash(scene.members[0], "daily")
+    await scene.wait(10)
+    assert lost.hits and "send" in scene.calls(403) and not dm.messages
+
+
 async def test_the_search_for_a_line_that_never_came_deletes_no_board(scene):
     await scene.begin(variant="easy")
     dm, scene.room = scene.world.dm(scene.members[1].id), scene.world.new_room()

@@ -23,7 +23,7 @@ class TableRefusal(Enum):
     NOBODY_TO_REMOVE = N_("There is nobody else in this lobby.")
     SEAT_IS_FREE = N_("That seat is free already.")
     TOO_MANY_GAMES = N_("You are already in five games. Finish or leave one of them first.")
-    OWN_GAME_WAITS = N_("Your game here is waiting for you. Press any of its buttons, or use `/pstro stop`.")
+    OWN_GAME_WAITS = N_("Your game here is waiting for you. Press any of its buttons, or use `/pstro leave`.")
     REQUEST_LAPSED = N_("Nobody is asking to score this game any more, so it goes on.")
     MAY_NOT_STOP = N_(
         "Only the host, or someone who can manage messages, can stop the game. "

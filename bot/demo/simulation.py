@@ -46,8 +46,9 @@ class Simulation:
         return self.preview.url
 
     async def start_game(self, **options: Any) -> None:
-        await self.visitor.slash(self.channel, "pstro start", **options)
-        await self.preview.refresh()
+        async with self.turn:
+            await self.visitor.slash(self.channel, "pstro start", **options)
+            await self.preview.refresh()
 
     async def run_in_real_time(self, stop: asyncio.Event) -> None:
         loop = asyncio.get_running_loop()

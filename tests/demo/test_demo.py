@@ -210,8 +210,9 @@ async def test_commands_buttons_links_and_mentions_work_in_every_place(window):
                 f"<#{simulation.channel.id}> or <#{threads[0].id}>", view=view
             )
 
-        await bot.tree.sync()
-        await simulation.preview.refresh()
+        async with simulation.turn:
+            await bot.tree.sync()
+            await simulation.preview.refresh()
         await catch_up(page)
 
         async def follow(link, place):
@@ -395,3 +396,13 @@ async def test_a_visitor_who_scrolls_up_is_left_there_until_they_act_or_scroll_b
         await type_command(page, "pstro rules")
         await catch_up(page)
         assert await from_the_bottom(page) == 0
+
+
+async def test_what_the_page_sends_waits_for_a_game_that_is_being_started():
+    """SimCord would refuse it, and the page would then keep its buttons disabled for good."""
+    async with open_simulation("en", Random(3)) as simulation:
+        starting = asyncio.create_task(simulation.start_game(computers=1))
+        await asyncio.sleep(0)
+        async with simulation.turn:  # as each of the page's actions does
+            assert simulation.messages()
+        await starting

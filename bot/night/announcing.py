@@ -55,11 +55,8 @@ def note_seen(draft: NightDraft) -> None:
     draft.state = replace(draft.state, announcement=replace(draft.state.announcement, seen=True))
 
 
-def missed_at(state: NightState) -> int | None:
-    """Give the time of day from which it is too late to call people, unless they have been called."""
-    announcement = state.announcement
-    if announcement is None or not state.yet_to_be_seen:
-        return None
+def missed_at(announcement: Announcement) -> int:
+    """Give the time of day from which it is too late to call people to it."""
     return announcement.starts_at + (QUEUE_SECONDS if announcement.queued else LATE_SECONDS)
 
 

@@ -16,14 +16,7 @@ from bot.engine.venue import ServerChannel
 from bot.game.moves import Refused
 from bot.night import announcing, rounds
 from bot.night.state import EarlyEnd, NightDraft, NightState, Obstacle, Stage
-from bot.night.time_limits import (
-    LATE_SECONDS,
-    LOBBY_IDLE_SECONDS,
-    QUEUE_SECONDS,
-    ROUND_SECONDS,
-    break_ends,
-    clamp_deadline,
-)
+from bot.night.time_limits import LOBBY_IDLE_SECONDS, ROUND_SECONDS, break_ends, clamp_deadline
 from bot.table import ending, lobby
 from bot.table.kinds import NightGame
 from bot.table.phases import Closing
@@ -111,15 +104,15 @@ class Night(Running[NightState, NightDraft]):
             return Deadline(AT_ONCE, self._note_games)
         if state.cutting:
             return Deadline(AT_ONCE, self._score_games)
-        missed_at = announcing.missed_at(state)
-        if missed_at and missed_at <= self._services.clock.time_of_day():
+        unseen = state.announcement if state.yet_to_be_seen else None
+        if unseen and announcing.missed_at(unseen) <= self._services.clock.time_of_day():
             return Deadline(AT_ONCE, _MISS)
         # All that is left deals cards or takes something from someone, so it waits until people can play.
         if since is None:
             return None
         if state.stage is Stage.ANNOUNCED:
             return self._opening_of_lobby()
-        if state.yet_to_be_seen:
+        if unseen:
             if self.report.shown and not self.report.calling:
                 return Deadline(AT_ONCE, announcing.note_seen)
             return Deadline(self._post_at, self._post_again)
@@ -144,12 +137,11 @@ class Night(Running[NightState, NightDraft]):
             return Deadline(clock.now() + LOOK_AGAIN_SECONDS, lambda _: None)
         if self._may_take_channel():
             return Deadline(starts_at, self._open_lobby, needs_discord=True)
-        if announcement.queued:
-            return Deadline(starts_at + QUEUE_SECONDS, _MISS)
         other = self._nights.in_channel(self.state.venue.channel_id)
-        if other and not other.state.yet_to_be_seen:
+        # It does not queue behind a lobby that cannot be posted, since its own could not be either.
+        if other and not (other.state.yet_to_be_seen or announcement.queued):
             return Deadline(starts_at, announcing.queue)
-        return Deadline(starts_at + LATE_SECONDS, _MISS)  # whatever holds up an earlier one holds it up too
+        return Deadline(announcing.missed_at(announcement) - clock.skew(), _MISS)
 
     def _may_take_channel(self) -> bool:
         nights, channel_id = self._nights, self.state.venue.channel_id

@@ -7,19 +7,18 @@ from bot.game.moves import Refused
 from bot.night.people import require_open, require_unfinished, sit_out
 from bot.night.refusals import NightRefusal
 from bot.night.seating import seat
-from bot.night.standings import places_for_seating, scores_of, walkover
+from bot.night.standings import places_for_seating, scores_given, walkover
 from bot.night.state import (
     LEAST_PEOPLE,
     EarlyEnd,
     NightDraft,
-    NightScore,
     NightState,
     NightTable,
     Obstacle,
     Stage,
 )
 from bot.night.time_limits import BREAK_SECONDS, ROUND_SECONDS
-from bot.table.phases import Closing, Phase
+from bot.table.phases import Phase
 from bot.table.refusals import TableRefusal
 from bot.table.state import TableState
 from bot.table.time_limits import HOST_IDLE_SECONDS, LEAST_DEALING_SECONDS, PAUSE_SECONDS
@@ -121,15 +120,8 @@ def _note_game(draft: NightDraft, table: NightTable, state: TableState) -> Night
     away = [number for number, each in seats.items() if each.away and not each.left and state.over]
     if gone or away:
         sit_out(draft, gone + away)
-    walked_out = (*table.walked_out, *gone)
-    return replace(table, begun=True, walked_out=walked_out, done=state.over, scores=_scores(state))
-
-
-def _scores(state: TableState) -> tuple[NightScore, ...]:
-    assert state.game
-    if state.closing is Closing.TOO_FEW:
-        return walkover(not each.left for each in state.game.seats)
-    return scores_of(state.game) if state.phase is Phase.FINISHED else ()
+    scores = scores_given(state.game, state.closing, state.game if state.phase is Phase.FINISHED else None)
+    return replace(table, begun=True, walked_out=(*table.walked_out, *gone), done=state.over, scores=scores)
 
 
 def cut_round(draft: NightDraft, number: int, asked_by: int | None = None) -> None:

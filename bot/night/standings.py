@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 from bot.game.scoring import standings
 from bot.game.state import Game
+from bot.game.view import View
 from bot.night.state import Member, NightScore, NightState
+from bot.table.phases import Closing
 
 POINTS_FOR_A_WIN = 6
 
@@ -35,6 +37,15 @@ def scores_of(finished: Game) -> tuple[NightScore, ...]:
 def walkover(stayed: Iterable[bool]) -> tuple[NightScore, ...]:
     """Give each seat's points for a game that all but one left before it could have a result."""
     return tuple(NightScore(POINTS_FOR_A_WIN if each else 0, 0) for each in stayed)
+
+
+def scores_given(
+    game: Game | View | None, closing: Closing | None, finished: Game | None
+) -> tuple[NightScore, ...]:
+    """Give each seat's points for a game, however it ended. There are none before its end."""
+    if game and closing is Closing.TOO_FEW:
+        return walkover(not seat.left for seat in game.seats)
+    return scores_of(finished) if finished else ()
 
 
 def places_for_seating(state: NightState) -> dict[int, int]:

@@ -90,9 +90,10 @@ def the_end(state: NightState, t: Voice) -> Screen:
     rounds = t("Round {round} of {rounds}", round=state.round, rounds=state.length)
     if state.early_end is None:
         rounds = t.plural("{n} round", "{n} rounds", state.length)
-    heading = [f"## {winners(state, t)}", f"{title(t)} · {rounds} · {players}", why]
-    if state.early_end is EarlyEnd.STOPPED or not winners(state, t):
-        heading = [f"## {title(t)}", f"-# {rounds} · {players}", why, winners(state, t)]
+    who_won = winners(state, t)
+    heading = [f"## {who_won}", f"{title(t)} · {rounds} · {players}", why]
+    if state.early_end is EarlyEnd.STOPPED or not who_won:
+        heading = [f"## {title(t)}", f"-# {rounds} · {players}", why, who_won]
     lines = [line for rank in ranks for line in _final_lines(rank, t)]
     return stacked(
         text(*heading),

@@ -1,12 +1,11 @@
 """What a night's game says of the night, in its thread and in DMs: what it gave, and where to go next."""
 
 from bot.locales import Voice
-from bot.night.standings import scores_of, walkover
-from bot.night.state import Attendance, NightScore, NightState
+from bot.night.standings import scores_given
+from bot.night.state import Attendance, NightState
 from bot.screens import night_ranking, words
 from bot.screens.parts import Part, text
 from bot.table.kinds import NightGame
-from bot.table.phases import Closing
 from bot.table.view import TableView
 
 
@@ -15,7 +14,8 @@ def for_everyone(view: TableView, kind: NightGame, night: NightState | None, t: 
     heading = night_ranking.title(t)
     if night:
         heading = "🌙 " + t("Round {round} of {rounds}", round=kind.round, rounds=night.length)
-    gains = sorted(enumerate(_scores(view)), key=lambda each: -each[1].points)
+    scores = scores_given(view.game, view.closing, view.revealed)
+    gains = sorted(enumerate(scores), key=lambda each: -each[1].points)
     gave = " · ".join(
         f"{words.name(view, seat, t)}\u00a0**+{night_ranking.figure(score.points, t)}**"
         for seat, score in gains
@@ -40,7 +40,7 @@ def for_everyone(view: TableView, kind: NightGame, night: NightState | None, t: 
 def for_one(view: TableView, seat: int, kind: NightGame, night: NightState | None, t: Voice) -> str:
     """Tell one player, whose game is over or who has left it."""
     lines = []
-    if scores := _scores(view):
+    if scores := scores_given(view.game, view.closing, view.revealed):
         lines.append(
             t("🌙 It gave you {points} for the night.", points=night_ranking.points(scores[seat].points, t))
         )
@@ -54,12 +54,6 @@ def for_one(view: TableView, seat: int, kind: NightGame, night: NightState | Non
         else:
             lines.append(_next_for_all(kind, night, t))
     return "\n".join(lines)
-
-
-def _scores(view: TableView) -> tuple[NightScore, ...]:
-    if view.closing is Closing.TOO_FEW and view.game:
-        return walkover(not seat.left for seat in view.game.seats)
-    return scores_of(view.revealed) if view.revealed else ()
 
 
 def _a_round_follows(kind: NightGame, night: NightState) -> bool:

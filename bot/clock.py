@@ -34,6 +34,7 @@ class Clock:
         return round(self.time_of_day() - self.now())
 
     def today(self) -> date:
+        """Give the date in UTC, by which usage is counted. The daily deal has a calendar of its own."""
         return datetime.fromtimestamp(self.time_of_day(), UTC).date()
 
     def call_at(self, when: float, callback: Callable[[], object]) -> Timer:

@@ -32,6 +32,8 @@ _OPTION_NAMES = (
     N_("option: starts_in"),
     N_("option: player"),
     N_("option: reset"),
+    N_("option: daily_channel"),
+    N_("option: board"),
 )
 _CHAT_COMMAND = 1
 _SET_BY_DISCORD = ("application_id", "version", "name_localized", "description_localized")

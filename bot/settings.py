@@ -13,6 +13,7 @@ from math import inf
 from pathlib import Path
 from select import select
 from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo, available_timezones
 
 from charset_normalizer import from_bytes
 from dotenv import dotenv_values
@@ -63,6 +64,11 @@ class Settings:
     no_proxy: str = ""
     backups: int = 7
     art: bool = True
+    time_zone: ZoneInfo = field(default_factory=lambda: ZoneInfo("UTC"))
+
+
+class _Misspelt(ValueError):
+    """A value that is close to a valid one, which is its text."""
 
 
 def clean_token(pasted: str) -> str:
@@ -110,6 +116,20 @@ def _api_base(text: str) -> str:
     return base if urlsplit(base).path else f"{base}/api/v10"
 
 
+def _time_zone(text: str) -> ZoneInfo:
+    """Find a zone by its name, in any case. Raise `_Misspelt` if a zone or its city is named much like it."""
+    zones, typed = {name.lower(): name for name in available_timezones()}, text.lower().replace(" ", "_")
+    if typed in zones:
+        return ZoneInfo(zones[typed])
+    # Not Etc/GMT+2 and its like, which are as far from UTC as they seem, but on its other side.
+    places = {key: name for key, name in sorted(zones.items()) if not re.search(r"\d", key)}
+    cities = {key.rpartition("/")[2]: name for key, name in places.items()}
+    if city := cities.get(typed.rpartition("/")[2]):
+        raise _Misspelt(city)
+    close = get_close_matches(typed, places | cities, n=1, cutoff=0.7)
+    raise _Misspelt((places | cities)[close[0]]) if close and not re.search(r"\d", typed) else ValueError
+
+
 def _database(text: str) -> Path:
     os.fsencode(text)  # raises where the system's locale cannot spell it
     path = Path(text).expanduser()
@@ -126,6 +146,7 @@ _SETTINGS: dict[str, tuple[str, Callable[[str], object], str]] = {
     "PSTRO_DB": ("database", _database, "the path of a file that this system can name, such as pstro.db"),
     "PSTRO_BACKUPS": ("backups", _count, "a whole number: how many daily backups to keep, or 0 for none"),
     "PSTRO_ART": ("art", _switch, "on or off"),
+    "PSTRO_TIME_ZONE": ("time_zone", _time_zone, "the name of a time zone, such as America/New_York"),
     "PSTRO_API_BASE": ("api_base", _api_base, "an address such as http://127.0.0.1:8080/api/v10"),
     "PSTRO_REVEAL_SECONDS": ("reveal_seconds", _seconds, "a number from 0.05 to 30"),
     "PSTRO_LOG_LEVEL": ("log_level", _log_level, f"one of {', '.join(_LOG_LEVELS)}"),
@@ -150,6 +171,8 @@ def load_settings(environment: Mapping[str, str] = os.environ, env_file: Path = 
         if given.get(name):
             try:
                 values[attribute] = read(given[name])
+            except _Misspelt as meant:
+                problems.append(f"{name} is not a known name. Did you mean {meant}?")
             except (ValueError, OSError, RuntimeError):
                 problems.append(f"{name} must be {accepts}.")
     if problems:

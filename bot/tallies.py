@@ -11,7 +11,6 @@ from bot.game.pieces import Variant
 from bot.game.review import Review
 from bot.game.scoring import standings
 from bot.table.players import Computer
-from bot.table.solo_score import SoloScore
 from bot.table.state import TableState
 
 TREND_GAMES = 20
@@ -80,25 +79,6 @@ class Leaderboard:
     pages: int
     ranks: list[RatingRank]
     own: RatingRank | None
-
-
-@dataclass(frozen=True, slots=True)
-class DailyRank:
-    """One line of a day's best."""
-
-    place: int
-    user_id: int
-    score: SoloScore
-
-
-@dataclass(frozen=True, slots=True)
-class DailyStats:
-    """A person's record at the daily deal, from the tries that were played to their end."""
-
-    days: int
-    streak: int  # it stands until a whole day has been missed
-    longest_streak: int
-    best: SoloScore
 
 
 def category(of: Variant | Level) -> str:

@@ -2,7 +2,8 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from typing import Protocol, cast
+from functools import partial
+from typing import Any, Protocol, cast
 
 import discord
 from discord import ChannelType
@@ -20,6 +21,10 @@ _FOR_THREADS = ("create_public_threads", "send_messages_in_threads")
 
 class _HasApp(Protocol):
     app: App
+
+
+def _lacking(granted: discord.Permissions, *names: str) -> tuple[str, ...]:
+    return tuple(name for name in names if not (granted.administrator or getattr(granted, name)))
 
 
 def app_of(client: discord.Client) -> App:
@@ -61,11 +66,7 @@ class _InteractionRequest(Request):
         if client.is_ready() and client.get_guild(self.venue.guild_id) is None:
             return ChannelRights((), invite_link=invite_link(interaction.application_id))
         channel, kind = interaction.channel, interaction.channel and interaction.channel.type
-        granted = interaction.app_permissions
-
-        def lacking(*names: str) -> tuple[str, ...]:
-            return tuple(name for name in names if not (granted.administrator or getattr(granted, name)))
-
+        lacking = partial(_lacking, interaction.app_permissions)
         to_send = "send_messages_in_threads" if isinstance(channel, discord.Thread) else "send_messages"
         to_enter = ("connect",) if kind in (ChannelType.voice, ChannelType.stage_voice) else ()
         return ChannelRights(
@@ -75,3 +76,18 @@ class _InteractionRequest(Request):
             holds_threads=kind in (ChannelType.text, ChannelType.news),
             missing_for_threads=lacking("view_channel", *_FOR_THREADS, "attach_files"),
         )
+
+    def missing_to_post_in(self, channel_id: int) -> tuple[str, ...]:
+        return _lacking(self._granted_in(channel_id), "view_channel", "send_messages")
+
+    def _granted_in(self, channel_id: int) -> discord.Permissions:
+        """Give the bot's permissions in a channel: as Discord has just said, or else from the cache."""
+        interaction, guild = self._interaction, self._interaction.guild
+        named = cast(dict[str, Any], interaction.data)["resolved"]["channels"][str(channel_id)]
+        if channel_id == interaction.channel_id:
+            return interaction.app_permissions
+        if "app_permissions" in named:
+            return discord.Permissions(int(named["app_permissions"]))
+        if guild and (channel := guild.get_channel(channel_id)):
+            return channel.permissions_for(guild.me or guild.default_role)
+        return discord.Permissions.none()

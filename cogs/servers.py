@@ -1,4 +1,4 @@
-"""Follows what happens to the servers and channels that games and nights are in."""
+"""Follows what happens to the servers and channels that games, nights and morning posts are in."""
 
 import discord
 from discord.ext import commands
@@ -44,9 +44,7 @@ class Servers(commands.Cog):
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        for running in self._app.running:
-            if running.state.venue.guild_id == guild.id:
-                self._app.display.of(running).lose_channel()
+        self._app.lose_server(guild.id)
         await self._app.eraser.note_departure(guild.id, self._app.clock.time_of_day())
 
     def _lose_channel(self, channel_id: int) -> None:

@@ -22,7 +22,7 @@ ODDS |= {"deletion": 1.5, "lockout": 0.7}
 def game_of(message):
     """The id of the game that a message's buttons belong to, or 0."""
     buttons = message.buttons()
-    return int(buttons[0]["custom_id"].split(":")[1]) if buttons else 0
+    return max((int(button["custom_id"].split(":")[1]) for button in buttons), default=0)
 
 
 def is_result(message):

@@ -5,7 +5,9 @@ import logging
 import sqlite3
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
+from datetime import datetime
 from math import inf
+from zoneinfo import ZoneInfo
 
 from bot.demo.clock import SteppedClock
 from harness.loopback.server import TOKEN, Loopback
@@ -119,6 +121,16 @@ class LoopbackScene(Scene):
         while self.time < end:
             self.time = max(self.time, min(end, self.clock.next_alarm() or end))
             await self.settle()
+
+    async def wait_until(self, local_time):
+        """Wait until a time such as "2027-01-16 09:05" in the bot's zone."""
+        then = datetime.fromisoformat(local_time).replace(tzinfo=self.settings.time_zone).timestamp()
+        assert then >= self.time
+        await self.wait(then - self.time)
+
+    async def use_zone(self, name):
+        self.settings = replace(self.settings, time_zone=ZoneInfo(name))
+        await self.restart()
 
     @property
     def table(self):

@@ -1,7 +1,11 @@
 """One person with the bot in their DM, on the loopback Discord."""
 
 import re
+from dataclasses import replace
 
+from bot.game import moves
+from bot.game.pieces import COLOURS, Token
+from bot.table import play
 from bot.table.lesson import CARD
 from harness.loopback_scene import public
 from harness.reading import EMOJI, Player
@@ -65,6 +69,23 @@ class Solo:
     async def play_daily(self, room=None, seed=0):
         await self.begin("daily", room)
         return await self.play(Player(seed).next_click)
+
+    async def finish(self, right, turns, multis=0):
+        """End the game under way with this score, as if it had been played so. Returns the result."""
+        async with self.scene.bot.app.tables.in_channel(self.dm.id).change() as draft:
+            (seat,) = draft.game.seats
+            wrong = [next(each for each in COLOURS if each is not colour) for colour in seat.card]
+            board = (*[Token.MULTI] * multis, *seat.card[multis:right], *wrong[right:])
+            game = replace(draft.game, seats=(replace(seat, board=board),), turn=turns)
+            draft.state = replace(draft.state, game=game)
+            play.make_move(draft, moves.CutShort())
+        await self.scene.settle()
+        return self.last
+
+    async def score(self, right, turns, multis=0, room=None):
+        """Take today's try from this room, or from the scene's, and end it with this score."""
+        await self.begin("daily", room or self.scene.room)
+        return await self.finish(right, turns, multis)
 
 
 class Pupil:

@@ -6,10 +6,24 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
+import discord
+
 from bot.storage.files import MIGRATIONS
+from harness.reading import Channel, Player
 from harness.simcord_scene import open_simcord_scene
 
 ROOMS = ("finished", "playing", "hourglass", "lobby")
+
+
+async def win_a_month(sim, member):
+    await sim.slash(member, "daily")
+    for verb in ("daily", "ready"):
+        await sim.press(member, verb, on=sim.dms(member)[-1])
+    player = Player(0)
+    while not (table := Channel(sim.dms(member))).having("share"):
+        click = player.next_click(table)
+        await (sim.send_click(member, *click[1:]) if click else sim.reveal())
+    await sim.wait(33 * 24 * 3600)
 
 
 async def leave_games_open(path):
@@ -18,6 +32,7 @@ async def leave_games_open(path):
         sim.room = rooms["finished"]
         await sim.begin(2, variant="easy")
         await sim.play()
+        await win_a_month(sim, sim.members[3])
         sim.room = rooms["playing"]
         await sim.begin(2, variant="easy", computers=1)
         await sim.play(until=lambda table: sim.state.game.turn > 6 and table.offering("place"))
@@ -35,6 +50,9 @@ async def leave_games_open(path):
         sim.room = rooms["finished"]
         await sim.slash(sim.members[4], "daily")
         await sim.press(sim.members[4], "daily", on=sim.dms(sim.members[4])[-1])
+        role = sim.guild.create_role("Admins", permissions=discord.Permissions(manage_guild=True))
+        admin = sim.guild.add_member(sim.env.create_user("Admin"), roles=[role])
+        await sim.slash(admin, "settings", daily_channel=sim.room)
 
 
 def main():

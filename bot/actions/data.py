@@ -1,34 +1,21 @@
-"""A server's defaults, and erasing a person."""
+"""Erasing a person."""
 
 from bot.actions.gate import one_at_a_time
 from bot.actions.request import Request
 from bot.app.wiring import App
 from bot.engine.store import StoreFailed
-from bot.game.moves import Refused
 from bot.night import people
-from bot.screens import buttons, defaults
-from bot.screens.answers import RequestRefusal
+from bot.screens import buttons
 from bot.storage.erasure import table_without
 from bot.table import ending
-from bot.table.options import Choices
 from bot.table.table import Table
-
-
-async def settings(request: Request, given: Choices, reset: bool) -> None:
-    store, guild_id, before = request.app.defaults, request.require_server().guild_id, None
-    if not request.may("manage_guild"):
-        raise Refused(RequestRefusal.MANAGERS_ONLY)
-    if given != Choices() or reset:
-        before = await store.get(guild_id)
-        await store.change(guild_id, given, reset=reset)
-    await request.reply.tell(defaults.defaults(await store.get(guild_id), before, request.t))
 
 
 async def ask_to_forget(request: Request) -> None:
     t = request.t
     question = t(
-        "Erase your stats and ratings on **every** server, and take you out of any game that you are in? "
-        "This cannot be undone."
+        "Erase your stats and ratings on **every** server, and take you off every list and out of any game "
+        "that you are in? This cannot be undone."
     )
     await request.ask(question, t("Forget me"), buttons.FORGET())
 
@@ -46,7 +33,7 @@ async def forget(request: Request) -> None:
         outcome = t(
             "Done, except for traces in a file that is in use just now. They go as soon as it is free."
         )
-    if await app.daily.has_tried(user_id, app.clock.today()):
+    if await app.daily.has_tried(user_id, app.days.today):
         outcome += " " + t("Only a coded mark that today's try is used stays until the day is over.")
     await request.conclude(outcome)
 

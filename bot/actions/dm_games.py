@@ -62,7 +62,7 @@ async def open_game(request: Request, kind: GameKind, rivals: Sequence[Computer]
     players: list[Player] = [request.person, *rivals]
     inviting, now = kind.one_try and not in_dm, app.clock.now()
     state = lobby.new_lobby(kind, players, now) if inviting else lobby.new_game(kind, players, now, app.rng)
-    table, welcome = await app.tables.open(state), t(screens_of(kind).welcome)
+    table, welcome = await app.tables.open(state), screens_of(kind).welcome(t)
     if in_dm and invited and request.reply.message_id:  # they have had the welcome, and that message is going
         await request.reply.acknowledge()
     elif in_dm:  # first, so that it stands above the card

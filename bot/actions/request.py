@@ -95,3 +95,7 @@ class Request(ABC):
     @property
     @abstractmethod
     def channel(self) -> ChannelRights: ...
+
+    @abstractmethod
+    def missing_to_post_in(self, channel_id: int) -> tuple[str, ...]:
+        """List the permissions that the bot lacks to post text in a channel that the command names."""

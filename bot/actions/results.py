@@ -3,9 +3,11 @@
 from bot.actions.finding import played_game
 from bot.actions.gate import on_a_result
 from bot.actions.request import Request
+from bot.daily.calendar import month_before, month_of
 from bot.game.moves import Refused
-from bot.screens import result, stats
+from bot.screens import leaderboards, result, stats
 from bot.screens.answers import RequestRefusal
+from bot.screens.buttons import Ranking
 
 
 @on_a_result
@@ -20,13 +22,30 @@ async def show_stats(request: Request, user_id: int) -> None:
     if in_dm and user_id != request.user_id:
         raise Refused(RequestRefusal.OWN_STATS_ONLY)
     found = await app.results.stats(request.venue.guild_id, user_id)
+    months_won = await app.lists.months_won(user_id, request.venue.guild_id)
     if in_dm:
-        deals = await app.daily.stats(user_id, app.clock.today())
-        await request.reply.tell(stats.private_stats(found, deals, request.t))
+        await request.reply.tell(
+            stats.private_stats(found, await app.daily.stats(user_id), months_won, request.t)
+        )
     else:
-        await request.reply.tell(stats.stats(user_id, found, request.t))
+        month = await app.lists.month(request.venue.guild_id, app.days.today)
+        await request.reply.tell(stats.stats(user_id, found, month, months_won, request.t))
 
 
-async def leaderboard(request: Request, page: int = 0) -> None:
-    board = await request.app.results.leaderboard(request.require_server().guild_id, request.user_id, page)
-    await request.reply.replace_or_tell(stats.leaderboard(board, request.t))
+async def ratings(request: Request, page: int) -> None:
+    await leaderboard(request, Ranking.RATING, page)
+
+
+async def leaderboard(request: Request, board: Ranking, page: int = 0) -> None:
+    app, guild_id, user_id, t = request.app, request.require_server().guild_id, request.user_id, request.t
+    today = app.days.today
+    if board is Ranking.RATING:
+        screen = leaderboards.rating(await app.results.leaderboard(guild_id, user_id, page), t)
+    elif board is Ranking.TODAY:
+        ranks, tried = await app.lists.today(guild_id, today), await app.daily.has_tried(user_id, today)
+        screen = leaderboards.today(today, ranks, user_id, page, tried, t)
+    else:
+        month, tried = await app.lists.month(guild_id, today), await app.daily.has_tried(user_id, today)
+        champions = await app.lists.champions(guild_id, month_before(month_of(today)))
+        screen = leaderboards.month(today, month, champions, user_id, page, tried, t)
+    await request.reply.replace_or_tell(screen)

@@ -3,6 +3,7 @@
 import logging
 from functools import partial
 
+from bot.daily.state import MorningState
 from bot.delivery.direct import open_thread
 from bot.delivery.failures import Cause, Failure
 from bot.delivery.ledger import load_ledger
@@ -64,6 +65,8 @@ class Display:
                 return table_layout(view, own_cards(state, clock.now()), self._bot_id, readers, night)
             case NightState():
                 return night_layout(state, clock.skew())
+            case MorningState():  # a post is never edited, so there is no message to keep current
+                return Layout(state.venue.channel_id, final=state.over)
         raise TypeError(f"{running.name} has no layout")
 
     def _remove(self, running: AnyRunning) -> None:

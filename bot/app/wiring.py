@@ -8,8 +8,11 @@ from typing import Any
 
 import discord
 
+from bot.app.courier import Courier
 from bot.app.display import Display
 from bot.clock import Alarm, Clock, Tasks
+from bot.daily.morning import Morning, Mornings
+from bot.daily.state import MorningState
 from bot.delivery.api import Api
 from bot.delivery.services import DeliveryServices
 from bot.delivery.uploader import Uploader
@@ -24,11 +27,14 @@ from bot.settings import Settings
 from bot.storage.backups import Backups
 from bot.storage.daily import DailyStore
 from bot.storage.database import Database
+from bot.storage.days import Days
 from bot.storage.defaults import DefaultsStore
 from bot.storage.dm_channels import DmChannelStore
 from bot.storage.emojis import EmojiStore
 from bot.storage.erasure import Eraser
 from bot.storage.games import GameStore
+from bot.storage.lists import ListStore
+from bot.storage.mornings import MorningStore
 from bot.storage.nights import NightStore
 from bot.storage.results import ResultStore
 from bot.table.refusals import TableRefusal
@@ -43,7 +49,7 @@ TIDY_EVERY_SECONDS = 6 * 3600
 
 
 class App:
-    """The running bot: its stores, its tables and nights, and their messages."""
+    """The running bot: its stores, its tables, nights and morning posts, and their messages."""
 
     def __init__(
         self,
@@ -55,11 +61,12 @@ class App:
         rng: Random,
     ) -> None:
         self.settings, self.clock, self.rng, self.tasks = settings, clock, rng, Tasks()
-        self.games, nights = GameStore(database, clock.today), NightStore(database)
+        self.days = Days(database, clock, settings.time_zone)
+        self.games, nights = GameStore(database, clock.today, self.days), NightStore(database)
         self.results = ResultStore(database)
-        self.daily = DailyStore(database)
+        self.daily, self.lists = DailyStore(database, self.days), ListStore(database, self.days)
         self.defaults = DefaultsStore(database)
-        self.eraser = Eraser(database, settings.database, clock, self.tasks)
+        self.eraser = Eraser(database, settings.database, clock, self.tasks, self.days, self.lists)
         self.backups = Backups(database, settings.database, settings.backups, clock, self.tasks, self.eraser)
         self.throttle, self.locks = Throttle(clock), NamedLocks()
         self.presence = Presence(clock, self._notify_all)
@@ -68,6 +75,7 @@ class App:
         self._uploader = Uploader(api, self.delivery.pacer, clock, self.tasks, EmojiStore(database, bot_id))
         self.display = Display(self.delivery, bot_id)
         services = self.services = Services(clock, self.tasks, rng, self.presence, self.display)
+        courier = Courier(self.delivery, self.days, self.lists, self.defaults)
 
         def run_table(state: TableState) -> Table:
             return Table(state, services, self.games, settings.reveal_seconds)
@@ -75,10 +83,14 @@ class App:
         def run_night(state: NightState) -> Night:
             return Night(state, services, self.nights, self.tables, self.display.open_thread)
 
+        def run_morning(state: MorningState) -> Morning:
+            return Morning(state, services, self.mornings, self.tables, courier)
+
         self.tables = Tables(self.games, services, run_table, TableRefusal.CHANNEL_BUSY)
         self.nights: Nights = Nights(nights, services, run_night, NightRefusal.CHANNEL_BUSY)
+        self.mornings: Mornings = Mornings(MorningStore(database), services, run_morning)
         # Everything that runs on the engine, in the order in which a start loads it.
-        self.registries: list[Registry[Any, Any]] = [self.tables, self.nights]
+        self.registries: list[Registry[Any, Any]] = [self.tables, self.nights, self.mornings]
         self._client, self._tidy_alarm = client, Alarm(clock, self.keep_tidy)
 
     @property
@@ -87,6 +99,7 @@ class App:
 
     async def resume(self) -> None:
         """Load everything that is not settled, bring its messages up to date, and start the chores."""
+        await self.days.start()
         if self.settings.art:
             await self._uploader.start()
         stored = [await registry.store.load() for registry in self.registries]
@@ -105,7 +118,13 @@ class App:
         """Delete expired data, now and every six hours. The list of the bot's servers must be known."""
         if not self.services.shutting_down:
             self._tidy_alarm.set(self.clock.now() + TIDY_EVERY_SECONDS)
-            self.tasks.spawn(self.eraser.tidy({guild.id for guild in self._client.guilds}))
+            self.tasks.spawn(self.eraser.tidy({guild.id for guild in self._client.guilds}, self.lose_server))
+
+    def lose_server(self, guild_id: int) -> None:
+        """Give up on all that runs on a server that the bot has left."""
+        for running in self.running:
+            if running.state.venue.guild_id == guild_id:
+                self.display.of(running).lose_channel()
 
     async def shut_down(self) -> None:
         if self.tasks.stopped:

@@ -188,18 +188,23 @@ class Api:
         by_token = "webhook_token" in more  # such a call has no bucket to wait for before it is sent
         if self._banned:
             raise Failure(Cause.OUTAGE, "not sent: this address is turned away")
+        call = wire.Call(asyncio.timeout(None if by_token else wire.CALL_SECONDS), on_answer)
         try:
-            async with asyncio.timeout(None if by_token else wire.CALL_SECONDS) as timeout:
-                wire.current_call.set(wire.Call(timeout, on_answer))
+            async with call.timeout:
+                wire.current_call.set(call)
                 answer = await raw.request(self._client, method, path, body, upload, **more)
         except wire.Accepted as accepted:
             answer = accepted.answer
-        except wire.Banned as ban:
-            if path != _EMOJIS:  # the art must stop no game. If the ban is real, a game's request meets it.
-                self._sit_out(ban)
+        except Failure as failure:
+            # The art must stop no game. If the ban is real, a game's request meets it.
+            if isinstance(failure, wire.Banned) and path != _EMOJIS:
+                self._sit_out(failure)
+            failure.unsure = call.in_doubt > 0
             raise
         except (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError) as error:
-            raise diagnose(error, by_token=by_token, with_picture=bool(upload)) from None
+            diagnosed = diagnose(error, by_token=by_token, with_picture=bool(upload))
+            diagnosed.unsure = call.in_doubt > 0
+            raise diagnosed from None
         finally:
             wire.current_call.set(None)
         if on_answer:

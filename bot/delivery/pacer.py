@@ -13,7 +13,7 @@ from typing import Self
 from bot.clock import Alarm, Clock
 
 PERMITS = 45  # of 50: logging in and registering the commands take none
-KEPT_FOR_GAMES = 10  # permits that uploading the art leaves ready
+KEPT_FOR_GAMES = 10  # permits that morning posts and uploads of the art leave ready
 
 
 class Priority(IntEnum):
@@ -22,7 +22,8 @@ class Priority(IntEnum):
     REMOVE_CARD = 0
     TABLE = 1
     DM_BOARD = 2
-    ART = 3
+    UNASKED = 3  # a morning post
+    ART = 4
 
 
 class Permit:
@@ -68,7 +69,7 @@ class Pacer:
     def _admit(self) -> None:
         now = self._clock.now()
         for priority, queue in enumerate(self._queues):
-            spare = KEPT_FOR_GAMES if priority == Priority.ART else 0
+            spare = KEPT_FOR_GAMES if priority >= Priority.UNASKED else 0
             while queue and len(self._permits) > spare:
                 if now - self._permits[spare] < 1:
                     self._alarm.set(self._permits[spare] + 1.001)

@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 from bot.engine.report import Report
 
 AT_ONCE = 0.0
+LOOK_AGAIN_SECONDS = 3600  # at the time of day, which runs on while the host's machine sleeps
 LEAST_SECONDS_TO_CLICK = 15  # after a failure or a late step, before anything is taken from anyone
 
 _D = TypeVar("_D")

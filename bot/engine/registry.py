@@ -1,4 +1,4 @@
-"""The tables, or the nights, that are in memory."""
+"""The tables, the nights or the morning posts that are in memory."""
 
 import logging
 from collections import Counter
@@ -24,9 +24,13 @@ class Registry(Generic[S, R]):
     """The running tables, or nights, by id and by channel. A channel holds one, and more may wait."""
 
     def __init__(
-        self, store: Store[S, Any], services: Services, run: Callable[[S], R], channel_busy: Enum
+        self,
+        store: Store[S, Any],
+        services: Services,
+        run: Callable[[S], R],
+        channel_busy: Enum | None = None,
     ) -> None:
-        """Make an empty registry. `run` makes a table or a night from its state."""
+        """Make an empty registry. `run` makes one from its state. `channel_busy` refuses a second."""
         self.store, self._services, self._run, self._channel_busy = store, services, run, channel_busy
         self._by_id: dict[int, R] = {}
         self._by_channel: dict[int, R] = {}
@@ -37,6 +41,9 @@ class Registry(Generic[S, R]):
 
     def __iter__(self) -> Iterator[R]:
         return iter(list(self._by_id.values()))
+
+    def __len__(self) -> int:
+        return len(self._by_id)
 
     def get(self, state_id: int) -> R | None:
         return self._by_id.get(state_id)
@@ -63,16 +70,16 @@ class Registry(Generic[S, R]):
     async def open(self, state: S) -> R:
         """Save a new state and run it. The caller then has its messages posted."""
         channel_id = state.venue.channel_id
-        with nullcontext() if state.waits_for_channel else self._reserved(channel_id):
+        with self._reserved(channel_id) if state.holds_channel else nullcontext():
             state = await self.store.create(state)
         running = self.admit(state, None)
-        what = "announced" if state.waits_for_channel else "lobby opened"
+        what = "announced" if state.waits_for_channel else "lobby opened" if state.holds_channel else "set up"
         log.info("%s: %s in channel %d", running.name, what, channel_id)
         return running
 
     @contextmanager
     def _reserved(self, channel_id: int) -> Iterator[None]:
-        if self.is_busy(channel_id):
+        if self._channel_busy and self.is_busy(channel_id):
             raise Refused(self._channel_busy)
         self._opening.add(channel_id)
         try:
@@ -87,7 +94,7 @@ class Registry(Generic[S, R]):
         self._services.display.add(running, ledger)
         if state.waits_for_channel:
             self._waiting.setdefault(state.venue.channel_id, []).append(running)
-        elif not state.over:
+        elif state.holds_channel and not state.over:
             self.give_channel(running)
         running.watchers.append(partial(self._follow, running))
         self._follow(running)

@@ -1,4 +1,4 @@
-"""The base of a table and a night: one lock, one commit, one alarm, and the time lost to failures."""
+"""The base of a table, a night and a morning post: one lock, one commit, one alarm, and lost time."""
 
 import asyncio
 import logging
@@ -46,7 +46,7 @@ class MessageKeeper(Protocol):
 
 @dataclass
 class Services:
-    """What all tables and nights share."""
+    """What all that runs on the engine shares."""
 
     clock: Clock
     tasks: Tasks

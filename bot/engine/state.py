@@ -10,7 +10,7 @@ from bot.engine.venue import Venue
 
 @dataclass(frozen=True, slots=True)
 class State(ABC):
-    """The base of a table's state and a night's."""
+    """The base of the state of a table, a night or a morning post."""
 
     id: int
     revision: int = field(default=0, kw_only=True)  # counts commits
@@ -27,6 +27,11 @@ class State(ABC):
     def waits_for_channel(self) -> bool:
         """Whether it has yet to take its channel, which others may use until then."""
         return False
+
+    @property
+    def holds_channel(self) -> bool:
+        """Whether it keeps others of its type out of its channel, until it is over."""
+        return not self.waits_for_channel
 
     @property
     @abstractmethod

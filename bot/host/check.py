@@ -40,7 +40,8 @@ def check(channel: str | None = None) -> int:
     except BadSettings as bad:
         findings = {"settings": (FAIL, " ".join(str(bad).splitlines()))}
     else:
-        read = (NOTE, " ".join(settings.warnings)) if settings.warnings else (OK, "all usable")
+        usable = f"all usable; the daily deal's time zone is {settings.time_zone}"
+        read = (NOTE, " ".join(settings.warnings)) if settings.warnings else (OK, usable)
         asked, portal = _ask_discord(settings)
         findings = {"settings": read, **asked, **_look_at_files(settings)}
     skipped = (SKIP, "cannot be checked until the failure is fixed")

@@ -1,10 +1,12 @@
 """Translations. English is written in the code; every other language is a gettext catalogue here."""
 
+from datetime import date
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from io import BytesIO
 from pathlib import Path
 
+from babel.dates import format_date
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 
@@ -12,8 +14,8 @@ from babel.messages.pofile import read_po
 class Voice:
     """A translator into one language. Always name it `t`: texts are extracted by that name."""
 
-    def __init__(self, catalogue: NullTranslations) -> None:
-        self._catalogue = catalogue
+    def __init__(self, catalogue: NullTranslations, language: str) -> None:
+        self._catalogue, self._language = catalogue, language
 
     def __call__(self, text: str, /, **values: object) -> str:
         return self._catalogue.gettext(text).format(**values)
@@ -21,18 +23,22 @@ class Voice:
     def plural(self, one: str, many: str, n: int, /, **values: object) -> str:
         return self._catalogue.ngettext(one, many, n).format(n=n, **values)
 
+    def month(self, day: date) -> str:
+        """Name a day's month, in the form that it has at the start of a heading."""
+        return format_date(day, "LLLL", locale=self._language).capitalize()
+
 
 @cache
 def voice(language: str) -> Voice:
     source = Path(__file__).with_name(f"{language}.po")
     if not source.exists():
-        return Voice(NullTranslations())
+        return Voice(NullTranslations(), "en")
     # Compiled in memory, so that there is no build step and no .mo file to go stale.
     compiled = BytesIO()
     with source.open("rb") as file:
         write_mo(compiled, read_po(file))
     compiled.seek(0)
-    return Voice(GNUTranslations(compiled))
+    return Voice(GNUTranslations(compiled), language)
 
 
 def N_(text: str) -> str:  # noqa: N802 (gettext's usual name)

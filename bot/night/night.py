@@ -8,7 +8,13 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 
-from bot.engine.deadline import AT_ONCE, LEAST_SECONDS_TO_CLICK, Deadline, extend_after_failure
+from bot.engine.deadline import (
+    AT_ONCE,
+    LEAST_SECONDS_TO_CLICK,
+    LOOK_AGAIN_SECONDS,
+    Deadline,
+    extend_after_failure,
+)
 from bot.engine.registry import Registry
 from bot.engine.running import RETRY_SECONDS, AnyRunning, Running, Services
 from bot.engine.store import StoreFailed
@@ -24,7 +30,6 @@ from bot.table.table import Table, Tables
 from bot.table.time_limits import PAUSE_SECONDS
 
 REFUSED_RETRY_SECONDS = 60.0  # Discord bans an address for looping on a 403
-LOOK_AGAIN_SECONDS = 3600  # at the time of day, which runs on while the host's machine sleeps
 QUIET_SECONDS = 30  # how long after a failure the round's end is moved
 
 _MISS = partial(rounds.end_early, why=EarlyEnd.MISSED)

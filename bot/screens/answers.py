@@ -79,8 +79,20 @@ def refusal(reason: Enum, t: Voice) -> str:
 
 
 def missing_permissions(names: Iterable[str], t: Voice) -> str:
-    listed = ", ".join(f"**{t(PERMISSION_NAMES[name])}**" for name in names)
+    listed = _permissions(names, t)
     return t("I need these permissions in this channel: {names}. Ask a moderator for them.", names=listed)
+
+
+def cannot_post_in(channel_id: int, missing: Iterable[str], t: Voice) -> str:
+    return t(
+        "To post in {channel} I need these permissions there: {names}. Nothing was changed.",
+        channel=f"<#{channel_id}>",
+        names=_permissions(missing, t),
+    )
+
+
+def _permissions(names: Iterable[str], t: Voice) -> str:
+    return ", ".join(f"**{t(PERMISSION_NAMES[name])}**" for name in names)
 
 
 def pointer(sentence: str, venue: Venue, t: Voice) -> Screen:

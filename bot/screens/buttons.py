@@ -58,6 +58,14 @@ class ReplayButton(StrEnum):
     SKIP = "skip"
 
 
+class Ranking(StrEnum):
+    """A board of /pstro leaderboard."""
+
+    RATING = "rating"
+    TODAY = "today"
+    MONTH = "month"
+
+
 # The first argument is the game's id, unless the shape has 0 there.
 JOIN = ButtonId("{}:join", int)
 LEAVE_LOBBY = ButtonId("{}:leave", int)
@@ -101,7 +109,9 @@ DAILY = ButtonId("0:daily")
 FORGET = ButtonId("0:forget")
 PRIVACY = ButtonId("0:privacy")
 RULES = ButtonId("0:rules:{}", int)  # a page
-LEADERBOARD = ButtonId("0:leaderboard:{}", int)  # a page
+LEADERBOARD = ButtonId("0:leaderboard:{}", int)  # a page of the ratings
+RANKING = ButtonId("0:ranking:{}:{}", Ranking, int)  # a page
+MORNING_OFF = ButtonId("0:morning:off")
 
 # The first argument of these is the night's id.
 NIGHT_JOIN = ButtonId("0:night:{}:join", int)

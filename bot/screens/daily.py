@@ -1,57 +1,91 @@
 """The daily deal's result, and what may be shown of it to others."""
 
-from datetime import UTC, date, datetime, time, timedelta
+from dataclasses import dataclass
+from datetime import date
 
+from bot.daily.ranking import DayRank
+from bot.engine.venue import ServerChannel
 from bot.game.pieces import Token, Variant
 from bot.game.scoring import right_fields
 from bot.game.state import Ending, Game
-from bot.locales import Voice
-from bot.screens import buttons, result, signs, words
+from bot.locales import N_, Voice
+from bot.screens import buttons, daily_lists, result, signs, words
 from bot.screens.parts import Part, Screen, Style, button, row, stacked, text
 from bot.table.kinds import DailyDeal
 from bot.table.solo_score import SoloScore
 from bot.table.view import TableView
-from bot.tallies import DailyRank, DailyStats
+
+BEST_SHOWN = 5
+WHAT_COUNTS = N_("Most fields right wins, then fewest turns, then fewest 🌈.")
+
+
+@dataclass(frozen=True, slots=True)
+class Today:
+    """How the day stands for someone who has used their try."""
+
+    day: date
+    next_deal_at: int
+    ranks: list[DayRank]  # of the server on which they ask
 
 
 def title(day: date, t: Voice) -> str:
     return f"📅 {t('Daily deal')} {day}"
 
 
-def invitation(hourglass: int, t: Voice) -> Screen:
+def welcome(origin: ServerChannel | None, t: Voice) -> str:
+    """Say what counts, and who will see the result."""
+    seen = _listed(origin, t) if origin else t("Begun in this DM, it is on no server's lists.")
+    return f"📅 {t('One deal for everyone today, and one try.')} {t(WHAT_COUNTS)}\n{seen}"
+
+
+def invitation(daily: DailyDeal, t: Voice) -> Screen:
     """Draw the DM that waits in place of the card. It is plain text, so that its push can be read."""
     sentence = t(
         "📅 Your daily deal is ready. When you press the button, you have {duration} to learn your card.",
-        duration=words.seconds(hourglass, t),
+        duration=words.seconds(daily.hourglass, t),
     )
+    if daily.origin:
+        way_out = t("To stay off them, type `/pstro stop` here, and then `/pstro daily`.")
+        sentence += f"\n-# {_listed(daily.origin, t)} {way_out}"
     start = row(button(buttons.DAILY(), t("Show my card"), style=Style.GO))
     return Screen([start], plain=sentence, notifies=True)
 
 
 def ending(view: TableView, daily: DailyDeal, game: Game, t: Voice) -> Screen:
-    player, score = words.name(view, 0, t), SoloScore.of(game)
+    player, score, placing = words.name(view, 0, t), SoloScore.of(game), daily.placing
     notes = [t("Your card, then your board. Each field that matches is one point.")]
     if game.ending is Ending.STALLED:
         notes.append(t("No token was placed for ten rounds, so the game was scored as it stood."))
+    lines = _scores(player, score, daily, _place_at_the_end(daily, t), t)
+    if placing:
+        lines.append(_next_deal(placing.next_deal_at, t))
     return stacked(
-        text(f"### 📅 {_verdict(player, score, daily.computer, t)}", *_scores(player, score, daily, t)),
+        text(f"### 📅 {_verdict(player, score, daily.computer, t)}", *lines),
         result.cards_and_boards(game, t),
-        text(*(f"-# {note}" for note in notes), f"-# {title(daily.day, t)}. {_next_deal(daily.day, t)}"),
+        text(*(f"-# {note}" for note in (*notes, title(daily.day, t)))),
         _buttons(view.id, t),
     )
 
 
-def played(view: TableView, daily: DailyDeal, game: Game, best: list[DailyRank], t: Voice) -> Screen:
-    """Show today's result to someone who asks again. It may be on a shared screen, so it has no card."""
-    scores = _scores(words.name(view, 0, t), SoloScore.of(game), daily, t)
-    heading = text(f"### {title(daily.day, t)}", *scores, *_grid(game))
-    return stacked(heading, *_best(best, t), text(f"-# {_next_deal(daily.day, t)}"), _buttons(view.id, t))
+def played(
+    view: TableView, daily: DailyDeal, game: Game, here: Today, place: tuple[int, int] | None, t: Voice
+) -> Screen:
+    """Show today's result to someone who asks again. It may be on a shared screen, so it has no card.
+
+    `place` is theirs now and the number of finishers, or None on a server that they did not play from.
+    """
+    elsewhere = "-# " + t("You did not begin it on this server, so it is not on its lists.")
+    standing = _place(*place, daily, t) if place else elsewhere
+    scores = _scores(words.name(view, 0, t), SoloScore.of(game), daily, standing, t)
+    heading = text(f"### {title(daily.day, t)}", *scores, _next_deal(here.next_deal_at, t), *_grid(game))
+    return stacked(heading, *_best(here, t), _buttons(view.id, t))
 
 
-def used(day: date, best: list[DailyRank], t: Voice) -> Screen:
+def used(here: Today, t: Voice) -> Screen:
     """Tell someone that today's try is used, with no result."""
-    heading = text(f"### {title(day, t)}", t("You have used today's try, and it has no result."))
-    return stacked(heading, *_best(best, t), text(f"-# {_next_deal(day, t)}"))
+    no_result = t("You have used today's try, and it has no result.")
+    heading = text(f"### {title(here.day, t)}", no_result, _next_deal(here.next_deal_at, t))
+    return stacked(heading, *_best(here, t))
 
 
 def shared(view: TableView, daily: DailyDeal, game: Game, t: Voice) -> Screen:
@@ -60,9 +94,9 @@ def shared(view: TableView, daily: DailyDeal, game: Game, t: Voice) -> Screen:
         f"**{title(daily.day, t)}**",
         f"{words.name(view, 0, t)} · {_score_line(daily, game, t)}",
         *_grid(game),
+        "-# " + t("The replay opens when the day is over."),
     )
-    invitation = "-# " + t("Try it with `/pstro daily`. The replay opens when the day is over.")
-    return stacked(text(*lines, invitation), row(button(buttons.REPLAY(view.id), t("Replay"))))
+    return stacked(text(*lines), row(daily_lists.play(t), button(buttons.REPLAY(view.id), t("Replay"))))
 
 
 def to_copy(daily: DailyDeal, game: Game, t: Voice) -> Screen:
@@ -71,46 +105,49 @@ def to_copy(daily: DailyDeal, game: Game, t: Voice) -> Screen:
     return stacked(text(t("Copy this, and paste it wherever you like:"), "```", *lines, "```"))
 
 
-def record(found: DailyStats, t: Voice) -> list[str]:
-    """Give the lines about the daily deal in a person's stats."""
-    return [
-        f"**📅 {t('Daily deal')}:** " + t.plural("{n} game", "{n} games", found.days),
-        f"{_streak(found.streak, t)} · " + t("longest: {days}", days=found.longest_streak),
-        t("Best: {score}", score=_brief(found.best, t)),
-    ]
+def _listed(origin: ServerChannel, t: Voice) -> str:
+    return t(
+        "You asked in {channel}, so your name and score go on that server's lists, which all there can see.",
+        channel=f"<#{origin.channel_id}>",
+    )
 
 
 def _verdict(player: str, own: SoloScore, computer: SoloScore, t: Voice) -> str:
+    right = f"{own.right}/{Variant.HARD.fields}"
     if own.order() < computer.order():
-        return t("{player} beats the computer!", player=player)
-    if own.right == Variant.HARD.fields:
-        return t("{player} has every field right!", player=player)
-    return t("{player} has finished the deal", player=player)
+        return t("{player} has {right} right, and beats the computer!", player=player, right=right)
+    return t("{player} has {right} right", player=player, right=right) + "!" * (
+        own.right == Variant.HARD.fields
+    )
 
 
-def _scores(player: str, own: SoloScore, daily: DailyDeal, t: Voice) -> list[str]:
+def _scores(player: str, own: SoloScore, daily: DailyDeal, place: str, t: Voice) -> list[str]:
     return [
-        " · ".join([player, f"**{words.points(own.right, t)}**", *_tie_breaks(own, t)]),
-        "🤖 " + t("Hard computer: {score}", score=_brief(daily.computer, t)),
-        _streak(daily.streak, t),
+        " · ".join([player, f"**{words.points(own.right, t)}**", *daily_lists.tie_breaks(own, t)]),
+        "🤖 " + t("Hard computer: {score}", score=daily_lists.score(daily.computer, t)),
+        place,
+        daily_lists.streak(daily.streak, t),
     ]
 
 
-def _brief(score: SoloScore, t: Voice) -> str:
-    return " · ".join([f"{score.right}/{Variant.HARD.fields}", *_tie_breaks(score, t)])
+def _place_at_the_end(daily: DailyDeal, t: Voice) -> str:
+    if daily.placing is None:  # an older release ended it
+        return ""
+    if daily.placing.place is None:
+        return "⌛ " + t("It ended too late for that day's lists.")
+    return _place(daily.placing.place, daily.placing.finishers, daily, t)
 
 
-def _tie_breaks(score: SoloScore, t: Voice) -> list[str]:
-    return [f"{score.multis}🌈"] * bool(score.multis) + [t.plural("{n} turn", "{n} turns", score.turns)]
-
-
-def _streak(days: int, t: Voice) -> str:
-    return "🔥 " + t.plural("Streak: {n} day", "Streak: {n} days", days)
+def _place(place: int, count: int, daily: DailyDeal, t: Voice) -> str:
+    among = N_("Place **{place}** of {count} on the server so far")
+    if daily.origin is None:
+        among = N_("Place **{place}** of {count} among all players so far")
+    return "🏅 " + t(among, place=place, count=count)
 
 
 def _score_line(daily: DailyDeal, game: Game, t: Voice) -> str:
     """Give the score and the streak in one short line."""
-    return signs.always_plain(f"{_brief(SoloScore.of(game), t)} · 🔥{daily.streak}")
+    return signs.always_plain(f"{daily_lists.score(SoloScore.of(game), t)} · 🔥{daily.streak}")
 
 
 def _grid(game: Game) -> list[str]:
@@ -123,15 +160,15 @@ def _grid(game: Game) -> list[str]:
     return [signs.always_plain("".join(row)) for row in words.rows_of(marks)]
 
 
-def _best(best: list[DailyRank], t: Voice) -> list[Part]:
-    # The backslash stops Discord from renumbering shared places as a list.
-    lines = [f"{rank.place}\\. {words.mention(rank.user_id)} · {_brief(rank.score, t)}" for rank in best]
-    return [text("**" + t("Today's best on this server") + "**", *lines)] if best else []
+def _best(here: Today, t: Voice) -> list[Part]:
+    lines = [daily_lists.day_line(rank, t) for rank in here.ranks[:BEST_SHOWN]]
+    return [text("**" + t("Today's best on this server") + "**", *lines)] if lines else []
 
 
-def _next_deal(day: date, t: Voice) -> str:
-    midnight = datetime.combine(day + timedelta(1), time(), UTC)
-    return t("A new deal comes every day at {time}.", time=f"<t:{midnight.timestamp():.0f}:t>")
+def _next_deal(at: int | None, t: Voice) -> str:
+    if at is None:
+        return "⏰ " + t("The next deal is already here: `/pstro daily`")
+    return "⏰ " + t("Next deal: {time}", time=f"<t:{at}:t> (<t:{at}:R>)")
 
 
 def _buttons(game_id: int, t: Voice) -> Part:

@@ -27,14 +27,16 @@ class KindScreens:
     known_card: Card | None = None  # a card that is no secret, by which the panel advises
     leave_question: str | None = None  # replaces the usual question on leaving
     stop_question = N_("Stop this game? There will be no result.")
-    # These two are for a game in a DM.
-    welcome = N_("🌈 A private game, with no turn timer. It waits a day for you.")
     busy = N_("We already have a game in our DM. Finish it, or end it there with `/pstro stop`.")
 
     @property
     def awaits_news(self) -> bool:
         """Whether its messages may change after its end."""
         return False
+
+    def welcome(self, t: Voice) -> str:
+        """Answer someone who asks for a game in their DM."""
+        return t("🌈 A private game, with no turn timer. It waits a day for you.")
 
     def asked_again(self, t: Voice) -> str:
         """Answer someone who asks for this kind while they are playing it."""
@@ -125,15 +127,15 @@ class DailyDealScreens(DmScreens):
 
     leave_question = N_("Leave the daily deal? That uses up your try.")
     stop_question = N_("Stop the daily deal? If you have seen your card, that uses up your try.")
-    welcome = N_(
-        "📅 One deal for everyone today, and one try. Get every field right, in as few turns as you can."
-    )
+
+    def welcome(self, t: Voice) -> str:
+        return daily.welcome(self.kind.origin, t)
 
     def asked_again(self, t: Voice) -> str:
         return t("Your try at the deal of {day} goes on.", day=self.kind.day)
 
     def above_card(self, t: Voice) -> str:
-        return f"### {daily.title(self.kind.day, t)}"
+        return f"### {daily.title(self.kind.day, t)}\n-# {t(daily.WHAT_COUNTS)}"
 
     def above_pool(self, view: TableView, game: View, t: Voice) -> str:
         return f"-# {daily.title(self.kind.day, t)} · " + t("turn {number}", number=game.turn)
@@ -151,7 +153,9 @@ class LessonScreens(DmScreens):
 
     known_card = CARD
     stop_question = N_("Stop the lesson?")
-    welcome = N_("🎓 A short game with hints. It counts for nothing, so tap away.")
+
+    def welcome(self, t: Voice) -> str:
+        return t("🎓 A short game with hints. It counts for nothing, so tap away.")
 
     def asked_again(self, t: Voice) -> str:
         return t("Your lesson is waiting for you.")

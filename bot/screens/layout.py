@@ -11,6 +11,7 @@ from bot.screens import daily, lobby, panel, pool, private
 from bot.screens.kinds import KindScreens, screens_of
 from bot.screens.messages import CALL, LOBBY, PANEL, RESULT, Layout, MessageKey, MessageKind, PrivateDelivery
 from bot.screens.parts import Screen, Style, text
+from bot.table.kinds import DailyDeal
 from bot.table.phases import Closing, Phase
 from bot.table.players import Erased, Person
 from bot.table.view import OwnCards, TableView
@@ -50,9 +51,13 @@ def table_layout(
 
 def _add_invitation(layout: Layout, view: TableView, t: Voice) -> None:
     """Add the DM that waits for its player. If it is never taken up, it goes and leaves nothing."""
-    if not view.phase.over and isinstance(player := view.players[0], Person):
+    if (
+        isinstance(view.kind, DailyDeal)
+        and not view.phase.over
+        and isinstance(player := view.players[0], Person)
+    ):
         layout.recipients[CALL] = player
-        layout.screens[CALL] = partial(daily.invitation, view.options.hourglass, t)
+        layout.screens[CALL] = partial(daily.invitation, view.kind, t)
 
 
 def _add_calls(layout: Layout, view: TableView, game: View, readers: PrivateDelivery, t: Voice) -> None:

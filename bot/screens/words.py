@@ -69,6 +69,11 @@ def points(count: int, t: Voice) -> str:
     return t.plural("{n} point", "{n} points", count)
 
 
+def place(number: int) -> str:
+    """Begin a line of a ranking. The backslash stops Discord from renumbering shared places as a list."""
+    return f"{number}\\."
+
+
 def seconds(count: int, t: Voice) -> str:
     return t.plural("{n} second", "{n} seconds", count)
 

@@ -14,6 +14,7 @@ from bot.engine.state import S
 from bot.night import rounds
 from bot.night.state import EarlyEnd, NightDraft, NightState, Stage
 from bot.storage.numbering import skip_used_numbers
+from bot.storage.restored_mornings import catch_up_mornings
 from bot.storage.unsettled import (
     Stored,
     StoredLedger,
@@ -50,6 +51,7 @@ def catch_up(backup: Path, old: sqlite3.Connection | None, age: float, *, undoin
             _catch_up_games(games, old_games, ended_nights, age if unsure else 0, unsure=unsure)
             if old and old_games and min(games.format, old_games.format) >= _FIRST_FORMAT_WITH_DAILY:
                 _keep_daily_tries_used(connection, old)
+            catch_up_mornings(connection, old)
         connection.execute("PRAGMA journal_mode = WAL")  # so that no start takes it for a backup again
 
 

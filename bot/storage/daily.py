@@ -2,18 +2,18 @@
 
 import hmac
 import secrets
-from dataclasses import astuple, dataclass
-from datetime import date, timedelta
+from dataclasses import astuple, dataclass, replace
+from datetime import date
 
+import aiosqlite
+
+from bot.daily.ranking import DailyStats
 from bot.storage.database import Database, Statement
-from bot.table.daily import streak_up_to
+from bot.storage.days import Days
 from bot.table.kinds import DailyDeal
-from bot.table.phases import Closing, Phase
-from bot.table.solo_score import SoloScore
+from bot.table.phases import Closing
+from bot.table.solo_score import Placing, SoloScore
 from bot.table.state import TableState
-from bot.tallies import DailyRank, DailyStats
-
-BEST_SHOWN = 5
 
 _WHOSE = "WHERE user_id = ? AND day = ?"
 _SCORE = "right_fields, multis, turns"
@@ -26,14 +26,14 @@ class Try:
 
 
 def try_statements(before: TableState | None, after: TableState) -> list[Statement]:
-    """Give the statements that record a daily try. They share the game's commit, so no crash parts them."""
+    """Give the statements that use a try, or give it back. They share the game's commit."""
     deal = after.kind
     if not isinstance(deal, DailyDeal) or (before and before.phase is after.phase) or not after.players:
         return []
     (user_id,), day = after.user_ids, deal.day.isoformat()
     mark, was_used = (day, _mark(deal.seed, user_id)), before is not None and _uses_try(before)
     if _uses_try(after) and not was_used:
-        begun = "INSERT INTO daily_tries (user_id, day, game_id, guild_id) VALUES (?, ?, ?, ?)"
+        begun = "INSERT INTO daily_tries (user_id, day, game_id, guild_id, listed) VALUES (?, ?, ?, ?, 1)"
         return [
             (begun, (user_id, day, after.id, deal.origin.guild_id if deal.origin else 0)),
             ("INSERT INTO daily_marks VALUES (?, ?)", mark),
@@ -43,10 +43,30 @@ def try_statements(before: TableState | None, after: TableState) -> list[Stateme
             (f"DELETE FROM daily_tries {_WHOSE}", (user_id, day)),
             ("DELETE FROM daily_marks WHERE day = ? AND mark = ?", mark),
         ]
-    if after.phase is Phase.FINISHED and after.game:
-        scored = f"UPDATE daily_tries SET ({_SCORE}) = (?, ?, ?) {_WHOSE}"
-        return [(scored, (*astuple(SoloScore.of(after.game)), user_id, day))]
     return []
+
+
+async def record_score(connection: aiosqlite.Connection, state: TableState, days: Days) -> TableState:
+    """Record the score of a game that has just finished, if it is a daily try. Give it with its placing."""
+    deal = state.kind
+    if not isinstance(deal, DailyDeal) or state.game is None or not state.user_ids:
+        return state
+    (user_id,), day, score = state.user_ids, deal.day.isoformat(), SoloScore.of(state.game)
+    in_time = deal.day > days.last_closed
+    ((place, finishers),) = await connection.execute_fetchall(*_place_query(user_id, deal, score))
+    scored = f"UPDATE daily_tries SET ({_SCORE}, guild_id) = (?, ?, ?, iif(?, guild_id, 0)) {_WHOSE}"
+    await connection.execute(scored, (*astuple(score), in_time, user_id, day))
+    next_deal_at = None if days.today > deal.day else days.calendar.ends_at(deal.day)
+    placing = Placing(place if in_time else None, finishers, next_deal_at)
+    return replace(state, kind=replace(deal, placing=placing))
+
+
+def _place_query(user_id: int, deal: DailyDeal, score: SoloScore) -> Statement:
+    """Ask for a score's place and the number of finishers: on its server, or else among everyone."""
+    sql = """SELECT 1 + count(*) FILTER (WHERE (-right_fields, turns, multis) < (?, ?, ?)), 1 + count(*)
+        FROM daily_tries WHERE turns IS NOT NULL AND user_id != ? AND day = ?"""
+    values = *score.order(), user_id, deal.day.isoformat()
+    return (f"{sql} AND guild_id = ?", (*values, deal.origin.guild_id)) if deal.origin else (sql, values)
 
 
 def _uses_try(state: TableState) -> bool:
@@ -55,12 +75,8 @@ def _uses_try(state: TableState) -> bool:
     return state.game is not None and not never_shown
 
 
-def expiry_statements(today: date) -> list[Statement]:
-    """Give the statements that delete earlier days' marks, and the servers of earlier days' tries."""
-    return [
-        ("DELETE FROM daily_marks WHERE day < ?", (today.isoformat(),)),
-        ("UPDATE daily_tries SET guild_id = 0 WHERE guild_id > 0 AND day < ?", (today.isoformat(),)),
-    ]
+def expire_marks(today: date) -> Statement:
+    return "DELETE FROM daily_marks WHERE day < ?", (today.isoformat(),)
 
 
 def _mark(seed: str, user_id: int) -> str:
@@ -73,8 +89,8 @@ def _keyed_hash(key: str, message: str) -> str:
 
 
 class DailyStore:
-    def __init__(self, database: Database) -> None:
-        self._read, self._write = database.read, database.write
+    def __init__(self, database: Database, days: Days) -> None:
+        self._read, self._write, self._days = database.read, database.write, days
 
     async def seed(self, day: date) -> str:
         """Derive a day's seed from the host's secret. One day's seed tells nothing of another's."""
@@ -98,24 +114,24 @@ class DailyStore:
     async def note_shared(self, user_id: int, day: date) -> None:
         await self._write((f"UPDATE daily_tries SET shared = 1 {_WHOSE}", (user_id, day.isoformat())))
 
-    async def streak_before(self, user_id: int, day: date) -> int:
-        return streak_up_to(day - timedelta(1), await self._scores(user_id))
+    async def place_of(self, user_id: int, deal: DailyDeal, score: SoloScore) -> tuple[int, int]:
+        """Give a finished try's place as the day stands now, and the number of finishers."""
+        sql, values = _place_query(user_id, deal, score)
+        ((place, finishers),) = await self._read(sql, *values)
+        return place, finishers
 
-    async def stats(self, user_id: int, today: date) -> DailyStats | None:
-        scores = await self._scores(user_id)
+    async def streak_with(self, user_id: int, day: date) -> int:
+        """Give the streak that a person has if they finish this day's deal."""
+        return self._days.calendar.streaks({day, *await self._scores(user_id)})[day]
+
+    async def stats(self, user_id: int) -> DailyStats | None:
+        scores, calendar = await self._scores(user_id), self._days.calendar
         if not scores:
             return None
-        streak = streak_up_to(today, scores) or streak_up_to(today - timedelta(1), scores)
-        longest = max(streak_up_to(day, scores) for day in scores if day + timedelta(1) not in scores)
-        return DailyStats(len(scores), streak, longest, min(scores.values(), key=SoloScore.order))
-
-    async def best(self, guild_id: int, day: date) -> list[DailyRank]:
-        """List the day's best among those who asked for their try on this server."""
-        order = "right_fields DESC, multis, turns"
-        sql = f"""SELECT rank() OVER (ORDER BY {order}), user_id, {_SCORE} FROM daily_tries
-            WHERE guild_id = ? AND day = ? AND turns IS NOT NULL ORDER BY {order}, game_id LIMIT ?"""
-        rows = await self._read(sql, guild_id, day.isoformat(), BEST_SHOWN)
-        return [DailyRank(place, user_id, SoloScore(*score)) for place, user_id, *score in rows]
+        streaks, last = calendar.streaks(scores), max(scores)
+        streak = streaks[last] if calendar.carries_on(last, self._days.today) else 0
+        best = min(scores.values(), key=SoloScore.order)
+        return DailyStats(len(scores), streak, max(streaks.values()), best)
 
     async def _scores(self, user_id: int) -> dict[date, SoloScore]:
         sql = f"SELECT day, {_SCORE} FROM daily_tries WHERE user_id = ? AND turns IS NOT NULL"

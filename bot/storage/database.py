@@ -26,6 +26,7 @@ from bot.storage.files import (
 from bot.storage.guard import Guard, check_header
 from bot.storage.numbering import skip_used_numbers
 from bot.storage.permissions import beside
+from bot.storage.restored_mornings import catch_up_mornings
 
 log = logging.getLogger(__name__)
 
@@ -166,6 +167,7 @@ async def open_database(
             if version and is_backup(path):  # put here by hand. Migrating would hide that.
                 with closing(sqlite3.connect(path)) as connection, connection:
                     skip_used_numbers(connection, None)
+                    catch_up_mornings(connection, None)
                 log.warning(
                     "database: it is a backup, so all in it goes on. `pstro restore` closes what is stale."
                 )

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from math import inf
 from pathlib import Path
 
@@ -12,12 +12,14 @@ import orjson
 from bot.clock import Alarm, Clock, Tasks
 from bot.engine.store import StoreFailed
 from bot.storage.copies import backups_are_hidden, backups_folder, expire_copies, own_copies
-from bot.storage.daily import expiry_statements
+from bot.storage.daily import expire_marks
 from bot.storage.database import Database
+from bot.storage.days import Days
 from bot.storage.erasure_marker import ErasureMarker
 from bot.storage.erasure_of_copies import erase_from_copies
 from bot.storage.erasure_of_rows import BATCH, erase, json_without
 from bot.storage.formats import SNAPSHOT_VERSION, read_snapshot, write_snapshot
+from bot.storage.lists import ListStore
 from bot.table.state import TableState
 
 log = logging.getLogger(__name__)
@@ -25,8 +27,11 @@ log = logging.getLogger(__name__)
 KEEP_DEPARTED_SECONDS = 30 * 24 * 3600
 WIPE_AGAIN_SECONDS = 6
 
-# Not `daily_tries`, whose rows belong to a person and lose their server after a day.
-_SERVER_TABLES = ("results", "tallies", "ratings", "nights", "guild_defaults", "departures")
+# Not `daily_tries`, whose rows belong to a person and lose their server when their day closes.
+_SERVER_TABLES = (
+    *("results", "tallies", "ratings", "nights", "guild_defaults", "departures"),
+    *("daily_points", "champions", "daily_servers", "mornings"),
+)
 
 
 def table_without(state: TableState, user_id: int) -> TableState:
@@ -36,8 +41,11 @@ def table_without(state: TableState, user_id: int) -> TableState:
 
 
 class Eraser:
-    def __init__(self, database: Database, path: Path, clock: Clock, tasks: Tasks) -> None:
+    def __init__(
+        self, database: Database, path: Path, clock: Clock, tasks: Tasks, days: Days, lists: ListStore
+    ) -> None:
         self._database, self._path, self._clock, self._tasks = database, path, clock, tasks
+        self._days, self._lists = days, lists
         self._next_wipe = Alarm(clock, self._wipe_later)
         self._folder = backups_folder(path)
         # By user id. The folder stands for the copies in it, until it can be listed.
@@ -50,6 +58,7 @@ class Eraser:
 
         Erase them from the tables, nights and ledgers in memory first, or the next save writes them back.
         """
+        await self._lists.close_for(user_id)  # so that the others keep the points and months that are theirs
         self.marker.begin(user_id)
         try:
             while not await self._database.run(erase, user_id):
@@ -102,11 +111,15 @@ class Eraser:
     async def note_return(self, guild_id: int) -> None:
         await self._database.write(("DELETE FROM departures WHERE guild_id = ?", (guild_id,)))
 
-    async def tidy(self, present: Collection[int]) -> None:
-        """Delete all that has expired. `present` are the servers that the bot is in."""
+    async def tidy(self, present: Collection[int], on_purge: Callable[[int], None]) -> None:
+        """Delete all that has expired. `present` are the servers that the bot is in.
+
+        `on_purge` is given the id of each server whose data is deleted.
+        """
         try:
             await self.note_absences(present, self._clock.time_of_day())
-            await self.purge_expired(self._clock.time_of_day())
+            for guild_id in await self.purge_expired(self._clock.time_of_day()):
+                on_purge(guild_id)
             await self.wipe_traces()
         except StoreFailed as failure:
             log.error("old data could not be deleted, and waits for the next attempt: %s", failure)
@@ -115,7 +128,8 @@ class Eraser:
         """Catch up with the servers that removed or added the bot while it was down."""
         known = await self._database.read(
             "SELECT guild_id FROM games WHERE guild_id UNION SELECT guild_id FROM guild_defaults"
-            " UNION SELECT guild_id FROM nights"
+            " UNION SELECT guild_id FROM nights UNION SELECT guild_id FROM mornings"
+            " UNION SELECT guild_id FROM daily_servers"
         )
         departed = {guild_id for (guild_id,) in await self._database.read("SELECT guild_id FROM departures")}
         for guild_id in {guild_id for (guild_id,) in known}.difference(present, departed):
@@ -123,15 +137,21 @@ class Eraser:
         for guild_id in departed.intersection(present):
             await self.note_return(guild_id)
 
-    async def purge_expired(self, now: float) -> None:
-        """Delete old copies, past days' daily marks, and the data of servers that the bot left long ago."""
+    async def purge_expired(self, now: float) -> list[int]:
+        """Delete old copies, what past days no longer need, and servers that the bot left long ago.
+
+        Return the ids of those servers.
+        """
         expire_copies(self._path, time.time())  # a file's age goes by the system's clock
-        await self._database.write(*expiry_statements(self._clock.today()))
+        await self._database.write(expire_marks(self._days.today))
+        await self._lists.close_all()
         overdue = "SELECT guild_id FROM departures WHERE departed_at <= ?"
         some_games = "SELECT id FROM games WHERE guild_id = ? LIMIT ?"
-        for (guild_id,) in await self._database.read(overdue, now - KEEP_DEPARTED_SECONDS):
+        left = [guild_id for (guild_id,) in await self._database.read(overdue, now - KEEP_DEPARTED_SECONDS)]
+        for guild_id in left:
             while games := await self._database.read(some_games, guild_id, BATCH):
                 await self._database.write(*(("DELETE FROM games WHERE id = ?", game) for game in games))
             deletions = [(f"DELETE FROM {name} WHERE guild_id = ?", (guild_id,)) for name in _SERVER_TABLES]
             await self._database.write(*deletions)
             log.info("server %d: its data is deleted, 30 days after the bot left", guild_id)
+        return left

@@ -12,8 +12,9 @@ from bot.engine.venue import Dm, ServerChannel
 from bot.game.moves import Refused
 from bot.game.review import Review, review_game
 from bot.game.state import Game
-from bot.storage.daily import try_statements
+from bot.storage.daily import record_score, try_statements
 from bot.storage.database import Database, Statement
+from bot.storage.days import Days
 from bot.storage.formats import SNAPSHOT_VERSION, read_move, read_snapshot, write_move, write_snapshot
 from bot.storage.results import record_forfeits, record_result
 from bot.table.draft import TableDraft
@@ -37,8 +38,8 @@ _READ_LOG = "SELECT move FROM moves WHERE game_id = ? ORDER BY number"
 
 
 class GameStore:
-    def __init__(self, database: Database, today: Callable[[], date]) -> None:
-        self._database, self._today = database, today
+    def __init__(self, database: Database, today: Callable[[], date], days: Days) -> None:
+        self._database, self._today, self._days = database, today, days
 
     async def create(self, state: TableState) -> TableState:
         async with self._database.transaction() as connection:
@@ -56,18 +57,22 @@ class GameStore:
         """Save a change. The one that ends a game also records its result or forfeits, in one transaction."""
         after, played = draft.state, draft.moves
         statements = [
-            _snapshot_statement(after),
             *((_LOG_MOVE, (after.id, n, write_move(move))) for n, move in enumerate(played, before.moves)),
             *self._count_usage(before, after),
             *try_statements(before, after),
         ]
         if before.over or not (after.phase is Phase.FINISHED or after.forfeits):
-            await self._database.write(*statements)
+            await self._database.write(_snapshot_statement(after), *statements)
             return
         async with self._database.transaction() as connection:
             for statement in statements:
                 await connection.execute(*statement)
-            await (record_forfeits if after.forfeits else self._record_finish)(connection, after)
+            if after.forfeits:
+                await record_forfeits(connection, after)
+            else:
+                await self._record_finish(connection, after)
+                draft.state = await record_score(connection, after, self._days)
+            await connection.execute(*_snapshot_statement(draft.state))
 
     async def _record_finish(self, connection: aiosqlite.Connection, state: TableState) -> None:
         assert state.game

@@ -1,7 +1,6 @@
-"""The computer's score on a daily deal, and streaks (H16)."""
+"""The computer's score on a daily deal (H16)."""
 
-from collections.abc import Collection
-from datetime import date, timedelta
+from datetime import date
 from random import Random
 
 from bot.computer.memory import Level
@@ -27,11 +26,3 @@ def computers_score(seed: str) -> SoloScore:
         else:
             play.play_computer(draft)
     return SoloScore.of(draft.game)
-
-
-def streak_up_to(last: date, played: Collection[date]) -> int:
-    """Count the days in a row that were played, ending with `last`."""
-    days = 0
-    while last - timedelta(days) in played:
-        days += 1
-    return days

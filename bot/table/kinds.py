@@ -18,7 +18,7 @@ from bot.game.state import Game
 from bot.table import lesson
 from bot.table.options import Language, Options
 from bot.table.series import Series
-from bot.table.solo_score import SoloScore
+from bot.table.solo_score import Placing, SoloScore
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,6 +139,7 @@ class DailyDeal(SoloKind):
     computer: SoloScore  # the hard one's, on the same deal
     origin: ServerChannel | None  # where it was asked for, unless in the DM
     name: Literal["daily"] = "daily"
+    placing: Placing | None = None  # the store works it out, in the commit that ends the game
 
     one_try = True
 

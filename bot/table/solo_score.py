@@ -19,4 +19,13 @@ class SoloScore:
 
     def order(self) -> tuple[int, int, int]:
         """Give a key that sorts the best score first."""
-        return -self.right, self.multis, self.turns
+        return -self.right, self.turns, self.multis
+
+
+@dataclass(frozen=True, slots=True)
+class Placing:
+    """Where a try at the daily deal stood when it ended, and what came next."""
+
+    place: int | None  # on its server, or else among everyone. None if it was too late for the lists.
+    finishers: int
+    next_deal_at: int | None  # a time of day, or None if that deal had already come

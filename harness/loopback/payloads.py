@@ -1,6 +1,6 @@
 """Discord's JSON, with just the fields that discord.py reads."""
 
-from harness.loopback.world import EVERYTHING
+from harness.loopback.world import EVERYTHING, Room
 
 WHEN = "2026-01-01T00:00:00+00:00"
 OPTION_TYPES = {str: 3, int: 4, bool: 5}
@@ -93,6 +93,10 @@ def command(name, options):
     for option, value in options.items():
         if type(value) in OPTION_TYPES:
             given.append({"name": option, "type": OPTION_TYPES[type(value)], "value": value})
+        elif isinstance(value, Room):
+            given.append({"name": option, "type": 7, "value": str(value.id)})
+            rights = {"permissions": str(EVERYTHING), "app_permissions": str(value.permissions)}
+            resolved = {"resolved": {"channels": {str(value.id): channel(value) | rights}}}
         else:
             given.append({"name": option, "type": 6, "value": str(value.id)})
             resolved = {"resolved": {"users": {str(value.id): user(value.id, value.name)}}}

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from jsonschema import Draft202012Validator, ValidationError, validators
 
+from harness.habit import manager
 from harness.loopback.server import ROUTES
 from harness.night import SceneNight
 from harness.solo import Pupil
@@ -122,14 +123,25 @@ async def test_the_daily_deal_and_its_sharing(ala, scene):
     await ala.press("share")
     await ala.press("share")
     await ala.slash("daily", scene.room)
+    await scene.slash(manager(scene), "settings", daily_channel=scene.room)
+    await ala.slash("leaderboard", scene.room, board="month")
+    await scene.wait(2 * 24 * 3600)
 
     checked = Checked(scene)
     assert checked.routes_with("Your daily deal is ready", ":daily") == {"send"}
     assert checked.routes_with("Daily deal", "card.png")
     assert checked.routes_with("Daily deal", ":flip:")
     assert checked.routes_with("Daily deal", "result.png", ":share") == {"send"}
-    assert checked.routes_with("Try it with `/pstro daily`", "enforce_nonce") == {"send"}
-    for words in ("Go to the game", "Shared in", "Copy this", "Today's best on this server"):
+    assert checked.routes_with("The replay opens", ":daily", "enforce_nonce") == {"send"}
+    assert checked.routes_with("played yesterday", ":daily", "enforce_nonce") == {"send"}
+    for words in (
+        "Go to the game",
+        "Shared in",
+        "Copy this",
+        "Today's best on this server",
+        ":morning:",
+        ":ranking:",
+    ):
         assert checked.routes_with(words) == {"callback"}, words
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from bot.settings import _SETTINGS, BadSettings, Settings, clean_token, load_settings
+from harness.process import open_host
 
 PLAIN = "# Zażółć\nDISCORD_TOKEN=abc.DEF-1_2.ghi\nPSTRO_DB=D:\\new\\gry żółte.db\nPSTRO_REVEAL_SECONDS=1.5\n"
 EXAMPLE = (Path(__file__).parents[2] / ".env.example").read_text(encoding="utf-8")
@@ -236,3 +237,40 @@ def test_a_pipe_with_a_silent_writer_is_waited_for_aloud_and_then_refused(pipe, 
 def test_a_link_to_the_null_device_is_an_empty_file(tmp_path):
     (tmp_path / ".env").symlink_to(os.devnull)
     assert load_settings({}, tmp_path / ".env") == Settings()
+
+
+@pytest.mark.parametrize("typed", ["America/New_York", "america/new_york", '"America/New York"'])
+def test_a_zone_is_read_in_any_case(load, typed):
+    assert load(f"PSTRO_TIME_ZONE={typed}").time_zone.key == "America/New_York"
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("Europe/Warsow", "Europe/Warsaw"),
+        ("Europa/Warszawa", "Europe/Warsaw"),
+        ("Warszawa", "Europe/Warsaw"),
+        ("Warsaw", "Europe/Warsaw"),
+        ("Europe\\Warsaw", "Europe/Warsaw"),
+        ("Poland/Warsaw", "Europe/Warsaw"),
+        ("America/NewYork", "America/New_York"),
+        ("Los Angeles", "America/Los_Angeles"),
+    ],
+)
+def test_a_misspelt_zone_gets_the_right_one_suggested(load, typed, meant):
+    with pytest.raises(BadSettings, match=f"^PSTRO_TIME_ZONE .* Did you mean {meant}\\?$"):
+        load(f"PSTRO_TIME_ZONE={typed}")
+
+
+@pytest.mark.parametrize(
+    "typed", ["GMT+2", "UTC+1", "+01:00", "../../etc/passwd", "zone.tab", "abc.DEF-1_2.ghi"]
+)
+def test_what_is_no_zone_gets_an_example_and_no_guess(load, typed):
+    with pytest.raises(BadSettings, match=r"^PSTRO_TIME_ZONE must be the name of a time zone, such as \S+$"):
+        load(f"PSTRO_TIME_ZONE={typed}")
+
+
+async def test_zones_work_on_a_system_that_has_none(tmp_path):
+    async with open_host(tmp_path) as host:  # a fresh process, which has yet to look for them
+        _, printed = await host.run("check", PSTRO_TIME_ZONE="Europe/Warsaw", PYTHONTZPATH="")
+    assert "time zone is Europe/Warsaw" in printed

@@ -23,6 +23,7 @@ RELEASED = {
     "0007_kinds.sql": "27583b501c2acd18",
     "0008_emojis.sql": "affe17657546c3a9",
     "0009_announcements.sql": "3cb6bdb2a9c25be4",
+    "0010_daily_habit.sql": "012567c4c11bdd5a",
 }
 
 
@@ -123,8 +124,9 @@ async def test_its_night_and_its_daily_try_go_on(sim, version):
     await sim.press(sim.members[0], "night", "begin")
     assert "Round 1 of 1" in sim.table.the("night").text
     assert "try" in (await sim.slash(sim.members[4], "daily")).text
-    its_game = 5 if version < 8 else 6  # from format 8, the fixture's card was fetched in a second step
-    tries = await sim.database.read("SELECT user_id, game_id FROM daily_tries")
+    # From format 8 the fixture's card was fetched in a second step, and from 10 it has an earlier try.
+    its_game = 5 if version < 8 else 6 if version < 10 else 8
+    tries = await sim.database.read("SELECT user_id, game_id FROM daily_tries WHERE turns IS NULL")
     assert tries == [(sim.members[4].id, its_game)]
 
 
@@ -133,6 +135,13 @@ async def test_its_announced_night_still_knows_whom_to_call(sim, version):
     sim.room = (await start_on(sim, version))["lobby"]
     await sim.slash(sim.members[3], "table")
     assert "1 person wants a reminder" in sim.table.the("night").text
+
+
+@pytest.mark.parametrize("version", range(10, len(MIGRATIONS) + 1))
+async def test_its_champion_and_its_morning_post_are_kept(sim, version):
+    sim.room = (await start_on(sim, version))["finished"]
+    assert "1 month won" in (await sim.slash(sim.members[3], "stats")).text
+    assert [morning.state.channel.channel_id for morning in sim.bot.app.mornings] == [sim.room.id]
 
 
 @pytest.mark.parametrize("version", range(2, len(MIGRATIONS) + 1))

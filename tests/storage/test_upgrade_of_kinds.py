@@ -1,15 +1,18 @@
 """A format 6 database with every kind of game in progress, and the messages that its release had posted."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 import pytest
 
 from bot.storage.usage import read_usage
+from harness.habit import Post, manager, posts_in
 from harness.loopback.world import Person, Room
 from harness.loopback_scene import public
 from harness.night import SceneNight
-from harness.solo import Pupil, Solo
+from harness.solo import DAY, Pupil, Solo
 from tests.storage.test_upgrade import start_on_fixture
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "every-kind-6"
@@ -71,8 +74,8 @@ async def test_a_daily_deal_keeps_its_dice_its_try_and_its_channel(upgraded):
         await solo.play(until=lambda s=solo, r=rolled: r.update({s.state.game.turn: s.state.game.dice}))
     turns = dice[old].keys() & dice[new].keys()
     assert len(turns) > 5 and all(dice[old][turn] == dice[new][turn] for turn in turns)
-    assert "Hard computer: 9/9 · 1🌈 · 16 turns" in old.last.text
-    assert "Hard computer: 9/9 · 1🌈 · 16 turns" in new.last.text
+    assert "Hard computer: 9/9 · 16 turns · 1🌈" in old.last.text
+    assert "Hard computer: 9/9 · 16 turns · 1🌈" in new.last.text
     assert f"Shared in <#{THEN['home']}>" in (await old.press("share")).text
 
 
@@ -81,6 +84,28 @@ async def test_a_finished_daily_deal_is_shown_shared_and_replayed(upgraded):
     assert "Streak: 1 day" in (await solo.slash("daily")).text
     assert "Shared in" in (await solo.press("share")).text
     assert (await solo.press("replay")).files == ["replay.png"]
+
+
+async def test_older_tries_stay_on_todays_list_and_out_of_the_month_and_the_post(upgraded):
+    under_way, finished, new = (Solo(upgraded, upgraded.members[number]) for number in (0, 3, 4))
+    await upgraded.slash(manager(upgraded), "settings", daily_channel=upgraded.room)
+    await under_way.finish(9, 20)
+    await new.score(1, 50)
+    today, month = [await new.slash("leaderboard", upgraded.room, board=name) for name in ("today", "month")]
+    assert "Your place: **3** of 3" in today.text and "Your place: **1** of 1" in month.text
+    await upgraded.wait(DAY + 7200)
+    assert [rank[1] for rank in Post.read(posts_in(upgraded.room)[-1].text).best] == [new.id]
+    assert "Streak: 2 days" in (await finished.score(9, 20)).text
+
+
+async def test_a_zone_that_is_set_with_the_upgrade_gives_no_second_try(scene):
+    scene.settings = replace(scene.settings, time_zone=ZoneInfo("Pacific/Honolulu"))  # there it is yesterday
+    await start_on_fixture(scene, FIXTURE, THEN, [Room(**fields) for fields in THEN["rooms"]])
+    solo = Solo(scene, scene.members[3])
+    for _ in range(2):
+        assert (await solo.slash("daily")).buttons("share") and not solo.state
+        await scene.wait(DAY)
+    assert "Streak: 2 days" in (await solo.score(9, 20, room=solo.dm)).text
 
 
 async def test_a_lesson_keeps_the_token_that_it_has_shown(upgraded):

@@ -150,7 +150,7 @@ async def test_the_mark_that_outlasts_forget_goes_with_its_day(ala, scene):
     assert await scene.database.read("SELECT * FROM daily_marks") == []
 
 
-async def test_a_try_counts_for_the_day_it_began_and_a_missed_day_ends_the_streak(ala, scene):
+async def test_a_try_counts_for_the_day_it_began_and_one_left_unfinished_is_a_missed_day(ala, scene):
     await until_just_before_midnight(scene)
     first_day = str(scene.clock.today())
     await ala.begin("daily")
@@ -163,6 +163,7 @@ async def test_a_try_counts_for_the_day_it_began_and_a_missed_day_ends_the_strea
     await ala.begin("daily")
     await scene.wait(DAY + 60)
     assert "waited a day" in ala.last.text
+    await scene.wait(DAY)
     assert "Streak: 0 days · longest: 2" in (await ala.slash("stats")).text
 
 

@@ -1,0 +1,25 @@
+"""Keeps a restored backup from repeating a morning post, or a day of the daily deal."""
+
+import sqlite3
+
+_FIRST_FORMAT = 10
+
+
+def catch_up_mornings(backup: sqlite3.Connection, old: sqlite3.Connection | None) -> None:
+    """Take the posts and the calendar from the replaced database, or else mark the posts as restored."""
+    if _format(backup) < _FIRST_FORMAT:
+        return
+    if old and _format(old) >= _FIRST_FORMAT:
+        backup.execute("DELETE FROM mornings")
+        posts = old.execute("SELECT id, guild_id, snapshot FROM mornings")
+        backup.executemany("INSERT INTO mornings VALUES (?, ?, ?)", posts)
+        backup.executemany(
+            "REPLACE INTO daily_calendar VALUES (?, ?)", old.execute("SELECT * FROM daily_calendar")
+        )
+    else:
+        marked = "json_set(snapshot, '$.restored', json('true'))"
+        backup.execute(f"UPDATE mornings SET snapshot = {marked} WHERE json_valid(snapshot)")
+
+
+def _format(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])

@@ -18,6 +18,8 @@ NAMES = (
     "pace",
     "night",
     "seating",
+    "mornings",
+    "months",
 )
 
 unknown = set(sys.argv[1:]) - set(NAMES)

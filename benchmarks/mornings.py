@@ -1,0 +1,103 @@
+"""A thousand servers' morning posts on the real process, beside games: when they come, and what they cost.
+
+It is the first of a month, the dearest morning: each server also closes a month of 20 people.
+"""
+
+import asyncio
+import gc
+import sqlite3
+import time
+from collections import Counter
+from contextlib import closing
+from dataclasses import replace
+from datetime import UTC, date, datetime, timedelta
+from random import Random
+
+from pydantic import TypeAdapter
+
+from benchmarks.common import SEEDED, UNPACED, cpu_seconds, megabytes, percentile, quiet, run, temporary_host
+from benchmarks.load import Load
+from bot.daily.state import MorningState, new_morning
+from bot.engine.venue import ServerChannel
+from bot.table.options import Language
+from harness.habit import Post, posts_in
+from harness.loopback.server import EXEMPT
+from harness.loopback.world import ANSWER_SECONDS
+
+YESTERDAY, NINE = date(2027, 1, 31), datetime(2027, 2, 1, 9, tzinfo=UTC).timestamp()
+PEOPLE, ONE_WAY_SECONDS, SECONDS_TO_START = 20, 0.05, 20
+
+
+def store_servers(host, rooms):
+    """Give each room's server a morning post, a month of points and yesterday's tries."""
+    rng, snapshot = Random(0), TypeAdapter(MorningState)
+    with closing(sqlite3.connect(host.database)) as connection, connection:
+        for number, room in enumerate(rooms, start=1):
+            guild, people = room.guild_id, range(number * PEOPLE, (number + 1) * PEOPLE)
+            state = new_morning(ServerChannel(guild, room.id), Language.EN, YESTERDAY - timedelta(1))
+            text = snapshot.dump_json(replace(state, id=number)).decode()
+            connection.execute("INSERT INTO mornings VALUES (?, ?, ?)", (number, guild, text))
+            connection.execute(
+                "INSERT INTO daily_servers VALUES (?, '2027-01-30', 30, '2027-01-01')", (guild,)
+            )
+            days = [f"2027-01-{day:02}" for day in range(1, 31)]
+            points = [(guild, day, each, rng.randint(1, 10)) for day in days for each in people]
+            connection.executemany("INSERT INTO daily_points VALUES (?, ?, ?, ?, 0)", points)
+            tries = [(each, str(YESTERDAY), guild, rng.randint(5, 9), rng.randint(15, 40)) for each in people]
+            connection.executemany("INSERT INTO daily_tries VALUES (?, ?, 0, ?, 0, ?, 0, ?, 1)", tries)
+
+
+async def watch(name, host, load, seconds):
+    """Print how the games fare for so long."""
+    discord, cpu = host.discord, cpu_seconds(host.process.pid)
+    load.interactions, load.lags, discord.calls = [], {kind: [] for kind in load.lags}, []
+    await asyncio.sleep(seconds)
+    made = [
+        each for each in load.interactions if each.kind or discord.world.now() - each.created > ANSWER_SECONDS
+    ]
+    responses = [each.seconds * 1e3 for each in made if each.kind]
+    ordinary = Counter(int(call.at) for call in discord.calls if call.route not in EXEMPT)
+    busiest = max(ordinary.values(), default=0)
+    print(f"-- {name}: {len(made)} interactions, {len(made) - len(responses)} failed")
+    print(", ".join(f"p{share * 100:.0f} {percentile(responses, share):.0f} ms" for share in (0.5, 0.99, 1)))
+    print(f"the rest of the table: {load.lag('table')}")
+    print(f"ordinary requests: {ordinary.total() / seconds:.1f} a second, at most {busiest}")
+    print(f"answers of 429: {sum(call.status == 429 for call in discord.calls)}")
+    share = (cpu_seconds(host.process.pid) - cpu) / seconds
+    print(f"bot: {megabytes(host):.0f} MB, {share:.0%} of a core", flush=True)
+
+
+async def measure(servers, games, seconds):
+    async with temporary_host(command=UNPACED) as host:
+        discord, load = host.discord, Load(host, Random(0))
+        host.environment["BENCH_CLOCK_AHEAD"] = str(NINE - 600 - time.time())
+        await host.start()
+        parties = await load.set_scene(games)
+        await quiet(discord, 1)
+        assert await host.stop() == 0
+        rooms = [discord.world.new_room(guild_id=discord.new_guild()) for _ in range(servers)]
+        store_servers(host, rooms)
+        nine = time.monotonic() + SECONDS_TO_START + seconds
+        host.environment["BENCH_CLOCK_AHEAD"] = str(NINE - SECONDS_TO_START - seconds - time.time())
+        host.command, host.environment["PSTRO_REVEAL_SECONDS"] = SEEDED, "3"
+        discord.limits.on, discord.delay, discord.world.on_write = True, ONE_WAY_SECONDS, load.written
+        await host.start()
+        gc.collect()
+        gc.freeze()  # the simulator's own pauses would count against the bot
+        players = [asyncio.create_task(load.keep_playing(parties, index)) for index in range(games)]
+        await asyncio.sleep(nine - seconds - time.monotonic())
+        await watch(f"{games} games, before 09:00", host, load, seconds)
+        await watch(f"{games} games, during the posts", host, load, seconds)
+        for player in players:
+            player.cancel() or player.result()
+        posts = [posts_in(room) for room in rooms]
+        print(f"servers by their number of posts: {dict(Counter(map(len, posts)))}")
+        after = [post.created - nine for each in posts for post in each]
+        busiest = max(Counter(map(int, after)).values())
+        print(f"from {min(after):.0f} to {max(after):.0f} s after 09:00, at most {busiest} in a second")
+        assert all((read := Post.read(post.text)).played == PEOPLE and read.champions for (post,) in posts)
+        assert "Traceback" not in host.log.read_text()
+
+
+def main(servers=1000, games=300, seconds=310):
+    run(measure(servers, games, seconds))

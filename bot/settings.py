@@ -117,17 +117,20 @@ def _api_base(text: str) -> str:
 
 
 def _time_zone(text: str) -> ZoneInfo:
-    """Find a zone by its name, in any case. Raise `_Misspelt` if a zone or its city is named much like it."""
-    zones, typed = {name.lower(): name for name in available_timezones()}, text.lower().replace(" ", "_")
+    """Find a zone by its name, in any case. Raise `_Misspelt` if a zone or its city is spelt much like it."""
+    # "localtime" is a link that can change unseen, which would upset the daily deal's days.
+    zones = {name.lower(): name for name in sorted(available_timezones() - {"localtime", "Factory"})}
+    typed = text.lower().replace(" ", "_").replace("\\", "/")
     if typed in zones:
         return ZoneInfo(zones[typed])
-    # Not Etc/GMT+2 and its like, which are as far from UTC as they seem, but on its other side.
-    places = {key: name for key, name in sorted(zones.items()) if not re.search(r"\d", key)}
+    # No abbreviation is suggested: EST is not CEST, and Etc/GMT+2 is two hours behind UTC.
+    places = {key: name for key, name in zones.items() if name.rpartition("/")[2].istitle()}
     cities = {key.rpartition("/")[2]: name for key, name in places.items()}
-    if city := cities.get(typed.rpartition("/")[2]):
-        raise _Misspelt(city)
-    close = get_close_matches(typed, places | cities, n=1, cutoff=0.7)
-    raise _Misspelt((places | cities)[close[0]]) if close and not re.search(r"\d", typed) else ValueError
+    # Whole names must be closer than cities, since all of a continent's begin alike.
+    for spelt, names, cutoff in ((typed, places, 0.9), (typed.rpartition("/")[2], cities, 0.8)):
+        if close := get_close_matches(spelt, names, n=1, cutoff=cutoff):
+            raise _Misspelt(names[close[0]])
+    raise ValueError
 
 
 def _database(text: str) -> Path:
@@ -146,7 +149,11 @@ _SETTINGS: dict[str, tuple[str, Callable[[str], object], str]] = {
     "PSTRO_DB": ("database", _database, "the path of a file that this system can name, such as pstro.db"),
     "PSTRO_BACKUPS": ("backups", _count, "a whole number: how many daily backups to keep, or 0 for none"),
     "PSTRO_ART": ("art", _switch, "on or off"),
-    "PSTRO_TIME_ZONE": ("time_zone", _time_zone, "the name of a time zone, such as America/New_York"),
+    "PSTRO_TIME_ZONE": (
+        "time_zone",
+        _time_zone,
+        "a time zone, named after its main city, such as America/New_York",
+    ),
     "PSTRO_API_BASE": ("api_base", _api_base, "an address such as http://127.0.0.1:8080/api/v10"),
     "PSTRO_REVEAL_SECONDS": ("reveal_seconds", _seconds, "a number from 0.05 to 30"),
     "PSTRO_LOG_LEVEL": ("log_level", _log_level, f"one of {', '.join(_LOG_LEVELS)}"),

@@ -19,6 +19,9 @@ class Servers(commands.Cog):
     async def on_ready(self) -> None:
         for guild in self._client.guilds:
             self._app.presence.set_guild(guild.id, up=not guild.unavailable)
+        for morning in self._app.mornings:
+            if self._client.get_guild(morning.state.venue.guild_id) is None:  # removed while it was down
+                self._app.display.of(morning).lose_channel()
         self._app.keep_tidy()
 
     @commands.Cog.listener()
@@ -44,7 +47,9 @@ class Servers(commands.Cog):
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        self._app.lose_server(guild.id)
+        for running in self._app.running:
+            if running.state.venue.guild_id == guild.id:
+                self._app.display.of(running).lose_channel()
         await self._app.eraser.note_departure(guild.id, self._app.clock.time_of_day())
 
     def _lose_channel(self, channel_id: int) -> None:

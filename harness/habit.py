@@ -111,7 +111,9 @@ class Count:
             post,
         )
         assert all(month[each][0] == points for each, points in post.month), (day, post)
-        assert [month[each] for each, _ in post.month] == sorted(month.values())[::-1][:3], (day, post)
+        shown = places or self.days.get(day - DAY) or (day + DAY).day == 1  # not in a quiet spell
+        leaders = sorted(month.values())[::-1][: 3 if shown else 0]
+        assert [month[each] for each, _ in post.month] == leaders, (day, post)
         assert post.champions == champions, (day, post)
 
 

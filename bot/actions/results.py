@@ -1,11 +1,13 @@
 """Reviews, stats and the leaderboard."""
 
+from datetime import date
+
 from bot.actions.finding import played_game
 from bot.actions.gate import on_a_result
 from bot.actions.request import Request
-from bot.daily.calendar import month_before, month_of
+from bot.daily.calendar import ONE_DAY, month_of
 from bot.game.moves import Refused
-from bot.screens import leaderboards, result, stats
+from bot.screens import daily_lists, leaderboards, result, stats
 from bot.screens.answers import RequestRefusal
 from bot.screens.buttons import Ranking
 
@@ -33,6 +35,7 @@ async def show_stats(request: Request, user_id: int) -> None:
 
 
 async def ratings(request: Request, page: int) -> None:
+    """Answer the paging buttons of the ratings, whose custom_id names no board."""
     await leaderboard(request, Ranking.RATING, page)
 
 
@@ -46,6 +49,15 @@ async def leaderboard(request: Request, board: Ranking, page: int = 0) -> None:
         screen = leaderboards.today(today, ranks, user_id, page, tried, t)
     else:
         month, tried = await app.lists.month(guild_id, today), await app.daily.has_tried(user_id, today)
-        champions = await app.lists.champions(guild_id, month_before(month_of(today)))
-        screen = leaderboards.month(today, month, champions, user_id, page, tried, t)
+        screen = leaderboards.month(today, month, await _last_month(request, today), user_id, page, tried, t)
     await request.reply.replace_or_tell(screen)
+
+
+async def _last_month(request: Request, today: date) -> str:
+    """Say who won last month, or when that will be known."""
+    app, guild_id, last_day = request.app, request.venue.guild_id, month_of(today) - ONE_DAY
+    if champions := await app.lists.champions(guild_id, month_of(last_day)):
+        return daily_lists.champions(champions, request.t)
+    if app.days.last_closed < last_day and await app.lists.month(guild_id, last_day):
+        return daily_lists.champions_to_come(last_day, app.days.calendar.closes_at(last_day), request.t)
+    return ""

@@ -20,7 +20,7 @@ from bot.storage.days import Days
 from bot.storage.defaults import DefaultsStore
 from bot.storage.lists import ListStore
 
-AT_ONCE = 4  # posts under way, so that slow answers tie up few of the permits
+MOST_UNDER_WAY = 4  # so that slow answers tie up few of the permits
 
 
 class Courier:
@@ -28,7 +28,7 @@ class Courier:
         self, delivery: DeliveryServices, days: Days, lists: ListStore, defaults: DefaultsStore
     ) -> None:
         self._delivery, self._days, self._lists, self._defaults = delivery, days, lists, defaults
-        self._under_way = asyncio.Semaphore(AT_ONCE)
+        self._under_way = asyncio.Semaphore(MOST_UNDER_WAY)
 
     @property
     def calendar(self) -> Calendar:
@@ -58,4 +58,6 @@ class Courier:
         except Failure as failure:
             passing = failure.cause is Cause.OUTAGE or self._delivery.presence.guild_is_down(channel.guild_id)
             gone = failure.cause is Cause.CHANNEL_GONE and not passing
-            raise NotPosted(failure.unsure, not passing, gone, failure.wait) from failure
+            raise NotPosted(
+                unsure=failure.unsure, refused=not passing, channel_gone=gone, wait=failure.wait
+            ) from failure

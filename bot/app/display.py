@@ -1,4 +1,4 @@
-"""Gives each table and night its Discord messages."""
+"""Gives everything that runs on the engine its Discord messages."""
 
 import logging
 from functools import partial

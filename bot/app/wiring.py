@@ -69,7 +69,7 @@ class App:
         self.eraser = Eraser(database, settings.database, clock, self.tasks, self.days, self.lists)
         self.backups = Backups(database, settings.database, settings.backups, clock, self.tasks, self.eraser)
         self.throttle, self.locks = Throttle(clock), NamedLocks()
-        self.presence = Presence(clock, self._notify_all)
+        self.presence = Presence(clock, self._notify)
         api, dm_channels = Api(client, clock, self.presence.set_api), DmChannelStore(database, bot_id)
         self.delivery = DeliveryServices(api, clock, self.tasks, self.presence, dm_channels)
         self._uploader = Uploader(api, self.delivery.pacer, clock, self.tasks, EmojiStore(database, bot_id))
@@ -118,13 +118,7 @@ class App:
         """Delete expired data, now and every six hours. The list of the bot's servers must be known."""
         if not self.services.shutting_down:
             self._tidy_alarm.set(self.clock.now() + TIDY_EVERY_SECONDS)
-            self.tasks.spawn(self.eraser.tidy({guild.id for guild in self._client.guilds}, self.lose_server))
-
-    def lose_server(self, guild_id: int) -> None:
-        """Give up on all that runs on a server that the bot has left."""
-        for running in self.running:
-            if running.state.venue.guild_id == guild_id:
-                self.display.of(running).lose_channel()
+            self.tasks.spawn(self.eraser.tidy({guild.id for guild in self._client.guilds}))
 
     async def shut_down(self) -> None:
         if self.tasks.stopped:
@@ -139,6 +133,7 @@ class App:
         await self.tasks.cancel()
         await asyncio.gather(*(messages.save() for messages in self.display.reconcilers.values()))
 
-    def _notify_all(self) -> None:
+    def _notify(self, guild_id: int | None) -> None:
         for running in self.running:
-            running.notify()
+            if guild_id in (None, running.state.venue.guild_id):
+                running.notify()

@@ -23,6 +23,7 @@ log = logging.getLogger(__name__)
 
 SECONDS_A_SERVER = 0.3  # the posts of all servers are spread over this much for each
 NONCE_SECONDS = 120  # for how long Discord can be trusted to drop a repeat: it says "a few minutes"
+REPEAT_SECONDS = 15  # between such repeats
 LONGEST_RETRY_SECONDS = 900
 REFUSED_RETRY_SECONDS = 3600  # Discord bans an address for looping on a 403
 GAME_WAIT_SECONDS = 1800  # at most, for a game in its channel, whose pool it would push up
@@ -70,6 +71,7 @@ class Morning(Running[MorningState, MorningDraft]):
         self._mornings, self._tables, self._courier = mornings, tables, courier
         self._posting = False
         self._failures, self._try_at = 0, 0.0
+        self._waits_until: float | None = None  # for a game in its channel
 
     def draft(self) -> MorningDraft:
         return Draft(self.state, self._services.clock.now(), self._services.rng)
@@ -79,6 +81,13 @@ class Morning(Running[MorningState, MorningDraft]):
         """The day that the next post tells of. One that is older than yesterday is left out."""
         today = self._courier.calendar.today(self._services.clock.time_of_day())
         return max(self.state.next_day, today - ONE_DAY)
+
+    def notify(self) -> None:
+        # It has no message to redraw, and a thousand posts hear of each reconnection.
+        if self.state.over:
+            super().notify()
+        else:
+            self.set_alarm()
 
     def _after_commit(self, before: MorningState) -> None:
         answered = before.refused and not self.state.refused
@@ -101,29 +110,32 @@ class Morning(Running[MorningState, MorningDraft]):
         due = max(self._courier.calendar.closes_at(self.day) - clock.skew() + 1, since) + own_share
         if (looks := (due - clock.now() - 1) // LOOK_AGAIN_SECONDS) > 0:
             return Deadline(due - looks * LOOK_AGAIN_SECONDS, lambda _: None)
-        game = self._tables.in_channel(state.channel.channel_id)
-        if game and game.state.game and clock.now() < due + GAME_WAIT_SECONDS:
-            return Deadline(max(due, self._try_at), self._wait_for_game)
-        return Deadline(max(due, self._try_at), self._begin_posting)
+        return Deadline(max(due, self._try_at), self._post_unless_playing)
 
-    def _wait_for_game(self, draft: MorningDraft) -> None:
-        self._try_at = draft.now + GAME_LOOK_SECONDS
+    def _post_unless_playing(self, draft: MorningDraft) -> None:
+        table = self._tables.in_channel(self.state.channel.channel_id)
+        self._waits_until = self._waits_until or draft.now + GAME_WAIT_SECONDS
+        if table and table.state.game and draft.now < self._waits_until:
+            self._try_at = draft.now + GAME_LOOK_SECONDS
+        else:
+            self._begin_posting(draft)
 
     def _begin_posting(self, _draft: MorningDraft) -> None:
         """Post in a task of its own, outside the lock, so that no command waits for Discord."""
-        self._posting = True
+        self._posting, self._waits_until = True, None
         self._services.tasks.spawn(self._post_and_go_on())
 
     async def _post_and_go_on(self) -> None:
-        # If anything goes wrong below, this is when it is tried again.
         self._failures += 1
-        wait: float = min(RETRY_SECONDS * 2 ** min(self._failures - 1, 10), LONGEST_RETRY_SECONDS)
+        asked = 0.0
         try:
             async with self._courier.turn() as send:
-                wait = max(wait, await self._post(send))
+                asked = await self._post(send)
         except StoreFailed as failure:
             log.error("%s: the database failed: %s", self.name, failure)
         finally:
+            back_off = min(RETRY_SECONDS * 2 ** min(self._failures, 10), LONGEST_RETRY_SECONDS)
+            wait = max(asked, back_off if self.state.sent_at is None else REPEAT_SECONDS)
             self._posting, self._try_at = False, self._services.clock.now() + wait
             if not self._services.tasks.stopped:
                 self.set_alarm()
@@ -148,7 +160,7 @@ class Morning(Running[MorningState, MorningDraft]):
             if draft.state.off:
                 return 0
             if draft.state.rests(day, news.last_played):
-                edits.pass_day(draft, day)
+                edits.rest(draft, day)
                 return 0
             edits.note_attempt(draft, day, now)
         sending = self.state

@@ -65,9 +65,10 @@ def choose_channel(
     draft: MorningDraft, channel: ServerChannel, language: Language, last_closed: date
 ) -> None:
     """Send the posts to this channel from now on. One that rests is woken."""
-    draft.state = replace(
-        draft.state, channel=channel, language=language, chosen_on=last_closed + ONE_DAY, refused=False
-    )
+    state, fresh = draft.state, new_morning(channel, language, last_closed)
+    if state.next_day > fresh.next_day:  # the host's clock was once far ahead
+        state = replace(state, next_day=fresh.next_day, named_month=fresh.named_month)
+    draft.state = replace(state, channel=channel, language=language, chosen_on=fresh.chosen_on, refused=False)
 
 
 def turn_off(draft: MorningDraft) -> None:
@@ -98,6 +99,11 @@ def note_posted(draft: MorningDraft, news: News) -> None:
     pass_day(draft, news.day)
     named = news.champions.month if news.champions else draft.state.named_month
     draft.state = replace(draft.state, named_month=named, refused=False)
+
+
+def rest(draft: MorningDraft, day: date) -> None:
+    pass_day(draft, day)
+    draft.state = replace(draft.state, refused=False)  # it no longer finds out whether that is so
 
 
 def pass_day(draft: MorningDraft, day: date) -> None:

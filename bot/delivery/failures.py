@@ -62,7 +62,7 @@ class Failure(Exception):
         self.wait = wait  # seconds, if Discord has said how long
         self.bad_content = bad_content  # what the message holds may be to blame
         self.picture_refused = picture_refused  # the same message may get through without it
-        self.unsure = False  # one of its attempts may have taken effect
+        self.unsure = False  # some attempt may have taken effect, even if the last was answered
 
 
 class NoAnswer(Failure):

@@ -56,26 +56,25 @@ def watch_the_wire() -> aiohttp.TraceConfig:
     trace = aiohttp.TraceConfig()
     trace.on_request_start.append(_sent)
     trace.on_request_end.append(_answered)
-    trace.on_request_exception.append(_broken_off)
+    trace.on_request_headers_sent.append(_went_out)
     return trace
 
 
 async def _sent(*_: object) -> None:
     if call := current_call.get():
-        call.in_doubt += 1
         call.timeout.reschedule(asyncio.get_running_loop().time() + WIRE_SECONDS)
 
 
-async def _broken_off(_session: object, _context: object, end: aiohttp.TraceRequestExceptionParams) -> None:
-    if (call := current_call.get()) and isinstance(end.exception, aiohttp.ClientConnectorError):
-        call.in_doubt -= 1  # there was no connection to send it on
+async def _went_out(*_: object) -> None:
+    if call := current_call.get():
+        call.in_doubt += 1
 
 
 async def _answered(_session: object, _context: object, end: aiohttp.TraceRequestEndParams) -> None:
     call, response = current_call.get(), end.response
     if call is None:
         return
-    # A 503 says that the request was not taken up. Other faults of a server may come after its effect.
+    # By HTTP's meaning, a 503 did not take the request up. A server's other faults may follow its effect.
     call.in_doubt -= 400 <= response.status < 500 or response.status == 503
     if failure := await _misread_by_the_library(response):
         response.close()

@@ -6,7 +6,8 @@ from bot.clock import Clock
 
 
 class Presence:
-    def __init__(self, clock: Clock, on_change: Callable[[], None]) -> None:
+    def __init__(self, clock: Clock, on_change: Callable[[int | None], None]) -> None:
+        """`on_change` is given the id of the server that has come or gone, or None if it may be any."""
         self.shard_count = 1
         self._clock, self._on_change = clock, on_change
         self._shards: dict[int, float | None] = {}
@@ -24,13 +25,13 @@ class Presence:
 
     def set_shard(self, shard_id: int, *, up: bool) -> None:
         self._shards[shard_id] = self._clock.now() if up else None
-        self._on_change()
+        self._on_change(None)
 
     def set_guild(self, guild_id: int, *, up: bool) -> None:
         if up == self.guild_is_down(guild_id):
             self._guilds[guild_id] = self._clock.now() if up else None
-            self._on_change()
+            self._on_change(guild_id)
 
     def set_api(self, up: bool) -> None:
         self._api = self._clock.now() if up else None
-        self._on_change()
+        self._on_change(None)

@@ -21,7 +21,7 @@ R = TypeVar("R", bound=AnyRunning)
 
 
 class Registry(Generic[S, R]):
-    """The running tables, or nights, by id and by channel. A channel holds one, and more may wait."""
+    """The running things of one type, by id and by channel. A channel holds one, and more may wait."""
 
     def __init__(
         self,

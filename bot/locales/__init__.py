@@ -23,9 +23,10 @@ class Voice:
     def plural(self, one: str, many: str, n: int, /, **values: object) -> str:
         return self._catalogue.ngettext(one, many, n).format(n=n, **values)
 
-    def month(self, day: date) -> str:
-        """Name a day's month, in the form that it has at the start of a heading."""
-        return format_date(day, "LLLL", locale=self._language).capitalize()
+    def month(self, day: date, *, capital: bool = True) -> str:
+        """Name a day's month. Without `capital`, it has one only in a language that always gives it one."""
+        name = format_date(day, "LLLL", locale=self._language)
+        return name.capitalize() if capital else name
 
 
 @cache

@@ -107,7 +107,8 @@ def to_copy(daily: DailyDeal, game: Game, t: Voice) -> Screen:
 
 def _listed(origin: ServerChannel, t: Voice) -> str:
     return t(
-        "You asked in {channel}, so your name and score go on that server's lists, which all there can see.",
+        "You asked in {channel}, so your name and score go on that server's lists, "
+        "and may be in its morning post.",
         channel=f"<#{origin.channel_id}>",
     )
 

@@ -59,15 +59,19 @@ def champions(won: Champions, t: Voice) -> str:
     return "🏆 " + t(sentence, month=t.month(won.month), names=names)
 
 
+def champions_to_come(month: date, at: int, t: Voice) -> str:
+    return "🏆 " + t("{month}'s champion is named at {time}.", month=t.month(month), time=f"<t:{at}:t>")
+
+
 def months_won(months: Sequence[date], t: Voice) -> list[str]:
     """Give the line of a person's stats that lists these months, if there are any."""
-    named = ", ".join(f"{t.month(month)} {month.year}" for month in months[:MOST_MONTHS_NAMED])
+    named = ", ".join(f"{t.month(month, capital=False)} {month.year}" for month in months[:MOST_MONTHS_NAMED])
     named += "…" * (len(months) > MOST_MONTHS_NAMED)
     won = t.plural("**{n} month won:** {months}", "**{n} months won:** {months}", len(months), months=named)
     return [f"🏆 {won}"] if months else []
 
 
-def record(found: DailyStats, t: Voice) -> list[str]:
+def own_deals(found: DailyStats, t: Voice) -> list[str]:
     """Give the lines about the daily deal in a person's stats."""
     return [
         f"**📅 {t('Daily deal')}:** " + t.plural("{n} game", "{n} games", found.days),

@@ -5,7 +5,7 @@ from datetime import date
 from functools import partial
 from typing import TypeVar
 
-from bot.daily.ranking import DAYS_COUNTED, Champions, DayRank, MonthRank
+from bot.daily.ranking import DAYS_COUNTED, DayRank, MonthRank
 from bot.locales import N_, Voice
 from bot.screens import buttons, daily, daily_lists, stats, words
 from bot.screens.buttons import Ranking
@@ -39,7 +39,7 @@ def today(day: date, ranks: list[DayRank], user_id: int, page: int, tried: bool,
     if own:
         place = t("Your place: **{place}** of {count}.", place=own.place, count=len(ranks))
     elif tried:
-        place = t("Today's try is used. Only one that is begun on this server and finished is on its list.")
+        place = t("You are not on this list. It has only finished tries that were begun on this server.")
     else:
         place = t("You have not played today.") if ranks else t("Nobody has played here today. Be the first!")
     notes = [place, "-# " + t(daily.WHAT_COUNTS)]
@@ -47,9 +47,9 @@ def today(day: date, ranks: list[DayRank], user_id: int, page: int, tried: bool,
 
 
 def month(
-    day: date, ranks: list[MonthRank], last: Champions | None, user_id: int, page: int, tried: bool, t: Voice
+    day: date, ranks: list[MonthRank], last_month: str, user_id: int, page: int, tried: bool, t: Voice
 ) -> Screen:
-    """Show the month up to this day, and the champions of the one before."""
+    """Show the month up to this day, and a line about the champions of the one before."""
     own = next((rank for rank in ranks if rank.user_id == user_id), None)
     if own:
         points = words.points(own.points, t)
@@ -66,7 +66,7 @@ def month(
         "Your best {days} days count, today as it stands. Days won 🥇 break a tie.",
         days=DAYS_COUNTED,
     )
-    notes = [place, daily_lists.champions(last, t) if last else "", f"-# {rule}"]
+    notes = [place, last_month, f"-# {rule}"]
     title = "📅 " + t("{month} so far", month=t.month(day))
     return _list(Ranking.MONTH, title, ranks, daily_lists.month_line, notes, page, tried, t)
 

@@ -24,9 +24,10 @@ def morning_post(news: News, last_before_a_rest: bool, t: Voice) -> Screen:
         about = N_("A memory game for one. It takes four minutes.")
         lines.append("📅 **" + t("Today's deal is ready") + "**")
         lines.append("-# " + t(about if news.last_played == date.min else N_("Nobody played yesterday.")))
-    if news.month:
+    ended = month_of(news.day + ONE_DAY) != month_of(news.day)
+    # In a quiet spell the month stands still, and its leaders would get a badge each morning for nothing.
+    if news.month and (ended or news.day - news.last_played <= ONE_DAY):
         month = t.month(news.day)
-        ended = month_of(news.day + ONE_DAY) != month_of(news.day)
         heading = t("{month} ended", month=month) if ended else t("{month} so far", month=month)
         first = (daily_lists.month_entry(rank) for rank in news.month[:BEST_OF_THE_MONTH])
         lines.append(f"-# {heading}: " + " · ".join(first))

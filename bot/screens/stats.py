@@ -33,7 +33,7 @@ def stats(user_id: int, found: Stats, month: list[MonthRank], months_won: list[d
 def private_stats(found: Stats, deals: DailyStats | None, months_won: list[date], t: Voice) -> Screen:
     if not found.tallies and not deals:
         return notice(t("You have not finished a game here yet. Try `/pstro start` or `/pstro daily`."))
-    lines = ["### " + t("Your private games"), *(daily_lists.record(deals, t) if deals else ())]
+    lines = ["### " + t("Your private games"), *(daily_lists.own_deals(deals, t) if deals else ())]
     return _with_tallies([*lines, *daily_lists.months_won(months_won, t)], found, t)
 
 

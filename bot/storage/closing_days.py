@@ -67,7 +67,7 @@ def close_days(connection: sqlite3.Connection, guild_id: int, calendar: Calendar
             rows = [(guild_id, str(day), *each) for each in points]
             connection.executemany("INSERT OR IGNORE INTO daily_points VALUES (?, ?, ?, ?, ?)", rows)
             if day > record.last_played:
-                record.streak = 1 if calendar.missed(record.last_played, day) else record.streak + 1
+                record.streak = 1 if calendar.missed(record.last_played, day) > 0 else record.streak + 1
                 record.last_played = day
         off_the_server = "UPDATE daily_tries SET guild_id = 0 WHERE guild_id = ? AND day <= ?"
         connection.execute(off_the_server, (guild_id, str(last_closed)))

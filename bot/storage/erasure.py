@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from math import inf
 from pathlib import Path
 
@@ -30,7 +30,7 @@ WIPE_AGAIN_SECONDS = 6
 # Not `daily_tries`, whose rows belong to a person and lose their server when their day closes.
 _SERVER_TABLES = (
     *("results", "tallies", "ratings", "nights", "guild_defaults", "departures"),
-    *("daily_points", "champions", "daily_servers", "mornings"),
+    *("daily_points", "champions", "daily_servers"),
 )
 
 
@@ -111,15 +111,11 @@ class Eraser:
     async def note_return(self, guild_id: int) -> None:
         await self._database.write(("DELETE FROM departures WHERE guild_id = ?", (guild_id,)))
 
-    async def tidy(self, present: Collection[int], on_purge: Callable[[int], None]) -> None:
-        """Delete all that has expired. `present` are the servers that the bot is in.
-
-        `on_purge` is given the id of each server whose data is deleted.
-        """
+    async def tidy(self, present: Collection[int]) -> None:
+        """Delete all that has expired. `present` are the servers that the bot is in."""
         try:
             await self.note_absences(present, self._clock.time_of_day())
-            for guild_id in await self.purge_expired(self._clock.time_of_day()):
-                on_purge(guild_id)
+            await self.purge_expired(self._clock.time_of_day())
             await self.wipe_traces()
         except StoreFailed as failure:
             log.error("old data could not be deleted, and waits for the next attempt: %s", failure)
@@ -128,8 +124,7 @@ class Eraser:
         """Catch up with the servers that removed or added the bot while it was down."""
         known = await self._database.read(
             "SELECT guild_id FROM games WHERE guild_id UNION SELECT guild_id FROM guild_defaults"
-            " UNION SELECT guild_id FROM nights UNION SELECT guild_id FROM mornings"
-            " UNION SELECT guild_id FROM daily_servers"
+            " UNION SELECT guild_id FROM nights UNION SELECT guild_id FROM daily_servers"
         )
         departed = {guild_id for (guild_id,) in await self._database.read("SELECT guild_id FROM departures")}
         for guild_id in {guild_id for (guild_id,) in known}.difference(present, departed):
@@ -137,21 +132,16 @@ class Eraser:
         for guild_id in departed.intersection(present):
             await self.note_return(guild_id)
 
-    async def purge_expired(self, now: float) -> list[int]:
-        """Delete old copies, what past days no longer need, and servers that the bot left long ago.
-
-        Return the ids of those servers.
-        """
+    async def purge_expired(self, now: float) -> None:
+        """Delete old copies, what past days no longer need, and servers that the bot left long ago."""
         expire_copies(self._path, time.time())  # a file's age goes by the system's clock
         await self._database.write(expire_marks(self._days.today))
         await self._lists.close_all()
         overdue = "SELECT guild_id FROM departures WHERE departed_at <= ?"
         some_games = "SELECT id FROM games WHERE guild_id = ? LIMIT ?"
-        left = [guild_id for (guild_id,) in await self._database.read(overdue, now - KEEP_DEPARTED_SECONDS)]
-        for guild_id in left:
+        for (guild_id,) in await self._database.read(overdue, now - KEEP_DEPARTED_SECONDS):
             while games := await self._database.read(some_games, guild_id, BATCH):
                 await self._database.write(*(("DELETE FROM games WHERE id = ?", game) for game in games))
             deletions = [(f"DELETE FROM {name} WHERE guild_id = ?", (guild_id,)) for name in _SERVER_TABLES]
             await self._database.write(*deletions)
             log.info("server %d: its data is deleted, 30 days after the bot left", guild_id)
-        return left

@@ -1,11 +1,13 @@
 """Reads a server's lists of the daily deal: a day, a month, and the champions."""
 
+from contextlib import suppress
 from datetime import date
 from itertools import chain
 
 from bot.daily.calendar import month_before, month_of
 from bot.daily.news import News
 from bot.daily.ranking import Champions, DayPoints, DayRank, MonthRank, rank_day, rank_month
+from bot.engine.store import StoreFailed
 from bot.locks import NamedLocks
 from bot.storage import closing_days
 from bot.storage.closing_days import FIXED_POINTS, LISTED_TRIES, ServerRecord, open_month, points_by_day
@@ -35,20 +37,22 @@ class ListStore:
         """Rank a month up to this day. The days that are still open count as they stand."""
         span = guild_id, str(month_of(until)), str(until)
         async with self._locks.named(guild_id):
-            await self._close(guild_id)
+            with suppress(StoreFailed):  # on a full disk, they then count as open days do
+                await self._close(guild_id)
             fixed = [DayPoints(*row) for row in await self._read(FIXED_POINTS, *span)]
             still_open = points_by_day(await self._read(LISTED_TRIES, *span))
         return rank_month(chain(fixed, *still_open.values()))
 
     async def champions(self, guild_id: int, month: date) -> Champions | None:
-        await self.close(guild_id)
+        """Find a month's champions. They are known once `month` has been called after its end."""
         sql = "SELECT user_id, points FROM champions WHERE guild_id = ? AND month = ?"
         rows = await self._read(sql, guild_id, str(month))
         return Champions(month, tuple(user_id for user_id, _ in rows), rows[0][1]) if rows else None
 
     async def months_won(self, user_id: int, guild_id: int) -> list[date]:
         """List the months that a person has won on a server, or with the guild id 0 on any. Newest first."""
-        await self.close_for(user_id)
+        with suppress(StoreFailed):  # the newest then comes later
+            await self.close_for(user_id)
         sql = (
             "SELECT DISTINCT month FROM champions WHERE user_id = ?1 AND ?2 IN (guild_id, 0) ORDER BY 1 DESC"
         )
@@ -56,8 +60,9 @@ class ListStore:
 
     async def news(self, guild_id: int, day: date) -> News:
         """Gather what the morning post tells of a day that has closed."""
+        await self.close(guild_id)
         month = await self.month(guild_id, day)
-        record, ranks = await self._record(guild_id), await self._ranks(_CLOSED_DAY, guild_id, day)
+        record, ranks = await self._server(guild_id), await self._ranks(_CLOSED_DAY, guild_id, day)
         champions = await self.champions(guild_id, month_before(open_month(day)))
         return News(day, ranks, record.streak if ranks else 0, record.last_played, month, champions)
 
@@ -65,7 +70,7 @@ class ListStore:
         """Give the latest day, open or closed, with a finisher on this server."""
         async with self._locks.named(guild_id):
             still_open = points_by_day(await self._read(LISTED_TRIES, guild_id, "", str(date.max)))
-            return max([(await self._record(guild_id)).last_played, *still_open])
+            return max([(await self._server(guild_id)).last_played, *still_open])
 
     async def close(self, guild_id: int) -> None:
         async with self._locks.named(guild_id):
@@ -85,7 +90,7 @@ class ListStore:
         if await self._read(closing_days.IS_DUE, guild_id, str(last), str(open_month(last))):
             await self._database.run(closing_days.close_days, guild_id, self._days.calendar, last)
 
-    async def _record(self, guild_id: int) -> ServerRecord:
+    async def _server(self, guild_id: int) -> ServerRecord:
         return ServerRecord.of(await self._read(closing_days.SERVER, guild_id))
 
     async def _ranks(self, sql: str, guild_id: int, day: date) -> list[DayRank]:

@@ -26,7 +26,6 @@ class MorningStore:
             assert cursor.lastrowid
             state = replace(state, id=cursor.lastrowid)
             await connection.execute(_SAVE, (_write(state), state.id))
-            await connection.execute("DELETE FROM departures WHERE guild_id = ?", (guild_id,))
         return state
 
     async def save(self, before: MorningState, draft: MorningDraft) -> None:

@@ -9,7 +9,7 @@ def catch_up_mornings(backup: sqlite3.Connection, old: sqlite3.Connection | None
     """Take the posts and the calendar from the replaced database, or else mark the posts as restored."""
     if _format(backup) < _FIRST_FORMAT:
         return
-    if old and _format(old) >= _FIRST_FORMAT:
+    if old and _format(old) >= _FIRST_FORMAT and _follows(old, backup):
         backup.execute("DELETE FROM mornings")
         posts = old.execute("SELECT id, guild_id, snapshot FROM mornings")
         backup.executemany("INSERT INTO mornings VALUES (?, ?, ?)", posts)
@@ -19,6 +19,14 @@ def catch_up_mornings(backup: sqlite3.Connection, old: sqlite3.Connection | None
     else:
         marked = "json_set(snapshot, '$.restored', json('true'))"
         backup.execute(f"UPDATE mornings SET snapshot = {marked} WHERE json_valid(snapshot)")
+
+
+def _follows(old: sqlite3.Connection, backup: sqlite3.Connection) -> bool:
+    """Say whether the backup was made of the old database. If that was begun afresh, it knows nothing."""
+    secret = "SELECT secret FROM daily_secret"
+    posts = "SELECT ifnull(max(seq), 0) FROM sqlite_sequence WHERE name = 'mornings'"
+    same_deals = set(backup.execute(secret)) <= set(old.execute(secret))
+    return same_deals and bool(old.execute(posts).fetchone() >= backup.execute(posts).fetchone())
 
 
 def _format(connection: sqlite3.Connection) -> int:

@@ -9,6 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.daily.calendar import Calendar
+from bot.storage.files import back_up
+from bot.storage.restoring import restore
 from harness.habit import Post, posts_in
 from harness.solo import DAY
 
@@ -32,6 +34,31 @@ async def test_monday_at_five_and_tuesday_at_seven_are_two_days_in_a_row(ala, sc
     result = await ala.score(9, 20)
     midnight = datetime(2027, 1, 20, 5, tzinfo=UTC).timestamp()
     assert streak(result) == 2 and "2027-01-19" in result.text and f"<t:{midnight:.0f}:R>" in result.text
+
+
+async def test_in_an_american_evening_the_deal_stays_secret_and_the_try_used(ala, bartek, scene):
+    await scene.use_zone("America/Los_Angeles")
+    await scene.wait_until("2027-01-15 12:00")
+    await ala.score(9, 20)
+    await ala.press("share")
+    await scene.wait_until("2027-01-15 23:00")  # by UTC it has been the 16th for seven hours
+    assert "give the deal away" in (await bartek.press("replay", on=scene.table.messages[0])).text
+    assert "coded mark" in (await ala.confirm("forget", "forget"))[1]
+    assert "used today's try" in (await ala.slash("daily")).text
+
+
+async def test_a_restore_keeps_the_day_of_the_present_zone(ala, scene, tmp_path):
+    back_up(scene.settings.database, tmp_path / "saved.bak")
+    await scene.use_zone("America/Los_Angeles")
+    await scene.wait_until("2027-01-17 18:00")
+    await scene.switch_off()
+    restore(scene.settings.database, tmp_path / "saved.bak", scene.time)
+    await scene.switch_on()
+    assert "2027-01-17" in (await ala.score(9, 20)).text
+
+
+def test_a_zone_further_west_forgives_no_day():
+    assert not Calendar(ZoneInfo("UTC")).moved_to(ZoneInfo("America/Chicago"), 1_800_000_000).excused
 
 
 async def test_one_missed_day_is_forgiven_and_two_in_a_row_are_not(ala, scene):

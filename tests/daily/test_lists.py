@@ -8,6 +8,7 @@ import pytest
 from bot.daily.ranking import DayPoints, points_of_day, rank_day, rank_month
 from bot.table.solo_score import SoloScore
 from harness.habit import Post, posts_in
+from harness.loopback_scene import break_storage
 from harness.solo import DAY, Solo
 
 
@@ -110,7 +111,7 @@ async def test_only_playing_from_a_server_puts_anyone_on_its_lists(scene, ala, b
         again = await outsider.slash("daily", scene.room)
         assert "not on its lists" in again.text
         assert "Shared in" in (await outsider.press("share", on=again)).text
-        assert "Only one that is begun on this server" in (await board(outsider, "today")).text
+        assert "You are not on this list" in (await board(outsider, "today")).text
     assert names(await board(ala, "today")) == names(await board(ala, "month")) == [ala.id]
     assert names(await board(ala, "month", other)) == [bartek.id]
     await scene.wait(DAY)
@@ -161,6 +162,29 @@ async def test_the_month_has_today_as_it_stands_and_starts_afresh(scene, ala, ba
     assert re.search(f"January's champions: <@{ala.id}>.*<@{bartek.id}>", month.text)
 
 
+async def test_before_nine_on_the_first_the_month_says_when_its_champion_comes(scene, ala):
+    await ala.score(9, 20)
+    await scene.wait_until("2027-02-01 08:59")
+    assert f"January's champion is named at <t:{scene.time + 60:.0f}:t>" in (await board(ala, "month")).text
+
+
+async def test_the_lists_can_be_read_while_nothing_can_be_saved(scene, ala):
+    await ala.score(9, 20)
+    await scene.wait_until("2027-01-16 09:01")
+    mend = await break_storage(scene, "locked")
+    assert await month_points(ala) == {ala.id: 1}
+    assert "place 1 of 1" in (await ala.slash("stats", scene.room)).text
+    await mend()
+
+
+async def test_a_champion_who_is_forgotten_first_thing_leaves_the_title_to_nobody(scene, ala, bartek):
+    await ala.score(9, 20)
+    await bartek.score(8, 20)
+    await scene.wait_until("2027-02-01 09:01")
+    await ala.confirm("forget", "forget")
+    assert "champion" not in (await board(bartek, "month")).text
+
+
 async def test_stats_show_the_months_won_with_no_post_and_no_other_game(scene, ala, bartek):
     for day in ("2027-01-31", "2027-02-28", "2027-06-01"):
         await scene.wait_until(f"{day} 12:00")
@@ -169,6 +193,8 @@ async def test_stats_show_the_months_won_with_no_post_and_no_other_game(scene, a
     won = "**2 months won:** February 2027, January 2027"
     assert won in (await bartek.slash("stats", scene.room, player=ala.person)).text
     assert won in (await ala.slash("stats")).text
+    elsewhere = scene.world.new_room(guild_id=scene.discord.new_guild())
+    assert "won" not in (await ala.slash("stats", elsewhere)).text
     his = (await bartek.slash("stats", scene.room)).text
     assert "won" not in his and "this month:** place 2 of 2, with 1 point" in his
     assert await scene.database.read("SELECT * FROM daily_points") == []  # only last month's are kept

@@ -121,12 +121,26 @@ async def test_it_rests_after_seven_days_with_no_player_and_wakes_when_someone_p
     posts = posts_in(scene.room)
     assert ["I will be quiet" in post.text for post in posts] == [False] * 6 + [True]
     assert all("Nobody played yesterday" in post.text for post in posts[1:])
+    assert [str(ala.id) in post.text for post in posts] == [True] * 2 + [False] * 5
     assert "It rests" in (await settings(scene)).text
     await scene.restart()
     await ala.score(9, 20)
     assert "The next one comes" in (await settings(scene)).text and len(posts_in(scene.room)) == 7
     await scene.wait(DAY)
     assert Post.read(posts_in(scene.room)[7].text).streak == 1
+
+
+async def test_choosing_the_channel_again_wakes_it(scene, turned_on):
+    await scene.wait(10 * DAY)
+    await settings(scene, daily_channel=scene.room)
+    await scene.wait(DAY)
+    assert len(posts_in(scene.room)) == 8
+
+
+async def test_it_keeps_to_the_time_of_day_when_the_machine_sleeps(scene, turned_on):
+    scene.clock.time_of_day = lambda: scene.time + 5 * 3600
+    await scene.wait_until("2027-01-16 04:01")
+    assert len(posts_in(scene.room)) == 1
 
 
 async def test_the_champion_is_named_on_the_first_and_only_then(scene, ala, bartek, turned_on):
@@ -163,7 +177,7 @@ async def test_it_speaks_the_servers_language_or_else_that_of_whoever_set_it(sce
     await settings(scene, language="en")
     await scene.wait(DAY)
     polish, english = posts_in(scene.room)
-    assert "Styczeń wygrywa" in polish.text and "Wczoraj: 1 osoba" in polish.text
+    assert "Styczeń: tytuł zdobywa" in polish.text and "Wczoraj: 1 osoba" in polish.text
     assert "Nobody played" in english.text
 
 

@@ -2,10 +2,13 @@
 
 import asyncio
 import shutil
+import socket
 from math import inf
 
 import pytest
 
+from bot.delivery.pacer import KEPT_FOR_GAMES, PERMITS, Priority
+from bot.delivery.raw import use_api_at
 from bot.storage.files import back_up
 from bot.storage.restoring import restore
 from harness.habit import Post, manager, posts_in
@@ -56,7 +59,9 @@ async def test_an_answer_that_is_lost_before_an_outage_never_makes_two(scene, fa
     assert len(posts_in(scene.room)) == 1
 
 
-@pytest.mark.parametrize("fault", [{"reset": True}, {"status": 500, "times": 8}])
+@pytest.mark.parametrize(
+    "fault", [{"reset": True}, {"status": 500, "times": 8}, {"status": 502, "html": True, "times": 7}]
+)
 async def test_a_short_failure_of_any_kind_only_delays_it(scene, fault):
     scene.discord.fail("send", **fault)
     await scene.wait_until("2027-01-16 09:02")
@@ -73,6 +78,102 @@ async def test_a_long_outage_only_delays_it(scene, fault):
     outage.times = 0
     await scene.wait(900)
     assert len(posts_in(scene.room)) == 1
+
+
+async def test_an_attempt_in_doubt_is_soon_repeated_however_long_the_outage_before_it(scene):
+    scene.discord.fail("send", 503, times=6)
+    scene.discord.fail("send", reset=True)
+    await scene.wait(DAY)
+    assert len(posts_in(scene.room)) == 1
+
+
+async def test_a_wait_that_discord_asks_for_is_kept(scene):
+    scene.discord.fail("send", 429, retry_after=600)
+    await scene.wait(DAY)
+    assert posts_in(scene.room)[0].created % DAY >= 9 * 3600 + 600
+
+
+async def test_a_connection_that_cannot_be_made_only_delays_it(scene):
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        use_api_at(f"http://127.0.0.1:{unheard.getsockname()[1]}/api/v10")
+        await scene.wait_until("2027-01-16 10:00")
+    use_api_at(scene.discord.api_base)
+    assert not posts_in(scene.room)
+    await scene.wait(900)
+    assert len(posts_in(scene.room)) == 1
+
+
+async def test_a_late_post_waits_for_a_game_too(scene):
+    outage = scene.discord.fail("send", 503, times=inf)
+    await scene.wait_until("2027-01-16 09:40")
+    outage.times = 0
+    await scene.begin(turn_timer=600)
+    await scene.wait(1000)
+    assert not posts_in(scene.room)
+
+
+async def while_the_permits_are_held(scene, meanwhile):
+    """Let games hold all the permits but those that are kept for them, from before 09:00."""
+    await scene.wait_until("2027-01-16 09:00")
+    held = [await scene.bot.app.delivery.pacer.take(Priority.TABLE) for _ in range(PERMITS - KEPT_FOR_GAMES)]
+    scene.time += 5
+    scene.clock.ring_due()
+    await until(lambda: any(scene.bot.app.delivery.pacer._queues))
+    await meanwhile()
+    assert not posts_in(scene.room)
+    for permit in held:
+        permit.give_back()
+    await scene.wait(60)
+
+
+async def test_it_gives_way_to_games_and_is_not_made_if_turned_off_meanwhile(scene):
+    async def turn_off():
+        await (await scene.discord.slash(manager(scene), scene.room, "settings", reset=True)).answered
+
+    await while_the_permits_are_held(scene, turn_off)
+    assert not posts_in(scene.room)
+
+
+async def test_one_whose_turn_comes_after_midnight_waits_for_the_morning(scene):
+    async def let_the_day_pass():
+        scene.time += 16 * 3600
+
+    await while_the_permits_are_held(scene, let_the_day_pass)
+    assert not posts_in(scene.room)
+    await scene.wait(9 * 3600)
+    assert len(posts_in(scene.room)) == 1
+
+
+async def test_choosing_the_channel_again_tries_a_refused_post_at_once(scene):
+    scene.room.permissions = VIEW
+    await scene.wait_until("2027-01-16 09:10")
+    scene.room.permissions = EVERYTHING
+    await scene.slash(manager(scene), "settings", daily_channel=scene.room)
+    assert len(posts_in(scene.room)) == 1
+
+
+async def test_choosing_the_channel_again_mends_a_clock_that_was_once_far_ahead(scene):
+    await scene.restart(down_for=365 * DAY)
+    await scene.wait(60)
+    await scene.restart(down_for=-365 * DAY)
+    await scene.slash(manager(scene), "settings", daily_channel=scene.room)
+    await scene.wait(DAY)
+    assert len(posts_in(scene.room)) == 1
+
+
+@pytest.mark.parametrize("while_down", [False, True])
+async def test_removing_the_bot_turns_it_off(scene, while_down):
+    if while_down:
+        scene.discord.in_guild = False
+        await scene.restart()
+    else:
+        await scene.discord.dispatch("GUILD_DELETE", {"id": str(GUILD_ID)})
+    await until(lambda: not len(scene.bot.app.mornings))
+    scene.discord.in_guild = True
+    await scene.restart()
+    await scene.wait(DAY)
+    assert not posts_in(scene.room)
 
 
 async def test_it_waits_while_its_server_is_unavailable(scene):
@@ -145,7 +246,7 @@ async def test_a_servers_lists_and_post_go_thirty_days_after_the_bot_has_left(sc
     assert not len(scene.bot.app.mornings)
 
 
-@pytest.mark.parametrize("way", ["restore", "restore after a loss", "by hand"])
+@pytest.mark.parametrize("way", ["restore", "restore after a loss", "restore after a fresh start", "by hand"])
 async def test_a_backup_from_before_todays_post_does_not_repeat_it(scene, ala, tmp_path, way):
     path, backup = scene.settings.database, tmp_path / "saved.bak"
     await scene.wait_until("2027-01-31 12:00")
@@ -157,6 +258,9 @@ async def test_a_backup_from_before_todays_post_does_not_repeat_it(scene, ala, t
     if way != "restore":
         for file in tmp_path.glob("pstro.db*"):
             file.unlink()
+    if way == "restore after a fresh start":
+        await scene.switch_on()
+        await scene.switch_off()
     shutil.copy(backup, path) if way == "by hand" else restore(path, backup, scene.time)
     await scene.switch_on()
     await scene.wait(DAY)
@@ -168,7 +272,8 @@ async def test_a_restore_does_not_turn_it_on_again(scene, tmp_path):
     back_up(scene.settings.database, tmp_path / "saved.bak")
     await scene.slash(manager(scene), "settings", reset=True)
     await scene.switch_off()
-    restore(scene.settings.database, tmp_path / "saved.bak", scene.time)
+    runs = [restore(scene.settings.database, tmp_path / "saved.bak", scene.time) for _ in range(2)]
+    assert runs[1].repeated
     await scene.switch_on()
     assert "Morning post: **off**" in await settings(scene)
 

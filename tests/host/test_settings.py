@@ -251,7 +251,10 @@ def test_a_zone_is_read_in_any_case(load, typed):
         ("Europa/Warszawa", "Europe/Warsaw"),
         ("Warszawa", "Europe/Warsaw"),
         ("Warsaw", "Europe/Warsaw"),
-        ("Europe\\Warsaw", "Europe/Warsaw"),
+        ("Europe-Warsaw", "Europe/Warsaw"),
+        ("Tokio", "Asia/Tokyo"),
+        ("Eruope/Warsaw", "Europe/Warsaw"),
+        ("Europe/Lodnon", "Europe/London"),
         ("Poland/Warsaw", "Europe/Warsaw"),
         ("America/NewYork", "America/New_York"),
         ("Los Angeles", "America/Los_Angeles"),
@@ -263,10 +266,23 @@ def test_a_misspelt_zone_gets_the_right_one_suggested(load, typed, meant):
 
 
 @pytest.mark.parametrize(
-    "typed", ["GMT+2", "UTC+1", "+01:00", "../../etc/passwd", "zone.tab", "abc.DEF-1_2.ghi"]
+    "typed",
+    [
+        "GMT+2",
+        "UTC+1",
+        "CEST",
+        "Europe/Krakow",
+        "America/Boston",
+        "England",
+        "localtime",
+        "+01:00",
+        "../../etc/passwd",
+        "zone.tab",
+        "abc.DEF-1_2.ghi",
+    ],
 )
 def test_what_is_no_zone_gets_an_example_and_no_guess(load, typed):
-    with pytest.raises(BadSettings, match=r"^PSTRO_TIME_ZONE must be the name of a time zone, such as \S+$"):
+    with pytest.raises(BadSettings, match=r"^PSTRO_TIME_ZONE must be a time zone, .* such as \S+$"):
         load(f"PSTRO_TIME_ZONE={typed}")
 
 

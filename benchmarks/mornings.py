@@ -25,7 +25,7 @@ from harness.loopback.server import EXEMPT
 from harness.loopback.world import ANSWER_SECONDS
 
 YESTERDAY, NINE = date(2027, 1, 31), datetime(2027, 2, 1, 9, tzinfo=UTC).timestamp()
-PEOPLE, ONE_WAY_SECONDS, SECONDS_TO_START = 20, 0.05, 20
+PEOPLE, ONE_WAY_SECONDS, SECONDS_TO_START = 20, 0.05, 60
 
 
 def store_servers(host, rooms):
@@ -60,7 +60,8 @@ async def watch(name, host, load, seconds):
     busiest = max(ordinary.values(), default=0)
     print(f"-- {name}: {len(made)} interactions, {len(made) - len(responses)} failed")
     print(", ".join(f"p{share * 100:.0f} {percentile(responses, share):.0f} ms" for share in (0.5, 0.99, 1)))
-    print(f"the rest of the table: {load.lag('table')}")
+    for kind in load.lags:
+        print(f"{kind}: {load.lag(kind)}")
     print(f"ordinary requests: {ordinary.total() / seconds:.1f} a second, at most {busiest}")
     print(f"answers of 429: {sum(call.status == 429 for call in discord.calls)}")
     share = (cpu_seconds(host.process.pid) - cpu) / seconds
@@ -85,6 +86,9 @@ async def measure(servers, games, seconds):
         gc.collect()
         gc.freeze()  # the simulator's own pauses would count against the bot
         players = [asyncio.create_task(load.keep_playing(parties, index)) for index in range(games)]
+        assert nine - seconds - time.monotonic() > SECONDS_TO_START / 2, (
+            "the start is too near the first period"
+        )
         await asyncio.sleep(nine - seconds - time.monotonic())
         await watch(f"{games} games, before 09:00", host, load, seconds)
         await watch(f"{games} games, during the posts", host, load, seconds)

@@ -124,10 +124,14 @@ def _time_zone(text: str) -> ZoneInfo:
     if typed in zones:
         return ZoneInfo(zones[typed])
     # No abbreviation is suggested: EST is not CEST, and Etc/GMT+2 is two hours behind UTC.
-    places = {key: name for key, name in zones.items() if name.rpartition("/")[2].istitle()}
-    cities = {key.rpartition("/")[2]: name for key, name in places.items()}
+    places = {key: name for key, name in zones.items() if not name.rpartition("/")[2].isupper()} | {
+        "utc": "UTC"
+    }
+    region, _, city = typed.rpartition("/")
+    in_region = {key: name for key, name in places.items() if key.startswith(f"{region}/")}
+    cities = {key.rpartition("/")[2]: name for key, name in (in_region or places).items()}
     # Whole names must be closer than cities, since all of a continent's begin alike.
-    for spelt, names, cutoff in ((typed, places, 0.9), (typed.rpartition("/")[2], cities, 0.8)):
+    for spelt, names, cutoff in ((typed, places, 0.9), (city, cities, 0.8)):
         if close := get_close_matches(spelt, names, n=1, cutoff=cutoff):
             raise _Misspelt(names[close[0]])
     raise ValueError

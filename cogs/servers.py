@@ -19,9 +19,6 @@ class Servers(commands.Cog):
     async def on_ready(self) -> None:
         for guild in self._client.guilds:
             self._app.presence.set_guild(guild.id, up=not guild.unavailable)
-        for morning in self._app.mornings:
-            if self._client.get_guild(morning.state.venue.guild_id) is None:  # removed while it was down
-                self._app.display.of(morning).lose_channel()
         self._app.keep_tidy()
 
     @commands.Cog.listener()

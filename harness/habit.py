@@ -156,10 +156,20 @@ class Habit:
             assert len(posts_in(scene.room)) == len(self._checked), f"a second post on {day}"
         for each in self.people:
             stats = (await each.slash("stats", scene.room)).text
-            won = re.search(r"(\d+) months? won", stats)
-            assert (int(won[1]) if won else 0) == sum(
-                each.id in names for names in self.champions.values()
-            ), stats
+            won = {f"{end:%B %Y}" for end, names in self.champions.items() if each.id in names}
+            assert set(re.findall(r"[A-Z][a-z]+ 20\d\d", stats)) == won, stats
+
+    async def _check_boards(self, day):
+        asker, places, month = self.rng.choice(self.people), self.count.places(day), self.count.month(day)
+        in_month = {each: 1 + sum(other > own for other in month.values()) for each, own in month.items()}
+        for name, expected in (("today", places), ("month", in_month)):
+            text = (await asker.slash("leaderboard", self.scene.room, board=name)).text
+            shown = [(int(place), int(each)) for place, each in re.findall(r"(\d+)\\\. <@(\d+)>", text)]
+            assert [place for place, _ in shown] == sorted(expected.values())[:10], text
+            assert all(expected[each] == place for place, each in shown), text
+            own = re.findall(r"Your place: \*\*(\d+)", text)
+            assert own == ([str(expected[asker.id])] if asker.id in expected else []), text
+            self.tally["leaderboards"] += 1
 
     async def _morning(self, day, was_down):
         """Take the bot through the morning. Returns from when it could post."""
@@ -244,6 +254,7 @@ class Habit:
                 self.tally["tries stopped"] += 1
             else:
                 await self._finish(each, day, way != "DM")
+        await self._check_boards(day)
         await self.until(day, 23, 55)
         if last:
             await self.scene.switch_off()

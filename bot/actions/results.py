@@ -24,13 +24,13 @@ async def show_stats(request: Request, user_id: int) -> None:
     if in_dm and user_id != request.user_id:
         raise Refused(RequestRefusal.OWN_STATS_ONLY)
     found = await app.results.stats(request.venue.guild_id, user_id)
+    month = [] if in_dm else await app.lists.month(request.venue.guild_id, app.days.today)
     months_won = await app.lists.months_won(user_id, request.venue.guild_id)
     if in_dm:
         await request.reply.tell(
             stats.private_stats(found, await app.daily.stats(user_id), months_won, request.t)
         )
     else:
-        month = await app.lists.month(request.venue.guild_id, app.days.today)
         await request.reply.tell(stats.stats(user_id, found, month, months_won, request.t))
 
 

@@ -34,6 +34,9 @@ class Courier:
     def calendar(self) -> Calendar:
         return self._days.calendar
 
+    def is_on(self, guild_id: int) -> bool:
+        return self._delivery.api.is_on(guild_id)
+
     async def news(self, guild_id: int, day: date) -> News:
         return await self._lists.news(guild_id, day)
 

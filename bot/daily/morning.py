@@ -51,6 +51,8 @@ class NewsCourier(Protocol):
     @property
     def calendar(self) -> Calendar: ...
 
+    def is_on(self, guild_id: int) -> bool: ...
+
     async def news(self, guild_id: int, day: date) -> News: ...
 
     def turn(self) -> AbstractAsyncContextManager[Send]: ...
@@ -115,7 +117,12 @@ class Morning(Running[MorningState, MorningDraft]):
     def _post_unless_playing(self, draft: MorningDraft) -> None:
         table = self._tables.in_channel(self.state.channel.channel_id)
         self._waits_until = self._waits_until or draft.now + GAME_WAIT_SECONDS
-        if table and table.state.game and draft.now < self._waits_until:
+        midnight = self._courier.calendar.ends_at(self.day + ONE_DAY) - self._services.clock.skew()
+        if (
+            table
+            and table.state.game
+            and draft.now < min(self._waits_until, midnight - 2 * GAME_LOOK_SECONDS)
+        ):
             self._try_at = draft.now + GAME_LOOK_SECONDS
         else:
             self._begin_posting(draft)
@@ -158,6 +165,9 @@ class Morning(Running[MorningState, MorningDraft]):
             news = replace(news, champions=None)
         async with self.change() as draft:
             if draft.state.off:
+                return 0
+            if not self._courier.is_on(state.channel.guild_id):
+                edits.note_absence(draft, day)
                 return 0
             if draft.state.rests(day, news.last_played):
                 edits.rest(draft, day)

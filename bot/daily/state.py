@@ -13,6 +13,7 @@ from bot.engine.venue import ServerChannel
 from bot.table.options import Language
 
 REST_AFTER_DAYS = 7  # with no finisher
+OFF_AFTER_DAYS = 30  # on a server that the bot is not in
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +26,7 @@ class MorningState(State):
     sent_at: float | None = None  # the time of day of an attempt at `next_day` that may have got through
     refused: bool = False  # Discord forbade the last attempt
     restored: bool = False  # it came from a backup, so posts may have gone out that it does not know of
+    absent_since: date | None = None  # the first of the days that had no post since the bot was not there
     off: bool = False
 
     @property
@@ -66,7 +68,7 @@ def choose_channel(
 ) -> None:
     """Send the posts to this channel from now on. One that rests is woken."""
     state, fresh = draft.state, new_morning(channel, language, last_closed)
-    if state.next_day > fresh.next_day:  # the host's clock was once far ahead
+    if state.next_day > fresh.next_day + ONE_DAY:  # the host's clock was once far ahead
         state = replace(state, next_day=fresh.next_day, named_month=fresh.named_month)
     draft.state = replace(state, channel=channel, language=language, chosen_on=fresh.chosen_on, refused=False)
 
@@ -106,5 +108,12 @@ def rest(draft: MorningDraft, day: date) -> None:
     draft.state = replace(draft.state, refused=False)  # it no longer finds out whether that is so
 
 
+def note_absence(draft: MorningDraft, day: date) -> None:
+    """Pass a day on which the bot is not on the server. A start with another token must not turn it off."""
+    since = draft.state.absent_since or day
+    pass_day(draft, day)
+    draft.state = replace(draft.state, absent_since=since, off=(day - since).days + 1 >= OFF_AFTER_DAYS)
+
+
 def pass_day(draft: MorningDraft, day: date) -> None:
-    draft.state = replace(draft.state, next_day=day + ONE_DAY, sent_at=None)
+    draft.state = replace(draft.state, next_day=day + ONE_DAY, sent_at=None, absent_since=None)

@@ -34,8 +34,10 @@ def try_statements(before: TableState | None, after: TableState) -> list[Stateme
     mark, was_used = (day, _mark(deal.seed, user_id)), before is not None and _uses_try(before)
     if _uses_try(after) and not was_used:
         begun = "INSERT INTO daily_tries (user_id, day, game_id, guild_id, listed) VALUES (?, ?, ?, ?, 1)"
+        guild_id = deal.origin.guild_id if deal.origin else 0
         return [
-            (begun, (user_id, day, after.id, deal.origin.guild_id if deal.origin else 0)),
+            (begun, (user_id, day, after.id, guild_id)),
+            ("DELETE FROM departures WHERE guild_id = ?", (guild_id,)),  # it may have the commands alone
             ("INSERT INTO daily_marks VALUES (?, ?)", mark),
         ]
     if was_used and not _uses_try(after):

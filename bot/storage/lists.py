@@ -51,8 +51,9 @@ class ListStore:
 
     async def months_won(self, user_id: int, guild_id: int) -> list[date]:
         """List the months that a person has won on a server, or with the guild id 0 on any. Newest first."""
-        with suppress(StoreFailed):  # the newest then comes later
-            await self.close_for(user_id)
+        if not guild_id:  # on a server, `month` has been called first
+            with suppress(StoreFailed):  # the newest then comes later
+                await self.close_for(user_id)
         sql = (
             "SELECT DISTINCT month FROM champions WHERE user_id = ?1 AND ?2 IN (guild_id, 0) ORDER BY 1 DESC"
         )

@@ -13,6 +13,9 @@ def catch_up_mornings(backup: sqlite3.Connection, old: sqlite3.Connection | None
         backup.execute("DELETE FROM mornings")
         posts = old.execute("SELECT id, guild_id, snapshot FROM mornings")
         backup.executemany("INSERT INTO mornings VALUES (?, ?, ?)", posts)
+        if _posts_ever(backup) < _posts_ever(old):
+            backup.execute("DELETE FROM sqlite_sequence WHERE name = 'mornings'")
+            backup.execute("INSERT INTO sqlite_sequence VALUES ('mornings', ?)", (_posts_ever(old),))
         backup.executemany(
             "REPLACE INTO daily_calendar VALUES (?, ?)", old.execute("SELECT * FROM daily_calendar")
         )
@@ -24,9 +27,14 @@ def catch_up_mornings(backup: sqlite3.Connection, old: sqlite3.Connection | None
 def _follows(old: sqlite3.Connection, backup: sqlite3.Connection) -> bool:
     """Say whether the backup was made of the old database. If that was begun afresh, it knows nothing."""
     secret = "SELECT secret FROM daily_secret"
-    posts = "SELECT ifnull(max(seq), 0) FROM sqlite_sequence WHERE name = 'mornings'"
     same_deals = set(backup.execute(secret)) <= set(old.execute(secret))
-    return same_deals and bool(old.execute(posts).fetchone() >= backup.execute(posts).fetchone())
+    return same_deals and _posts_ever(old) >= _posts_ever(backup)
+
+
+def _posts_ever(connection: sqlite3.Connection) -> int:
+    """Count the times that a morning post has been turned on."""
+    counter = connection.execute("SELECT ifnull(max(seq), 0) FROM sqlite_sequence WHERE name = 'mornings'")
+    return int(counter.fetchone()[0])
 
 
 def _format(connection: sqlite3.Connection) -> int:

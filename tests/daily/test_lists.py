@@ -241,6 +241,15 @@ async def test_each_board_pages_keeps_ones_own_place_and_leads_to_the_others(sce
     assert "only in a server" in (await ala.slash("leaderboard", board="month")).text
 
 
+async def test_a_server_with_the_commands_alone_keeps_its_lists_while_it_plays(scene, ala):
+    scene.discord.in_guild = False
+    await scene.restart()
+    for _ in range(2):
+        await ala.score(9, 20)
+        await scene.wait(20 * DAY)
+    assert "January 2027" in (await ala.slash("stats", scene.room)).text
+
+
 async def test_the_lists_speak_polish(scene, ala):
     ala.person = replace(ala.person, locale="pl")
     assert "Na razie miejsce **1** z 1 na serwerze" in (await ala.score(9, 20)).text

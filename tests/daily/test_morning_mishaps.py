@@ -153,27 +153,51 @@ async def test_choosing_the_channel_again_tries_a_refused_post_at_once(scene):
     assert len(posts_in(scene.room)) == 1
 
 
-async def test_choosing_the_channel_again_mends_a_clock_that_was_once_far_ahead(scene):
+async def test_choosing_the_channel_again_mends_a_clock_that_was_once_far_ahead(scene, ala):
+    await ala.score(9, 20)
     await scene.restart(down_for=365 * DAY)
     await scene.wait(60)
     await scene.restart(down_for=-365 * DAY)
     await scene.slash(manager(scene), "settings", daily_channel=scene.room)
+    await scene.wait_until("2027-02-28 12:00")
+    await ala.score(9, 20)
+    await scene.wait(DAY)
+    assert "February's champion" in posts_in(scene.room)[-1].text
+
+
+async def test_a_clock_that_was_hours_ahead_gives_no_second_post(scene):
+    await scene.wait_until("2027-01-16 09:01")
+    await scene.restart(down_for=-7200)
+    await scene.slash(manager(scene), "settings", daily_channel=scene.room)
+    await scene.wait(3 * 3600)
+    assert len(posts_in(scene.room)) == 1
+
+
+async def test_removing_the_bot_turns_it_off(scene):
+    await scene.discord.dispatch("GUILD_DELETE", {"id": str(GUILD_ID)})
+    await until(lambda: not len(scene.bot.app.mornings))
+    await scene.restart()
+    await scene.wait(DAY)
+    assert not posts_in(scene.room)
+
+
+async def test_a_start_without_its_server_posts_nothing_and_leaves_it_on(scene):
+    scene.discord.in_guild = False
+    await scene.restart()
+    await scene.wait(3 * DAY)
+    assert "send" not in scene.calls()
+    scene.discord.in_guild = True
+    await scene.restart()
     await scene.wait(DAY)
     assert len(posts_in(scene.room)) == 1
 
 
-@pytest.mark.parametrize("while_down", [False, True])
-async def test_removing_the_bot_turns_it_off(scene, while_down):
-    if while_down:
-        scene.discord.in_guild = False
-        await scene.restart()
-    else:
-        await scene.discord.dispatch("GUILD_DELETE", {"id": str(GUILD_ID)})
-    await until(lambda: not len(scene.bot.app.mornings))
-    scene.discord.in_guild = True
-    await scene.restart()
-    await scene.wait(DAY)
-    assert not posts_in(scene.room)
+async def test_a_late_post_does_not_wait_for_a_game_past_midnight(scene):
+    await scene.wait_until("2027-01-16 08:00")
+    await scene.restart(down_for=15 * 3600 + 50 * 60)
+    await scene.begin(turn_timer=600)
+    await scene.wait(599)
+    assert len(posts_in(scene.room)) == 1
 
 
 async def test_it_waits_while_its_server_is_unavailable(scene):
@@ -274,6 +298,19 @@ async def test_a_restore_does_not_turn_it_on_again(scene, tmp_path):
     await scene.switch_off()
     runs = [restore(scene.settings.database, tmp_path / "saved.bak", scene.time) for _ in range(2)]
     assert runs[1].repeated
+    await scene.switch_on()
+    assert "Morning post: **off**" in await settings(scene)
+
+
+async def test_nor_does_a_later_backup_after_an_earlier_one(scene, tmp_path):
+    path = scene.settings.database
+    for name in ("monday.bak", "tuesday.bak"):
+        await scene.slash(manager(scene), "settings", daily_channel=scene.room)
+        back_up(path, tmp_path / name)
+        await scene.slash(manager(scene), "settings", reset=True)
+    await scene.switch_off()
+    for name in ("monday.bak", "tuesday.bak"):
+        restore(path, tmp_path / name, scene.time)
     await scene.switch_on()
     assert "Morning post: **off**" in await settings(scene)
 

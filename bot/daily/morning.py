@@ -108,8 +108,8 @@ class Morning(Running[MorningState, MorningDraft]):
         if state.sent_at is not None:  # only a quick repeat is safe
             return Deadline(self._try_at, self._begin_posting)
         # Each server has its own moment, in the morning and after an outage alike.
-        own_share = state.id * _GOLDEN_RATIO % 1 * len(self._mornings) * SECONDS_A_SERVER
-        due = max(self._courier.calendar.closes_at(self.day) - clock.skew() + 1, since) + own_share
+        due = max(self._courier.calendar.closes_at(self.day) - clock.skew() + 1, since)
+        due += own_moment(state.id, len(self._mornings))
         if (looks := (due - clock.now() - 1) // LOOK_AGAIN_SECONDS) > 0:
             return Deadline(due - looks * LOOK_AGAIN_SECONDS, lambda _: None)
         return Deadline(max(due, self._try_at), self._post_unless_playing)
@@ -196,6 +196,11 @@ class Morning(Running[MorningState, MorningDraft]):
 
 
 Mornings = Registry[MorningState, Morning]
+
+
+def own_moment(number: int, servers: int) -> float:
+    """Give the seconds by which the post with this id is put off, so that all are spread out."""
+    return number * _GOLDEN_RATIO % 1 * servers * SECONDS_A_SERVER
 
 
 def morning_of(mornings: Mornings, guild_id: int) -> Morning | None:

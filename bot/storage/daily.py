@@ -17,6 +17,7 @@ from bot.table.state import TableState
 
 _WHOSE = "WHERE user_id = ? AND day = ?"
 _SCORE = "right_fields, multis, turns"
+_FINISHED = f"SELECT day, {_SCORE} FROM daily_tries WHERE user_id = ? AND turns IS NOT NULL"
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +61,12 @@ async def record_score(connection: aiosqlite.Connection, state: TableState, days
     await connection.execute(scored, (*astuple(score), in_time, user_id, day))
     next_deal_at = None if days.today > deal.day else days.calendar.ends_at(deal.day)
     placing = Placing(place if in_time else None, finishers, next_deal_at)
-    return replace(state, kind=replace(deal, placing=placing))
+    # The streak is counted again, since an older release may have begun the try under a stricter rule.
+    played = [
+        date.fromisoformat(each) for each, *_ in await connection.execute_fetchall(_FINISHED, (user_id,))
+    ]
+    streak = days.calendar.streaks({deal.day, *played})[deal.day]
+    return replace(state, kind=replace(deal, placing=placing, streak=streak))
 
 
 def _place_query(user_id: int, deal: DailyDeal, score: SoloScore) -> Statement:
@@ -136,5 +142,5 @@ class DailyStore:
         return DailyStats(len(scores), streak, max(streaks.values()), best)
 
     async def _scores(self, user_id: int) -> dict[date, SoloScore]:
-        sql = f"SELECT day, {_SCORE} FROM daily_tries WHERE user_id = ? AND turns IS NOT NULL"
-        return {date.fromisoformat(day): SoloScore(*score) for day, *score in await self._read(sql, user_id)}
+        rows = await self._read(_FINISHED, user_id)
+        return {date.fromisoformat(day): SoloScore(*score) for day, *score in rows}

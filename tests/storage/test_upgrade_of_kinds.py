@@ -98,6 +98,13 @@ async def test_older_tries_stay_on_todays_list_and_out_of_the_month_and_the_post
     assert "Streak: 2 days" in (await finished.score(9, 20)).text
 
 
+async def test_a_try_under_way_has_its_missed_day_forgiven(upgraded):
+    solo = Solo(upgraded, upgraded.members[0])
+    earlier = "INSERT INTO daily_tries VALUES (?, '2027-01-13', 0, 0, 0, 9, 0, 20, 0)"
+    await upgraded.database.write((earlier, (solo.id,)))
+    assert "Streak: 2 days" in (await solo.finish(9, 20)).text
+
+
 async def test_a_zone_that_is_set_with_the_upgrade_gives_no_second_try(scene):
     scene.settings = replace(scene.settings, time_zone=ZoneInfo("Pacific/Honolulu"))  # there it is yesterday
     await start_on_fixture(scene, FIXTURE, THEN, [Room(**fields) for fields in THEN["rooms"]])

@@ -1,12 +1,9 @@
-"""The screens that a rehearsal posts: the largest of each kind, with made-up games and lists."""
+"""The screens that a rehearsal posts: the largest of each kind, from a game and a night that are made up."""
 
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
 from random import Random
 
 from bot.computer.memory import Level
-from bot.daily.news import News
-from bot.daily.ranking import Champions, DayRank, MonthRank
 from bot.engine.venue import ServerChannel
 from bot.game import moves
 from bot.game.pieces import MAX_PLAYERS
@@ -16,7 +13,6 @@ from bot.night.state import MOST_PEOPLE, USUAL_ROUNDS, Member, NightDraft, Night
 from bot.screens import buttons, signs
 from bot.screens.layout import table_layout
 from bot.screens.messages import INVITATION, LOBBY, PANEL, RESULT, MessageKey, MessageKind, PrivateDelivery
-from bot.screens.morning import BEST_OF_THE_DAY, BEST_OF_THE_MONTH, morning_post
 from bot.screens.night import night_layout
 from bot.screens.parts import Part, Screen, button, in_rows, row
 from bot.screens.private import envelope
@@ -25,7 +21,6 @@ from bot.table.draft import TableDraft
 from bot.table.kinds import ServerGame
 from bot.table.options import Language, Options
 from bot.table.players import Computer, Person, Player
-from bot.table.solo_score import SoloScore
 from bot.table.visibility import own_cards, table_view
 
 Versions = list[Screen]  # of one message: it is posted as the first, and edited into each of the others
@@ -41,7 +36,6 @@ class Samples:
     card: Versions
     result: Versions
     standings: Versions
-    morning_post: Versions
     signs: Versions  # all but the backs, which are in the pool
 
 
@@ -68,7 +62,6 @@ def make_samples(venue: ServerChannel, bot_id: int, language: Language, now: flo
         card=[_inert(envelope(voice(language))), dealt[_CARD], begun[_CARD]],
         result=[draw()[RESULT]],
         standings=_standings(venue, options, person, now),
-        morning_post=[_morning_post(person, now)],
         signs=[_other_signs()],
     )
 
@@ -77,14 +70,6 @@ def _other_signs() -> Screen:
     names = [name for name in signs.DRAWINGS if name not in signs.BACKS]
     shown = [button(buttons.LOOK(0, number), signs.sign(name, name)) for number, name in enumerate(names)]
     return _inert(Screen([row(*each) for each in in_rows(shown, 5)]))
-
-
-def _morning_post(person: Person, now: float) -> Screen:
-    day, user_id = datetime.fromtimestamp(now, UTC).date(), person.user_id
-    ranks = [DayRank(place, user_id, SoloScore(9, place, 20)) for place in range(1, BEST_OF_THE_DAY + 1)]
-    month = [MonthRank(place, user_id, 100, 0) for place in range(1, BEST_OF_THE_MONTH + 1)]
-    news = News(day, ranks, 30, day, month, Champions(day, (user_id,), 100))
-    return _inert(morning_post(news, False, voice(person.language)))
 
 
 def _standings(venue: ServerChannel, options: Options, person: Person, now: float) -> Versions:

@@ -63,7 +63,6 @@ class Rehearsal:
                 N_("those of a full night were posted, edited and deleted"),
                 [samples.standings],
             ),
-            (N_("morning post"), N_("posted and deleted"), [samples.morning_post]),
         ):
             yield await self._step(name, done, partial(self._show, self.channel_id, messages, to_send))
         yield await self._try_art(

@@ -13,7 +13,7 @@ from harness.loopback.world import ATTACH, CREATE_THREADS, EVERYTHING, SEND, SEN
 from harness.loopback_scene import until
 from harness.process import Party
 
-STEPS = ["pool", "panel", "card", "result", "standings", "morning post", "art", "thread"]
+STEPS = ["pool", "panel", "card", "result", "standings", "art", "thread"]
 MANAGE_SERVER = 1 << 5
 
 
@@ -51,7 +51,7 @@ async def test_it_rehearses_beside_a_running_game_and_leaves_nothing(host):
     status, output = await host.run("check", "--channel", link)
     rehearsed = [each for each in written if each[0] not in before]
 
-    assert status == 0 and [line.split(":")[0] for line in output.splitlines()[-len(STEPS) :]] == [
+    assert status == 0 and [line.split(":")[0] for line in output.splitlines()[-7:]] == [
         f"ok    {s}" for s in STEPS
     ]
     assert sum({message: flips for message, flips, *_ in rehearsed}.values()) == 52
@@ -174,7 +174,7 @@ async def test_the_command_reports_privately_wherever_it_is_typed(scene, owner, 
 @pytest.mark.parametrize(
     ("trouble", "refused", "words"),
     [
-        (SEND, STEPS[:-1], ["50013", "Send Messages"]),
+        (SEND, STEPS[:6], ["50013", "Send Messages"]),
         (CREATE_THREADS, ["thread"], ["50013", "Create Public Threads"]),
         (SEND_IN_THREADS, ["thread"], ["50013", "Send Messages in Threads"]),
         (("edit", 400, 50035, "card.png"), ["card"], ["50035", "fault in Pstro"]),

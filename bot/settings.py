@@ -128,8 +128,10 @@ def _time_zone(text: str) -> ZoneInfo:
         "utc": "UTC"
     }
     region, _, city = typed.rpartition("/")
-    in_region = {key: name for key, name in places.items() if key.startswith(f"{region}/")}
-    cities = {key.rpartition("/")[2]: name for key, name in (in_region or places).items()}
+    cities = {key.rpartition("/")[2]: name for key, name in places.items()}
+    if city not in cities or re.fullmatch("(east|west)(ern)?|north|south|central", city):
+        in_region = [(key, name) for key, name in places.items() if key.startswith(f"{region}/")]
+        cities = {key.rpartition("/")[2]: name for key, name in in_region} or cities
     # Whole names must be closer than cities, since all of a continent's begin alike.
     for spelt, names, cutoff in ((typed, places, 0.9), (city, cities, 0.8)):
         if close := get_close_matches(spelt, names, n=1, cutoff=cutoff):

@@ -22,7 +22,7 @@ FIXED_POINTS = "SELECT user_id, points, won FROM daily_points WHERE guild_id = ?
 SERVER = "SELECT last_played, streak, open_month FROM daily_servers WHERE guild_id = ?"
 # Takes a guild id, the last closed day, and the open month.
 IS_DUE = """SELECT 1 FROM daily_tries WHERE guild_id = ?1 AND day <= ?2
-    UNION ALL SELECT 1 FROM daily_servers WHERE guild_id = ?1 AND open_month != ?3 LIMIT 1"""
+    UNION ALL SELECT 1 FROM daily_servers WHERE guild_id = ?1 AND open_month < ?3 LIMIT 1"""
 
 
 @dataclass
@@ -73,7 +73,7 @@ def close_days(connection: sqlite3.Connection, guild_id: int, calendar: Calendar
         connection.execute(off_the_server, (guild_id, str(last_closed)))
         if record.open_month < open_month(last_closed):
             _close_months(connection, guild_id, record.open_month, open_month(last_closed))
-        record.open_month = open_month(last_closed)  # an earlier one, if the host's clock was far ahead
+            record.open_month = open_month(last_closed)
         if record.streak:
             values = guild_id, str(record.last_played), record.streak, str(record.open_month)
             connection.execute("REPLACE INTO daily_servers VALUES (?, ?, ?, ?)", values)

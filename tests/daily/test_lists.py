@@ -183,6 +183,9 @@ async def test_a_champion_who_is_forgotten_first_thing_leaves_the_title_to_nobod
     await scene.wait_until("2027-02-01 09:01")
     await ala.confirm("forget", "forget")
     assert "champion" not in (await board(bartek, "month")).text
+    for clock_moves in (-7200, 7200):  # nor does a start with a slow clock close the month again
+        await scene.restart(down_for=clock_moves)
+    assert "champion" not in (await board(bartek, "month")).text
 
 
 async def test_stats_show_the_months_won_with_no_post_and_no_other_game(scene, ala, bartek):

@@ -153,16 +153,13 @@ async def test_choosing_the_channel_again_tries_a_refused_post_at_once(scene):
     assert len(posts_in(scene.room)) == 1
 
 
-async def test_choosing_the_channel_again_mends_a_clock_that_was_once_far_ahead(scene, ala):
-    await ala.score(9, 20)
+async def test_choosing_the_channel_again_mends_a_clock_that_was_once_far_ahead(scene):
     await scene.restart(down_for=365 * DAY)
     await scene.wait(60)
     await scene.restart(down_for=-365 * DAY)
     await scene.slash(manager(scene), "settings", daily_channel=scene.room)
-    await scene.wait_until("2027-02-28 12:00")
-    await ala.score(9, 20)
     await scene.wait(DAY)
-    assert "February's champion" in posts_in(scene.room)[-1].text
+    assert len(posts_in(scene.room)) == 1
 
 
 async def test_a_clock_that_was_hours_ahead_gives_no_second_post(scene):

@@ -253,6 +253,7 @@ def test_a_zone_is_read_in_any_case(load, typed):
         ("Warsaw", "Europe/Warsaw"),
         ("Europe-Warsaw", "Europe/Warsaw"),
         ("Port-au-Prince", "America/Port-au-Prince"),
+        ("Canada/Toronto", "America/Toronto"),
         ("UTCC", "UTC"),
         ("Tokio", "Asia/Tokyo"),
         ("Eruope/Warsaw", "Europe/Warsaw"),

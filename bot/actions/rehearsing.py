@@ -14,9 +14,7 @@ _MARKS = {Verdict.PASSED: "✅", Verdict.REFUSED: "❌", Verdict.SKIPPED: "➖"}
 
 
 async def rehearse(request: Request) -> None:
-    app, t, venue = request.app, request.t, request.require_server()
-    if not request.may("manage_guild"):
-        raise Refused(RequestRefusal.MANAGERS_ONLY)
+    app, t, venue = request.app, request.t, request.require_manager()
     require_bot_in_server(request)
     running = app.locks.named(("rehearsal", venue.guild_id))
     if running.locked() or not app.throttle.allows(venue.guild_id, SERVERS_COST):

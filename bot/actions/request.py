@@ -52,6 +52,13 @@ class Request(ABC):
             raise Refused(RequestRefusal.SERVERS_ONLY)
         return self.venue
 
+    def require_manager(self) -> ServerChannel:
+        """Refuse anyone who does not manage the server that they ask on."""
+        venue = self.require_server()
+        if not self.may("manage_guild"):
+            raise Refused(RequestRefusal.MANAGERS_ONLY)
+        return venue
+
     def require_room_for_a_game(self) -> None:
         if not self.app.tables.has_room_for(self.user_id):
             raise Refused(TableRefusal.TOO_MANY_GAMES)

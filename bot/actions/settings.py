@@ -5,16 +5,14 @@ from bot.actions.request import RefusedWithText, Request
 from bot.daily import state as edits
 from bot.daily.morning import morning_of
 from bot.engine.venue import ServerChannel
-from bot.game.moves import Refused
 from bot.screens import answers, defaults
-from bot.screens.answers import RequestRefusal
 from bot.screens.defaults import MorningPost, ServerSettings
 from bot.table.options import Choices
 
 
 async def settings(request: Request, given: Choices, reset: bool, daily_channel: int | None = None) -> None:
     """Show the server's settings, after saving any that are given."""
-    guild_id = _require_manager(request)
+    guild_id = request.require_manager().guild_id
     if daily_channel:
         _require_rights_to_post(request, daily_channel)
     async with request.app.locks.named(("settings", guild_id)):
@@ -30,19 +28,11 @@ async def settings(request: Request, given: Choices, reset: bool, daily_channel:
 
 
 async def turn_off_morning_post(request: Request) -> None:
-    async with request.app.locks.named(("settings", _require_manager(request))):
+    async with request.app.locks.named(("settings", request.require_manager().guild_id)):
         before = await _read(request)
         await _turn_off(request)
         now = await _read(request)
     await request.reply.replace_or_tell(defaults.settings(now, before, request.t))
-
-
-def _require_manager(request: Request) -> int:
-    """Refuse anyone who does not manage this server. Give its id."""
-    guild_id = request.require_server().guild_id
-    if not request.may("manage_guild"):
-        raise Refused(RequestRefusal.MANAGERS_ONLY)
-    return guild_id
 
 
 def _require_rights_to_post(request: Request, channel_id: int) -> None:

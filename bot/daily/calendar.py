@@ -68,6 +68,11 @@ def month_of(day: date) -> date:
     return day.replace(day=1)
 
 
+def open_month(last_closed: date) -> date:
+    """Give the earliest month that still has an open day."""
+    return month_of(last_closed + ONE_DAY)
+
+
 def month_before(month: date) -> date:
     return month_of(month - ONE_DAY)
 

@@ -48,7 +48,6 @@ class Champions:
 
     month: date
     user_ids: tuple[int, ...]
-    points: int
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ It names nobody: what a post says is read from the lists as it is sent.
 from dataclasses import dataclass, replace
 from datetime import date
 
-from bot.daily.calendar import ONE_DAY, month_before, month_of
+from bot.daily.calendar import ONE_DAY, month_before, open_month
 from bot.daily.news import News
 from bot.engine.state import Draft, State
 from bot.engine.venue import ServerChannel
@@ -60,7 +60,7 @@ MorningDraft = Draft[MorningState]
 def new_morning(channel: ServerChannel, language: Language, last_closed: date) -> MorningState:
     """Make a morning post that starts with the first day whose lists are still open."""
     day = last_closed + ONE_DAY
-    return MorningState(0, channel, language, day, day, month_before(month_of(day)))
+    return MorningState(0, channel, language, day, day, month_before(open_month(last_closed)))
 
 
 def choose_channel(

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
 
-from bot.daily.calendar import ONE_DAY, month_of
+from bot.daily.calendar import ONE_DAY, month_of, open_month
 from bot.daily.news import News
 from bot.daily.ranking import DayRank
 from bot.locales import N_, Voice
@@ -24,7 +24,7 @@ def morning_post(news: News, last_before_a_rest: bool, t: Voice) -> Screen:
         about = N_("A memory game for one. It takes four minutes.")
         lines.append("📅 **" + t("Today's deal is ready") + "**")
         lines.append("-# " + t(about if news.last_played == date.min else N_("Nobody played yesterday.")))
-    ended = month_of(news.day + ONE_DAY) != month_of(news.day)
+    ended = open_month(news.day) != month_of(news.day)
     # In a quiet spell the month stands still, and its leaders would get a badge each morning for nothing.
     if news.month and (ended or news.day - news.last_played <= ONE_DAY):
         month = t.month(news.day)

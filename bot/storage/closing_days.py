@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from bot.daily.calendar import ONE_DAY, Calendar, month_before, month_of
+from bot.daily.calendar import ONE_DAY, Calendar, month_before, month_of, open_month
 from bot.daily.ranking import DayPoints, points_of_day, rank_day, rank_month
 from bot.table.solo_score import SoloScore
 
@@ -38,11 +38,6 @@ class ServerRecord:
         return (
             cls(date.fromisoformat(rows[0][0]), rows[0][1], date.fromisoformat(rows[0][2])) if rows else cls()
         )
-
-
-def open_month(last_closed: date) -> date:
-    """Give the earliest month that still has an open day."""
-    return month_of(last_closed + ONE_DAY)
 
 
 def last_day(month: date) -> date:

@@ -4,13 +4,13 @@ from contextlib import suppress
 from datetime import date
 from itertools import chain
 
-from bot.daily.calendar import month_before, month_of
+from bot.daily.calendar import month_before, month_of, open_month
 from bot.daily.news import News
 from bot.daily.ranking import Champions, DayPoints, DayRank, MonthRank, rank_day, rank_month
 from bot.engine.store import StoreFailed
 from bot.locks import NamedLocks
 from bot.storage import closing_days
-from bot.storage.closing_days import FIXED_POINTS, LISTED_TRIES, ServerRecord, open_month, points_by_day
+from bot.storage.closing_days import FIXED_POINTS, LISTED_TRIES, ServerRecord, points_by_day
 from bot.storage.database import Database
 from bot.storage.days import Days
 from bot.table.solo_score import SoloScore
@@ -45,9 +45,9 @@ class ListStore:
 
     async def champions(self, guild_id: int, month: date) -> Champions | None:
         """Find a month's champions. They are known once `month` has been called after its end."""
-        sql = "SELECT user_id, points FROM champions WHERE guild_id = ? AND month = ?"
+        sql = "SELECT user_id FROM champions WHERE guild_id = ? AND month = ?"
         rows = await self._read(sql, guild_id, str(month))
-        return Champions(month, tuple(user_id for user_id, _ in rows), rows[0][1]) if rows else None
+        return Champions(month, tuple(user_id for (user_id,) in rows)) if rows else None
 
     async def months_won(self, user_id: int, guild_id: int) -> list[date]:
         """List the months that a person has won on a server, or with the guild id 0 on any. Newest first."""

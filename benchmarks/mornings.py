@@ -22,7 +22,7 @@ from benchmarks.load import Load
 from bot.daily.morning import own_moment
 from bot.daily.state import MorningState, new_morning
 from bot.engine.venue import ServerChannel
-from bot.table.options import Language
+from bot.locales.languages import ENGLISH
 from harness.habit import Post, posts_in
 from harness.loopback.server import EXEMPT
 from harness.loopback.world import ANSWER_SECONDS
@@ -46,7 +46,7 @@ def store_servers(host, rooms):
     with closing(sqlite3.connect(host.database)) as connection, connection:
         for number, room in zip(numbers_that_post_in_even_periods(len(rooms)), rooms, strict=True):
             guild, people = room.guild_id, range(number * PEOPLE, (number + 1) * PEOPLE)
-            state = new_morning(ServerChannel(guild, room.id), Language.EN, YESTERDAY - timedelta(1))
+            state = new_morning(ServerChannel(guild, room.id), ENGLISH, YESTERDAY - timedelta(1))
             text = snapshot.dump_json(replace(state, id=number)).decode()
             connection.execute("INSERT INTO mornings VALUES (?, ?, ?)", (number, guild, text))
             connection.execute(

@@ -57,7 +57,9 @@ def _parser() -> argparse.ArgumentParser:
         "--channel", metavar="ID", help="also rehearse each screen in this channel: its id or link"
     )
     demo = commands.add_parser("demo", help="play against the computer in a simulated Discord, with no token")
-    demo.add_argument("--language", choices=("en", "pl"), default="en")
+    demo.add_argument(
+        "--language", type=_language, default="en", metavar="TAG", help="such as de, pl or pt-BR"
+    )
     demo.add_argument("--no-browser", action="store_true", help="only print the address")
     backup = commands.add_parser("backup", help="copy the database, also while the bot runs")
     backup.add_argument("path", metavar="PATH", help="the file to write, or a folder for a dated file")
@@ -68,6 +70,14 @@ def _parser() -> argparse.ArgumentParser:
     usage = commands.add_parser("usage", help="count servers, people and games by day")
     usage.add_argument("--days", type=_days, default=30, metavar="N", help="how many days to list (30)")
     return parser
+
+
+def _language(text: str) -> str:
+    from bot.locales.languages import languages, nearest
+
+    if language := nearest(text):
+        return language
+    raise argparse.ArgumentTypeError(f"invalid choice: {text!r} (choose from {', '.join(languages())})")
 
 
 def _days(text: str) -> int:

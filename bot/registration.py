@@ -1,13 +1,17 @@
 """The bot as Discord knows it: its commands, their translations and its invite link."""
 
+import logging
 from typing import Any
 
 import discord
 from discord import app_commands
 
 from bot.delivery import raw
-from bot.locales import N_, voice
-from bot.table.options import Language
+from bot.locales import voice
+from bot.locales.languages import ENGLISH, Language, nearest
+from bot.locales.option_names import option_names
+
+log = logging.getLogger(__name__)
 
 INVITE_PERMISSIONS = discord.Permissions(
     view_channel=True,
@@ -18,23 +22,7 @@ INVITE_PERMISSIONS = discord.Permissions(
 )
 
 _Location = app_commands.TranslationContextLocation
-# The prefix gives an option's name its own translation: that of the plain word may not be a valid name.
-_OPTION_NAMES = (
-    N_("option: variant"),
-    N_("option: hourglass"),
-    N_("option: turn_timer"),
-    N_("option: language"),
-    N_("option: coordinates"),
-    N_("option: computers"),
-    N_("option: level"),
-    N_("option: thread"),
-    N_("option: rounds"),
-    N_("option: starts_in"),
-    N_("option: player"),
-    N_("option: reset"),
-    N_("option: daily_channel"),
-    N_("option: board"),
-)
+_LONGEST_DESCRIPTION = 100
 _CHAT_COMMAND = 1
 _SET_BY_DISCORD = ("application_id", "version", "name_localized", "description_localized")
 # Fields that our definition may leave out. If Discord still has one, the command is out of date.
@@ -48,8 +36,7 @@ Definitions = list[dict[str, Any]]
 
 
 def language_of(locale: discord.Locale) -> Language:
-    code = locale.value.split("-")[0]
-    return Language(code) if code in Language.__members__.values() else Language.EN
+    return nearest(locale.value) or ENGLISH
 
 
 def invite_link(application_id: int) -> str:
@@ -63,15 +50,16 @@ class Translator(app_commands.Translator):
         locale: discord.Locale,
         context: app_commands.TranslationContextTypes,
     ) -> str | None:
-        language = language_of(locale)
+        t, english = voice(language_of(locale)), string.message
         # Commands keep their English names, which every text and every other player uses.
-        if language is Language.EN or context.location in (_Location.command_name, _Location.group_name):
+        if context.location in (_Location.command_name, _Location.group_name):
             return None
-        if context.location is not _Location.parameter_name:
-            return voice(language)(string.message)
-        marked = f"option: {string.message}"
-        name = voice(language)(marked) if marked in _OPTION_NAMES else marked
-        return None if name in (marked, string.message) else name
+        if context.location is _Location.parameter_name:
+            translated = option_names(t).get(english, english)
+        elif len(translated := t(english)) > _LONGEST_DESCRIPTION:  # Discord would refuse every command
+            log.warning("%s: %r stays in English: its translation is over 100 characters", locale, english)
+            return None
+        return None if translated == english else translated
 
 
 async def define_commands(tree: app_commands.CommandTree[Any]) -> Definitions:

@@ -10,7 +10,15 @@ from bot.locales import N_
 from bot.screens import buttons
 from cogs.base import PstroCog, bind
 from cogs.interactions import answer
-from cogs.options import Hourglass, TurnTimer, chosen, room_descriptions, table_choices, table_descriptions
+from cogs.options import (
+    Hourglass,
+    LanguageOption,
+    TurnTimer,
+    chosen,
+    room_descriptions,
+    table_choices,
+    table_descriptions,
+)
 
 
 class _TextChannelId(app_commands.Transformer):
@@ -47,7 +55,7 @@ class Data(PstroCog):
         variant: str | None = None,
         hourglass: Hourglass | None = None,
         turn_timer: TurnTimer | None = None,
-        language: str | None = None,
+        language: LanguageOption | None = None,
         reset: bool = False,
         thread: bool | None = None,
         coordinates: bool | None = None,

@@ -10,7 +10,7 @@ from bot.registration import language_of
 from bot.screens import buttons
 from cogs.base import PstroCog, bind
 from cogs.interactions import answer
-from cogs.options import Hourglass, TurnTimer, chosen, table_choices, table_descriptions
+from cogs.options import Hourglass, LanguageOption, TurnTimer, chosen, table_choices, table_descriptions
 
 Rounds = app_commands.Range[int, 1, MOST_ROUNDS]
 MOST_TYPED = 60  # characters of `starts_in`
@@ -43,7 +43,7 @@ class NightCommands(PstroCog):
         variant: str | None = None,
         hourglass: Hourglass | None = None,
         turn_timer: TurnTimer | None = None,
-        language: str | None = None,
+        language: LanguageOption | None = None,
         starts_in: StartsIn | None = None,
     ) -> None:
         given = chosen(variant, hourglass, turn_timer, language)

@@ -12,7 +12,7 @@ from bot.screens import buttons, words
 from cogs import options
 from cogs.base import PstroCog, bind
 from cogs.interactions import answer
-from cogs.options import Hourglass, TurnTimer, chosen, offer
+from cogs.options import Hourglass, LanguageOption, TurnTimer, chosen, offer
 
 Computers = app_commands.Range[int, 0, 3]
 
@@ -50,7 +50,7 @@ class TableCommands(PstroCog):
         variant: str | None = None,
         hourglass: Hourglass | None = None,
         turn_timer: TurnTimer | None = None,
-        language: str | None = None,
+        language: LanguageOption | None = None,
         coordinates: bool | None = None,
         computers: Computers = 0,
         level: str | None = None,

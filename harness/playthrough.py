@@ -11,10 +11,11 @@ from bot.game import moves
 from bot.game.pieces import Variant
 from bot.game.state import Step
 from bot.game.view import public_view
+from bot.locales.languages import ENGLISH
 from bot.table import lobby, play
 from bot.table.draft import TableDraft
 from bot.table.kinds import DailyDeal, ServerGame
-from bot.table.options import Language, Options
+from bot.table.options import Options
 from bot.table.players import Computer, Person
 from bot.table.solo_score import SoloScore
 
@@ -36,7 +37,7 @@ def seeded_game(seed, **options):
 
 
 def daily_deal(seed):
-    return DailyDeal(Dm(2), Language.EN, False, seed, date(2026, 1, 1), 1, SoloScore(9, 0, 20), None)
+    return DailyDeal(Dm(2), ENGLISH, False, seed, date(2026, 1, 1), 1, SoloScore(9, 0, 20), None)
 
 
 def steps_of(kind, system_seed=0, style=0, players=PLAYERS):

@@ -2,10 +2,12 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from random import Random
 
 from bot.game.pieces import COLOURS, LUCK_DIE, Luck, Token
+from bot.locales import voice
+from bot.locales.languages import languages
 
 FACE_DOWN, EMPTY = "❓", "🔲"
 EMOJI = dict(zip([*COLOURS, Token.MULTI], ["❤️", "🔶", "⭐", "🍀", "🔵", "🟪", "🌈"], strict=True))
@@ -209,7 +211,7 @@ class Player:
             return user, panel, self.rng.choice(places if self.rng.random() < 0.8 else choices)
         if panel.buttons("declare") or (choices and self.rng.random() < 0.2):
             return user, panel, self.rng.choice(choices)
-        if not re.search(r"👆|\*\*(find|cel|odkryj)|\*\*tap your|\*\*naciśnij 🌈", prompt):
+        if not _orders_to_flip(*languages()).search(prompt):
             return None
         pool, in_prompt = channel.pool, [face for face in EMOJI.values() if face in prompt]
         wanted = [*(in_prompt or [face for face in EMOJI.values() if face in heading]), "🌈"]
@@ -219,6 +221,18 @@ class Player:
         fresh = [slot for slot in covered if slot not in self.known]
         slots = remembered or fresh or covered or up
         return (user, *channel.flip(self.rng.choice(slots))) if slots else None
+
+
+@cache
+def _orders_to_flip(*spoken):
+    """A finger that points to the pool, or in any language one of the orders that have none."""
+    orders = (
+        "{player}, **find {token}**",
+        "{player}, **find hidden {token}**",
+        "{player}, **tap your** 🌈 👇",
+    )
+    said = {voice(each)(order, player="\0", token="\0") for each in spoken for order in orders}
+    return re.compile("|".join(["👆", *(".+".join(map(re.escape, each.split("\0"))) for each in said)]))
 
 
 def token_in(face):

@@ -37,7 +37,7 @@ async def leave_games_open(path):
         await sim.begin(2, variant="easy", computers=1)
         await sim.play(until=lambda table: sim.state.game.turn > 6 and table.offering("place"))
         sim.room = rooms["hourglass"]
-        await sim.hourglass(3, variant="easy", hourglass=300)
+        await sim.hourglass(3, variant="easy", hourglass=300, language="pt-BR")
         await sim.press(sim.members[0], "card")
         sim.room = rooms["lobby"]
         await sim.lobby(2, variant="easy", language="pl")

@@ -15,10 +15,10 @@ from bot.game import moves
 from bot.game.replay import replay
 from bot.game.rulings import RULINGS, Rulings
 from bot.game.state import Face
+from bot.locales.languages import ENGLISH
 from bot.screens import buttons
 from bot.screens.layout import table_layout
 from bot.screens.messages import MessageKey, MessageKind, PrivateDelivery
-from bot.table.options import Language
 from bot.table.visibility import own_cards, table_view
 from cogs import EXTENSIONS
 from cogs.base import PstroCog
@@ -38,7 +38,7 @@ def arguments_of(screen):
 def test_no_screen_is_given_anything_that_depends_on_anothers_secret(kind, players):
     def given(state):
         opened = {
-            MessageKey(kind, seat): Language.EN
+            MessageKey(kind, seat): ENGLISH
             for kind in (MessageKind.CARD, MessageKind.BOARD)
             for seat in (0, 1)
         }

@@ -20,7 +20,7 @@ USUAL_WAITS = (15 * MINUTE, 30 * MINUTE, HOUR, 2 * HOUR, 3 * HOUR, 6 * HOUR, DAY
 
 def suggest(typed: str, t: Voice) -> list[str]:
     """Offer values for `starts_in`: what was typed, each thing that a bare number may mean, or the usual."""
-    readings = (durations.read(typed + unit) for unit in ("", " min", " h", " d"))
+    readings = (durations.read(typed + unit, t) for unit in ("", " min", " h", " d"))
     meant = dict.fromkeys(each for each in readings if each and SOONEST_SECONDS <= each <= FURTHEST_SECONDS)
     return [durations.in_words(seconds, t) for seconds in meant or USUAL_WAITS]
 
@@ -41,7 +41,7 @@ async def announce(request: Request, given: Choices, length: int, starts_in: str
 
 def _seconds_ahead(typed: str, t: Voice) -> int:
     """Read `starts_in`. A refusal does not repeat it, so that nothing typed becomes markup."""
-    seconds = durations.read(typed)
+    seconds = durations.read(typed, t)
     if seconds is None:
         raise RefusedWithText(
             t("I cannot tell how long that is. Give the time from now with units, such as `45m` or `2d 6h`.")

@@ -10,12 +10,12 @@ from bot.delivery.direct import dm_of
 from bot.delivery.failures import Cause, Failure
 from bot.engine.venue import Dm
 from bot.game.moves import Refused
+from bot.locales.languages import Language
 from bot.screens import answers
 from bot.screens.answers import RequestRefusal
 from bot.screens.kinds import screens_of
 from bot.table import lobby
 from bot.table.kinds import GameKind
-from bot.table.options import Language
 from bot.table.phases import Closing, Phase
 from bot.table.players import Computer, Player
 from bot.table.table import Table

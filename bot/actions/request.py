@@ -9,10 +9,11 @@ from bot.delivery.reply import Reply
 from bot.engine.venue import ServerChannel, Venue
 from bot.game.moves import Refused
 from bot.locales import Voice, voice
+from bot.locales.languages import Language
 from bot.screens import answers
 from bot.screens.answers import RequestRefusal
 from bot.screens.parts import Screen, notice, text
-from bot.table.options import Choices, Language, Options
+from bot.table.options import Choices, Options
 from bot.table.players import Person
 from bot.table.refusals import TableRefusal
 

@@ -10,7 +10,7 @@ from bot.daily.calendar import ONE_DAY, month_before, open_month
 from bot.daily.news import News
 from bot.engine.state import Draft, State
 from bot.engine.venue import ServerChannel
-from bot.table.options import Language
+from bot.locales.languages import Language
 
 REST_AFTER_DAYS = 7  # with no finisher
 OFF_AFTER_DAYS = 30  # on a server that the bot is not in

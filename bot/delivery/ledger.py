@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 import orjson
 
+from bot.locales.languages import Language
 from bot.screens.messages import MAIN_KINDS, MessageKey, MessageKind
-from bot.table.options import Language
 
 log = logging.getLogger(__name__)
 

@@ -20,9 +20,9 @@ from bot.delivery.tracker import Tracker
 from bot.delivery.writer import MessageWriter
 from bot.engine.store import StoreFailed
 from bot.game.moves import Refused
+from bot.locales.languages import Language
 from bot.screens.answers import RequestRefusal
 from bot.screens.messages import MAIN_KINDS, MessageKey, MessageKind
-from bot.table.options import Language
 
 REPOST_EVERY_SECONDS = 15
 LONGEST_SHOW_SECONDS = 60  # that a caller waits for the messages

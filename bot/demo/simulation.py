@@ -17,6 +17,7 @@ from bot.demo import page
 from bot.demo.clock import SteppedClock
 from bot.demo.places import Places
 from bot.locales import voice
+from bot.registration import language_of
 from bot.settings import Settings
 from bot.storage.database import open_database
 
@@ -37,8 +38,7 @@ class Simulation:
         topic = t("A simulation on your computer, not Discord")
         self.channel = self.guild.create_text_channel(t("simulation"), topic=topic)
         self.visitor = self.guild.add_member(env.create_user(t("Guest")))
-        self.locale = "en-US" if language == "en" else language
-        page.give_people_locales(env.backend, lambda _: self.locale)
+        page.give_people_locales(env.backend, lambda _: language)
         self._notices: dict[tuple[int, int], float] = {}
 
     @property
@@ -110,7 +110,9 @@ async def open_simulation(
         simulation = Simulation(env, clock, language)
         stack.push_async_callback(bot.app.shut_down)
         stack.enter_context(page.hide_workbench())
-        visitor, locale = simulation.visitor, simulation.locale
+        visitor = simulation.visitor
+        # The page writes times by one of Discord's locales, and a catalogue may be for none of them.
+        locale = next((each.value for each in discord.Locale if language_of(each) == language), "en-US")
         preview = env.preview(
             simulation.channel, viewers=[visitor], layout="channel", locale=locale, assets=assets
         )

@@ -21,10 +21,10 @@ from bot.host.portal import PortalFault, find_portal_faults
 from bot.host.probe import TIMEOUT_SECONDS, Probe
 from bot.host.problems import explain_failures
 from bot.locales import voice
+from bot.locales.languages import ENGLISH
 from bot.registration import commands_are_current, define_commands, invite_link, registered_commands
 from bot.rehearsal.verdicts import Outcome, art_in_use
 from bot.settings import Settings
-from bot.table.options import Language
 from cogs import EXTENSIONS
 
 
@@ -67,7 +67,7 @@ async def look_up_account(settings: Settings) -> Account:
         clock = Clock.steady(time.time)
         api = Api(client, clock, lambda _: None)
         await look_up_art(settings, api, Pacer(clock))
-        art = art_in_use(api.art, settings.art, voice(Language.EN))
+        art = art_in_use(api.art, settings.art, voice(ENGLISH))
         return Account(str(client.user), invite_link(client.application_id), current, faults, art)
 
 

@@ -12,10 +12,10 @@ from bot.delivery.pacer import Pacer
 from bot.host.account import logged_in, look_up_art
 from bot.host.problems import Problem
 from bot.host.signals import on_stop_signal
+from bot.locales.languages import ENGLISH
 from bot.rehearsal.steps import Rehearsal
 from bot.rehearsal.verdicts import Outcome
 from bot.settings import Settings
-from bot.table.options import Language
 
 # An id, a mention, or the link to a channel or to a message in it, as people copy them.
 _CHANNEL = re.compile(
@@ -40,7 +40,7 @@ async def rehearse(settings: Settings, channel_id: int, on_outcome: Callable[[Ou
     async with logged_in(settings) as (client, _):
         api, pacer = Api(client, clock, lambda _: None), Pacer(clock)
         await look_up_art(settings, api, pacer)
-        rehearsal = Rehearsal(api, pacer, channel_id, Language.EN, settings.art)
+        rehearsal = Rehearsal(api, pacer, channel_id, ENGLISH, settings.art)
         stop = _stop_after_this_step()
         async for outcome in rehearsal.run(clock.time_of_day()):
             on_outcome(outcome)

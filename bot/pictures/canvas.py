@@ -34,7 +34,7 @@ class Canvas:
                 self.image.paste(paint, (left, top), _disc(2 * radius))
 
     def text(self, x: float, y: float, text: str, size: int, paint: str = CHALK) -> None:
-        """Write text centred on the point. Only ASCII: Pillow's own font has no Polish letters."""
+        """Write text centred on the point. Only ASCII: Pillow's own font has no other letters."""
         self.pen.text((x, y), text, paint, font(size), "mm", stroke_width=size // 32)
 
     def tile(self, x: int, y: int, size: int, token: Token | None, paint: str = PAPER) -> None:

@@ -1,6 +1,6 @@
 """The chart in /pstro stats."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from PIL import Image, ImageDraw
 
@@ -14,12 +14,14 @@ _WIDTH, _HEIGHT = 560, 220
 _LEFT, _RIGHT, _TOP, _BOTTOM = 92, 532, 26, 194
 
 
-def draw_trend(card: Sequence[float | None], pool: Sequence[float | None]) -> bytes:
+def draw_trend(
+    card: Sequence[float | None], pool: Sequence[float | None], percent: Callable[[float], str]
+) -> bytes:
     """Chart the share of the card and of the pool remembered in each game, oldest first. None has no mark."""
     canvas = Canvas(_WIDTH, _HEIGHT)
     for share in (0, 0.5, 1):
         canvas.pen.line((_LEFT - 14, _y(share), _RIGHT + 14, _y(share)), BACK)
-        canvas.text(40, _y(share), f"{share:.0%}", 22)
+        canvas.text(40, _y(share), " ".join(percent(share).split()), 22)  # the font has no other space
     # The smaller mark comes last, so that both show where they meet.
     for shares, mark, size in ((card, CARD_MARK, 26), (pool, POOL_MARK, 18)):
         points = [

@@ -8,6 +8,7 @@ from bot.engine.venue import ServerChannel
 from bot.game import moves
 from bot.game.pieces import MAX_PLAYERS
 from bot.locales import voice
+from bot.locales.languages import Language
 from bot.night import announcing, people, rounds
 from bot.night.state import MOST_PEOPLE, USUAL_ROUNDS, Member, NightDraft, NightScore, Stage
 from bot.screens import buttons, signs
@@ -19,7 +20,7 @@ from bot.screens.private import envelope
 from bot.table import lobby, play
 from bot.table.draft import TableDraft
 from bot.table.kinds import ServerGame
-from bot.table.options import Language, Options
+from bot.table.options import Options
 from bot.table.players import Computer, Person, Player
 from bot.table.visibility import own_cards, table_view
 

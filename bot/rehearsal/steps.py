@@ -16,11 +16,11 @@ from bot.delivery.payload import prepare
 from bot.delivery.wire import OnAnswer
 from bot.engine.venue import ServerChannel
 from bot.locales import N_, voice
+from bot.locales.languages import Language
 from bot.rehearsal.samples import Versions, make_samples
 from bot.rehearsal.verdicts import Outcome, Verdict, art_in_use, refused, why_out_of_reach
 from bot.screens.answers import RequestRefusal
 from bot.screens.parts import notice
-from bot.table.options import Language
 
 T = TypeVar("T")
 Work = Callable[[AsyncExitStack], Awaitable[None]]  # a step, which is given the stack for its tidying

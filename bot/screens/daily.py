@@ -29,7 +29,7 @@ class Today:
 
 
 def title(day: date, t: Voice) -> str:
-    return f"📅 {t('Daily deal')} {day}"
+    return f"📅 {t('Daily deal')} · {t.day(day)}"
 
 
 def welcome(origin: ServerChannel | None, t: Voice) -> str:
@@ -42,7 +42,7 @@ def invitation(daily: DailyDeal, t: Voice) -> Screen:
     """Draw the DM that waits in place of the card. It is plain text, so that its push can be read."""
     sentence = t(
         "📅 Your daily deal is ready. When you press the button, you have {duration} to learn your card.",
-        duration=words.seconds(daily.hourglass, t),
+        duration=t.duration(daily.hourglass, "second"),
     )
     if daily.origin:
         way_out = t("To stay off them, type `/pstro stop` here, and then `/pstro daily`.")
@@ -101,7 +101,7 @@ def shared(view: TableView, daily: DailyDeal, game: Game, t: Voice) -> Screen:
 
 def to_copy(daily: DailyDeal, game: Game, t: Voice) -> Screen:
     """Give a result as text to paste anywhere."""
-    lines = [f"Pstro! 📅 {daily.day}", _score_line(daily, game, t), *_grid(game)]
+    lines = [f"Pstro! 📅 {t.day(daily.day)}", _score_line(daily, game, t), *_grid(game)]
     return stacked(text(t("Copy this, and paste it wherever you like:"), "```", *lines, "```"))
 
 

@@ -65,7 +65,7 @@ def champions_to_come(month: date, at: int, t: Voice) -> str:
 
 def months_won(months: Sequence[date], t: Voice) -> list[str]:
     """Give the line of a person's stats that lists these months, if there are any."""
-    named = ", ".join(f"{t.month(month, capital=False)} {month.year}" for month in months[:MOST_MONTHS_NAMED])
+    named = ", ".join(map(t.month_and_year, months[:MOST_MONTHS_NAMED]))
     named += "…" * (len(months) > MOST_MONTHS_NAMED)
     won = t.plural("**{n} month won:** {months}", "**{n} months won:** {months}", len(months), months=named)
     return [f"🏆 {won}"] if months else []

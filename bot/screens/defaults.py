@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 
 from bot.daily.state import REST_AFTER_DAYS
-from bot.locales import Voice
+from bot.locales import Voice, voice
+from bot.locales.languages import own_name
+from bot.locales.option_names import option_names
 from bot.screens import buttons, words
 from bot.screens.parts import Screen, button, row, stacked, text
 from bot.table.options import Choices, Options
@@ -38,10 +40,9 @@ def settings(now: ServerSettings, before: ServerSettings | None, t: Voice) -> Sc
 
 def _about_post(post: MorningPost | None, t: Voice) -> str:
     if post is None:
-        option = t("option: daily_channel").removeprefix("option: ")
         return t(
             "Set `{option}` for one silent message a day, with the daily deal's best and a Play button.",
-            option=option,
+            option=option_names(t)["daily_channel"],
         )
     if post.refused:
         return "⚠️ " + t("Discord did not let me make the last post. Check my permissions there.")
@@ -54,11 +55,11 @@ def _lines(shown: ServerSettings, t: Voice) -> list[str]:
     chosen, post = shown.defaults, shown.morning_post
     options, switch = chosen.over(Options()), {True: t("on"), False: t("off")}
     starters = t("that of whoever starts the game")
-    language = words.LANGUAGE_NAMES[chosen.language] if chosen.language else starters
+    language = own_name(voice(chosen.language).language) if chosen.language else starters
     return [
         t("Variant: **{variant}**", variant=t(words.VARIANT_NAMES[options.variant])),
-        t("Hourglass: **{duration}**", duration=words.seconds(options.hourglass, t)),
-        t("Turn timer: **{duration}**", duration=words.seconds(options.turn_timer, t)),
+        t("Hourglass: **{duration}**", duration=t.duration(options.hourglass, "second")),
+        t("Turn timer: **{duration}**", duration=t.duration(options.turn_timer, "second")),
         t("Language: **{language}**", language=language),
         t("A thread for each game: **{setting}**", setting=switch[options.thread]),
         t("Coordinates: **{setting}**", setting=switch[options.coordinates]),

@@ -6,7 +6,7 @@ from functools import partial
 from typing import TypeVar
 
 from bot.daily.ranking import DAYS_COUNTED, DayRank, MonthRank
-from bot.locales import N_, Voice
+from bot.locales import N_, Voice, capitalised
 from bot.screens import buttons, daily, daily_lists, stats, words
 from bot.screens.buttons import Ranking
 from bot.screens.parts import Part, Screen, button, row, text
@@ -100,7 +100,7 @@ def _paging(to_page: Callable[[int], str], page: int, pages: int, t: Voice) -> l
 
 def _other_boards(shown: Ranking, t: Voice) -> list[Part]:
     others = {board: name for board, name in BOARD_NAMES.items() if board is not shown}
-    return [button(buttons.RANKING(board, 0), t(name).capitalize()) for board, name in others.items()]
+    return [button(buttons.RANKING(board, 0), capitalised(t(name))) for board, name in others.items()]
 
 
 def _rating_line(rank: RatingRank, t: Voice) -> str:

@@ -2,7 +2,7 @@
 
 from bot.computer.memory import Level
 from bot.game.pieces import MAX_PLAYERS
-from bot.locales import N_, Voice
+from bot.locales import N_, Voice, capitalised
 from bot.pictures.badges import SEAT_MARKS
 from bot.screens import buttons, news, words
 from bot.screens.parts import Part, Screen, Style, button, row, stacked, text
@@ -95,7 +95,7 @@ def terms(options: Options, t: Voice) -> str:
     """Give the variant and the times, in one line of small print."""
     return "-# " + t(
         "{variant} · {hourglass} s to look · {turn} s a turn",
-        variant=t(words.VARIANT_NAMES[options.variant]).capitalize(),
+        variant=capitalised(t(words.VARIANT_NAMES[options.variant])),
         hourglass=options.hourglass,
         turn=options.turn_timer,
     )
@@ -124,7 +124,7 @@ def whom_to_remove(game_id: int, user_ids: list[int], t: Voice) -> Screen:
 
 def clock(view: TableView, t: Voice) -> str:
     """Say when a card vanishes. A relative time can freeze on a phone, so the duration is given too."""
-    duration, when = words.seconds(view.options.hourglass, t), f"<t:{view.cards_vanish or 0:.0f}:R>"
+    duration, when = t.duration(view.options.hourglass, "second"), f"<t:{view.cards_vanish or 0:.0f}:R>"
     return t("⏳ Hourglass: {duration}. Your card vanishes {when}.", duration=duration, when=when)
 
 

@@ -6,8 +6,8 @@ from enum import StrEnum
 from functools import partial
 from typing import NamedTuple
 
+from bot.locales.languages import Language
 from bot.screens.parts import Screen
-from bot.table.options import Language
 from bot.table.players import Person
 
 

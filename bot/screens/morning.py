@@ -18,7 +18,7 @@ def morning_post(news: News, last_before_a_rest: bool, t: Voice) -> Screen:
     lines = [f"### {daily_lists.champions(news.champions, t)}"] if news.champions else []
     if news.ranks:
         played = t.plural("{n} played yesterday", "{n} played yesterday", len(news.ranks))
-        lines.append(f"📅 **{played}** · 🔥 " + t.plural("{n} day", "{n} days", news.streak))
+        lines.append(f"📅 **{played}** · 🔥 " + t.duration(news.streak, "day"))
         lines += _best(news.ranks, t)
     else:
         about = N_("A memory game for one. It takes four minutes.")

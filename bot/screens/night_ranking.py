@@ -34,13 +34,11 @@ def marked(state: NightState, member: Member, t: Voice) -> str:
     return name(member, t) + (" 👑" if hosting else _MARKS[member.attendance])
 
 
-def figure(points: float, t: Voice) -> str:
-    """Write a number of points, which is whole or a half, with the language's decimal mark."""
-    return str(int(points)) if points == int(points) else t("{n}.5", n=int(points))
-
-
 def points(count: float, t: Voice) -> str:
-    return words.points(int(count), t) if count == int(count) else t("{n}.5 points", n=int(count))
+    """Write a number of points, which is whole or has a half. Languages count the two in different ways."""
+    if count == int(count):
+        return words.points(int(count), t)
+    return t.plural("{and_a_half} points", "{and_a_half} points", int(count), and_a_half=count)
 
 
 def lines_so_far(state: NightState, ranks: list[NightRank], t: Voice) -> list[str]:
@@ -49,7 +47,7 @@ def lines_so_far(state: NightState, ranks: list[NightRank], t: Voice) -> list[st
     for rank in ranks:
         line = f"{_place(rank)} {marked(state, rank.member, t)} · {points(rank.points, t)}"
         if state.round > 1 and (gain := rank.by_round[-1]) is not None:
-            line += f" (+{figure(gain, t)})"
+            line += f" (+{t.number(gain)})"
         lines.append(f"{line} · {_fields(rank, t)}" if _is_tie_broken(rank, ranks) else line)
     return [*lines, _tie_break(ranks, t)]
 
@@ -105,7 +103,7 @@ def the_end(state: NightState, t: Voice) -> Screen:
 def _final_lines(rank: NightRank, t: Voice) -> list[str]:
     details = _fields(rank, t)
     if len(rank.by_round) > 1:
-        each = " + ".join(figure(won or 0, t) for won in rank.by_round)
+        each = " + ".join(t.number(won or 0) for won in rank.by_round)
         details += " · " + t("by round: {points}", points=each)
     return [f"{_place(rank)} {name(rank.member, t)} · {points(rank.points, t)}", f"-# {details}"]
 

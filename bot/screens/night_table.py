@@ -17,8 +17,7 @@ def for_everyone(view: TableView, kind: NightGame, night: NightState | None, t: 
     scores = scores_given(view.game, view.closing, view.revealed)
     gains = sorted(enumerate(scores), key=lambda each: -each[1].points)
     gave = " · ".join(
-        f"{words.name(view, seat, t)}\u00a0**+{night_ranking.figure(score.points, t)}**"
-        for seat, score in gains
+        f"{words.name(view, seat, t)}\u00a0**+{t.number(score.points)}**" for seat, score in gains
     )
     gave = t("Points for the night: {points}", points=gave) if gave else t("No points for the night.")
     lines = [f"### {heading}", gave]

@@ -4,7 +4,7 @@ Each must fit one line of a phone in every language, or the pool would move. A b
 One of our emojis makes a line a little taller, so a line has one at every step or at none.
 """
 
-from bot.game.pieces import Token
+from bot.game.pieces import Luck, Token
 from bot.game.state import Step
 from bot.game.view import View
 from bot.locales import N_, Voice
@@ -13,6 +13,8 @@ from bot.screens import signs, words
 from bot.screens.cue import Cue, Task, token_of
 from bot.table.players import Computer
 from bot.table.view import TableView
+
+_LONGEST_CLOCK = len("dans 44 secondes")  # that fits beside both dice and their signs
 
 # A finger points to the pool or to the buttons, for those who cannot read yet.
 # Everyone reads the same panel, so a turn opens by saying whose it is, where there is room.
@@ -54,8 +56,13 @@ def dice_line(view: TableView, game: View, bot_id: int, t: Voice) -> str:
     dice = f"**🎲 {words.EMOJI[game.dice.colour]}{words.LUCK[game.dice.luck]}**"
     if isinstance(view.players[game.active], Computer):
         return f"{dice} · {words.mention(bot_id)}"
-    # With PSTRO! and a long timer there is no room for a word beside the clock.
-    return dice if view.turn_ends is None else f"{dice} · ⏳ <t:{view.turn_ends:.0f}:R>"
+    if view.turn_ends is None:
+        return dice
+    # With PSTRO! and a long timer there is no room for a word beside the clock, and in Spanish for no sign.
+    clock = f"<t:{view.turn_ends:.0f}:R>"
+    if game.dice.luck is not Luck.GREY and len(t.time_ahead(44)) > _LONGEST_CLOCK:
+        return f"{dice.replace(' +', '')} · {clock}"
+    return f"{dice} · ⏳ {clock}"
 
 
 def mover_line(view: TableView, game: View, cue: Cue | None, t: Voice) -> str:

@@ -6,7 +6,7 @@ from functools import partial
 from bot.computer.memory import Level
 from bot.daily.ranking import DailyStats, MonthRank
 from bot.game.pieces import Variant
-from bot.locales import Voice
+from bot.locales import Voice, capitalised
 from bot.pictures.trend import CARD_MARK, POOL_MARK, draw_trend
 from bot.screens import daily_lists, words
 from bot.screens.parts import Picture, Screen, notice, stacked, text
@@ -41,9 +41,9 @@ def _with_tallies(heading: list[str], found: Stats, t: Voice) -> Screen:
     lines = list(heading)
     for variant in Variant:
         if tally := found.tallies.get(category(variant)):
-            lines.append(f"**{t(words.VARIANT_NAMES[variant]).capitalize()}:** {record(tally, t)}")
+            lines.append(f"**{capitalised(t(words.VARIANT_NAMES[variant]))}:** {record(tally, t)}")
             marks = {"card_mark": words.EMOJI[CARD_MARK], "pool_mark": words.EMOJI[POOL_MARK]}
-            shares = {"card": _percent(tally.accuracy.card), "pool": _percent(tally.accuracy.pool)}
+            shares = {"card": _percent(tally.accuracy.card, t), "pool": _percent(tally.accuracy.pool, t)}
             lines.append(
                 t("{card_mark} card accuracy {card}\n{pool_mark} pool recall {pool}", **marks, **shares)
             )
@@ -59,10 +59,10 @@ def _with_tallies(heading: list[str], found: Stats, t: Voice) -> Screen:
     card, pool = [game.card for game in found.trend], [game.pool for game in found.trend]
     alt = t(
         "A chart of recent games, oldest first. Card accuracy: {card}. Pool recall: {pool}.",
-        card=", ".join(map(_percent, card)),
-        pool=", ".join(map(_percent, pool)),
+        card=", ".join(_percent(share, t) for share in card),
+        pool=", ".join(_percent(share, t) for share in pool),
     )
-    picture = Picture("trend.png", alt, partial(draw_trend, card, pool))
+    picture = Picture("trend.png", alt, partial(draw_trend, card, pool, t.percent))
     caption = t.plural("The chart shows {n} game.", "The chart shows the last {n} games.", len(found.trend))
     meaning = t(
         "Accuracy: colours put on the right field. Recall: matches found again after they were shown."
@@ -74,5 +74,5 @@ def record(tally: Tally | RatingRank, t: Voice) -> str:
     return t.plural("{n} game", "{n} games", tally.games) + ", " + t.plural("{n} win", "{n} wins", tally.wins)
 
 
-def _percent(share: float | None) -> str:
-    return "–" if share is None else f"{share:.0%}"
+def _percent(share: float | None, t: Voice) -> str:
+    return "–" if share is None else t.percent(share)

@@ -8,7 +8,6 @@ from bot.computer.memory import Level
 from bot.game.pieces import Board, Luck, Token, Variant
 from bot.locales import N_, Voice
 from bot.screens.parts import T, in_rows
-from bot.table.options import Language
 from bot.table.players import Computer, Person
 from bot.table.view import TableView
 
@@ -36,7 +35,6 @@ COLOUR_NAMES = {
 }
 LEVEL_NAMES = {Level.EASY: N_("easy"), Level.NORMAL: N_("normal"), Level.HARD: N_("hard")}
 VARIANT_NAMES = {Variant.EASY: N_("easy (4 fields)"), Variant.HARD: N_("hard (9 fields)")}
-LANGUAGE_NAMES = {Language.EN: "English", Language.PL: "polski"}
 
 _COMPUTER_NAMES = ("Robo", "Pixel", "Bit")
 # Follows every mention, so that a right-to-left nickname cannot reorder the rest of its line.
@@ -72,10 +70,6 @@ def points(count: int, t: Voice) -> str:
 def place(number: int) -> str:
     """Begin a line of a ranking. The backslash stops Discord from renumbering shared places as a list."""
     return f"{number}\\."
-
-
-def seconds(count: int, t: Voice) -> str:
-    return t.plural("{n} second", "{n} seconds", count)
 
 
 def coordinate(index: int, columns: int) -> str:

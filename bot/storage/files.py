@@ -30,6 +30,7 @@ _MIGRATION_NAMES = (
     "0008_emojis.sql",
     "0009_announcements.sql",
     "0010_daily_habit.sql",
+    "0011_languages.sql",
 )
 MIGRATIONS = [Path(__file__).parents[2] / "migrations" / name for name in _MIGRATION_NAMES]
 

@@ -15,8 +15,9 @@ from bot.game import chance, moves
 from bot.game.moves import Move
 from bot.game.pieces import Variant
 from bot.game.state import Game
+from bot.locales.languages import Language
 from bot.table import lesson
-from bot.table.options import Language, Options
+from bot.table.options import Options
 from bot.table.series import Series
 from bot.table.solo_score import Placing, SoloScore
 

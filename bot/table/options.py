@@ -1,15 +1,10 @@
 """The options of a game, which its starter and the server choose. They are stored."""
 
 from dataclasses import asdict, dataclass, replace
-from enum import StrEnum
 
 from bot.computer.memory import Level
 from bot.game.pieces import Variant
-
-
-class Language(StrEnum):
-    EN = "en"
-    PL = "pl"
+from bot.locales.languages import ENGLISH, Language
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,7 +12,7 @@ class Options:
     variant: Variant = Variant.HARD
     hourglass: int = 100
     turn_timer: int = 60
-    language: Language = Language.EN
+    language: Language = ENGLISH
     coordinates: bool = False
     level: Level | None = None  # None: the lobby offers every level
     thread: bool = False  # whether a thread of its own was asked for

@@ -6,13 +6,13 @@ from typing import Annotated, Literal
 from pydantic import Discriminator
 
 from bot.computer.memory import Level
-from bot.table.options import Language
+from bot.locales.languages import ENGLISH, Language
 
 
 @dataclass(frozen=True, slots=True)
 class Person:
     user_id: int
-    language: Language = Language.EN
+    language: Language = ENGLISH
     ready: bool = False
     helped: bool = False
     ready_on_card: bool = False  # said so with the card's own button

@@ -11,6 +11,7 @@ from io import BytesIO
 from PIL import Image
 
 from bot.delivery.uploader import emoji_names
+from harness.loopback.commands import faults_of
 from harness.loopback.limits import DmLimits
 from harness.reading import Seen, walk
 
@@ -298,6 +299,9 @@ class World:
         had, has = (any(c.get("type") == ENTRY_POINT for c in each) for each in (self.commands, commands))
         if had and not has:
             raise ApiError(400, 50240)
+        for command in commands:
+            if command.get("type", 1) == 1:
+                self._refuse_any(faults_of(command))
         self.commands = [{"id": "1", "application_id": str(self.application_id), **each} for each in commands]
 
     # By an interaction's token
@@ -427,6 +431,7 @@ class World:
             "V2 excludes content": flags & V2 and content,
             "bad custom_ids": len(set(ids)) < len(ids) or any(len(each) > 100 for each in ids),
             "a blank button": any(not (p.get("label") or p.get("emoji")) for p in parts if p["type"] == 2),
+            "a long label": any(len(part.get("label", "")) > 80 for part in parts),
             "uploads and pictures differ": flags & V2 and sorted(pictures) != sorted(files),
         }
         self._refuse_any(broken)

@@ -33,7 +33,7 @@ async def test_monday_at_five_and_tuesday_at_seven_are_two_days_in_a_row(ala, sc
     await scene.wait_until("2027-01-19 19:00")
     result = await ala.score(9, 20)
     midnight = datetime(2027, 1, 20, 5, tzinfo=UTC).timestamp()
-    assert streak(result) == 2 and "2027-01-19" in result.text and f"<t:{midnight:.0f}:R>" in result.text
+    assert streak(result) == 2 and "Jan 19, 2027" in result.text and f"<t:{midnight:.0f}:R>" in result.text
 
 
 async def test_in_an_american_evening_the_deal_stays_secret_and_the_try_used(ala, bartek, scene):
@@ -54,7 +54,7 @@ async def test_a_restore_keeps_the_day_of_the_present_zone(ala, scene, tmp_path)
     await scene.switch_off()
     restore(scene.settings.database, tmp_path / "saved.bak", scene.time)
     await scene.switch_on()
-    assert "2027-01-17" in (await ala.score(9, 20)).text
+    assert "Jan 17, 2027" in (await ala.score(9, 20)).text
 
 
 def test_a_zone_further_west_forgives_no_day():
@@ -77,7 +77,7 @@ async def test_a_zone_further_west_opens_no_deal_again(ala, bartek, scene):
     await ala.score(9, 20)
     await scene.use_zone("America/Los_Angeles")  # where it is still the 15th
     await scene.restart()
-    assert "2027-01-16" in (await bartek.score(9, 20)).text
+    assert "Jan 16, 2027" in (await bartek.score(9, 20)).text
     await scene.wait_until("2027-01-16 20:00")
     assert (await ala.slash("daily")).buttons("share") and not ala.state
     await scene.wait_until("2027-01-17 20:00")
@@ -103,7 +103,7 @@ async def test_a_new_host_starts_with_the_day_of_its_zone(scene, bartek):
     await scene.database.write(("DELETE FROM daily_secret", ()))
     await scene.wait_until("2027-01-16 03:00")
     await scene.use_zone("America/Los_Angeles")
-    assert "2027-01-15" in (await bartek.score(9, 20)).text
+    assert "Jan 15, 2027" in (await bartek.score(9, 20)).text
 
 
 async def test_a_calendar_that_cannot_be_read_starts_afresh(ala, scene):

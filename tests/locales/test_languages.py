@@ -1,30 +1,15 @@
-import re
-from string import Formatter
+from datetime import date
 
+import discord
 import pytest
 
+from bot.cli import main
 from bot.locales import voice
+from bot.locales.option_names import option_names
 from bot.night.refusals import NightRefusal
-from bot.registration import define_commands
+from bot.registration import define_commands, language_of
 from bot.screens.answers import RULES_REFUSALS, RequestRefusal, refusal
-from bot.table.options import Language
 from bot.table.refusals import TableRefusal
-from scripts.catalogue import read_catalogue, texts_in_code
-
-
-def placeholders(text):
-    return {name for _, name, _, _ in Formatter().parse(text) if name} | set(re.findall("`.*?`", text))
-
-
-@pytest.mark.parametrize("language", set(Language) - {Language.EN})
-def test_the_catalogue_has_every_text_and_no_other(language):
-    _, catalogue = read_catalogue(language)
-    assert {message.id for message in catalogue} == {message.id for message in texts_in_code()}
-    for message in list(catalogue)[1:]:
-        english, forms = (
-            (message.id[0], message.string) if message.pluralizable else (message.id, [message.string])
-        )
-        assert all(form and placeholders(form) == placeholders(english) for form in forms), english
 
 
 def test_polish_plurals():
@@ -39,7 +24,7 @@ def test_every_refusal_has_its_sentence():
 
 async def test_the_table_speaks_the_starters_language_and_private_messages_the_readers(sim):
     ala, bartek = sim.members[:2]
-    sim.locales = {ala.id: "pl", bartek.id: "de"}
+    sim.locales = {ala.id: "pl", bartek.id: "ja"}
     await sim.hourglass()
     assert "Zapamiętaj" in sim.table.the("card").text
     assert sim.dms(ala)[0].alt.startswith("Twoja karta")
@@ -104,6 +89,42 @@ async def test_descriptions_and_options_are_translated_and_commands_are_not(sim)
     }
 
 
-def test_polish_keeps_to_one_word_for_each_thing_and_to_its_own_option_names():
-    polish = " ".join(str(message.string) for message in read_catalogue("pl")[1] if message.id)
-    assert not re.search(r"(?i)poleceni|dotkn|dotyk|computers:|szar\w+ (kost|ścian)", polish)
+def test_each_of_discords_locales_gets_its_language_or_english():
+    spoken = {locale.value: language_of(locale) for locale in discord.Locale}
+    own = {"de": "de", "es-ES": "es", "es-419": "es", "fr": "fr", "pl": "pl", "pt-BR": "pt-BR", "uk": "uk"}
+    assert spoken == dict.fromkeys(spoken, "en") | own
+
+
+async def test_the_commands_are_described_for_each_of_those_locales(sim):
+    (group,) = await define_commands(sim.bot.tree)
+    locales = {each.value for each in discord.Locale if language_of(each) != "en"}
+    assert all(set(command["description_localizations"]) == locales for command in group["options"])
+
+
+def test_the_polish_option_names_are_stable():
+    assert " ".join(option_names(voice("pl")).values()) == (
+        "wariant klepsydra czas_tury język współrzędne komputery poziom wątek rundy start_za gracz przywróć"
+        " kanał_rozdania lista"
+    )
+
+
+@pytest.mark.parametrize(
+    ("language", "written"),
+    [
+        ("en", ["1250", "12,500", "7.5", "50%", "Jan 5, 2027", "January 2027", "1 minute", "21 days"]),
+        ("de", ["1250", "12.500", "7,5", "50 %", "05.01.2027", "Januar 2027", "1 Minute", "21 Tage"]),
+        ("pl", ["1250", "12 500", "7,5", "50%", "5 sty 2027", "styczeń 2027", "1 minuta", "21 dni"]),
+        ("uk", ["1250", "12 500", "7,5", "50%", "5 січ. 2027 р.", "січень 2027 р.", "1 хвилина", "21 день"]),
+    ],
+)
+def test_numbers_dates_and_durations_follow_the_locale(language, written):
+    t, day = voice(language), date(2027, 1, 5)
+    numbers = [t("{n}", n=n) for n in (1250, 12500, 7.5)]
+    times = [t("{day}", day=day), t.month_and_year(day), t.duration(1, "minute"), t.duration(21, "day")]
+    assert [" ".join(each.split()) for each in (*numbers, t.percent(0.5), *times)] == written
+
+
+def test_the_demo_names_the_languages_when_it_is_asked_for_another(capsys):
+    with pytest.raises(SystemExit):
+        main(["demo", "--language", "tlh"])
+    assert "choose from en, de, es, fr, pl, pt-BR, uk" in capsys.readouterr().err

@@ -11,6 +11,7 @@ from harness.loopback import payloads
 from harness.loopback.world import EVERYTHING, NEEDED, SEND, VIEW
 from harness.loopback_scene import break_storage, public, until
 from harness.night import SceneNight
+from tests.locales import in_each_language
 from tests.storage.restores import put_back, take_backup
 
 MANAGE_MESSAGES = 1 << 13
@@ -330,7 +331,7 @@ async def test_a_server_has_five_at_most_even_if_they_are_asked_for_at_once(scen
     assert await night.slash(night.host, "night") is None
 
 
-@pytest.mark.parametrize("language", ["en", "pl"])
+@in_each_language
 async def test_one_message_calls_fifty_and_the_next_person_is_told(scene, language):
     night = SceneNight(scene, 51)
     await night.slash(night.host, "night", starts_in="10m", language=language)
@@ -364,7 +365,9 @@ async def test_a_time_that_will_not_do_gets_a_private_sentence_with_an_example(s
         ("pl", "2h30", ["2 godziny 30 minut"]),
         ("en-US", "2", ["2 minutes", "2 hours", "2 days"]),
         ("en-US", "45", ["45 minutes", "1 day 21 hours"]),
-        ("de", "bald", ["15 minutes", "30 minutes", "1 hour"]),
+        ("de", "bald", ["15 Minuten", "30 Minuten", "1 Stunde"]),
+        ("uk", "2 год", ["2 години"]),
+        ("ja", "すぐ", ["15 minutes", "30 minutes", "1 hour"]),
     ],
 )
 async def test_autocomplete_offers_choices_in_the_readers_language_that_work(sim, locale, typed, offered):

@@ -5,6 +5,7 @@ import pytest
 from harness.loopback.world import CREATE_THREADS, NEEDED
 from harness.loopback_scene import public
 from harness.night import SceneNight
+from tests.locales import in_each_language
 
 MANAGE_MESSAGES = 1 << 13
 
@@ -44,7 +45,7 @@ async def test_five_friends_play_two_rounds_to_a_trophy(scene):
     assert await scene.database.read("SELECT * FROM nights") == []
 
 
-@pytest.mark.parametrize("language", ["en", "pl"])
+@in_each_language
 async def test_24_people_fit_the_messages_and_a_25th_is_told(scene, language):
     night = SceneNight(scene, 25)
     await night.lobby(24, rounds=2, language=language, turn_timer=5, hourglass=5)

@@ -1,19 +1,24 @@
 """What each picture must show, read from its pixels."""
 
+import re
 from dataclasses import replace
 from io import BytesIO
 from itertools import combinations
 from random import Random
 
 import pytest
-from PIL import Image, ImageChops
+from PIL import Image, ImageChops, ImageDraw
 
 from bot.game.chance import deal
 from bot.game.pieces import Dice, Luck, Token, Variant
 from bot.game.state import Face, Step
+from bot.locales import voice
+from bot.locales.languages import languages
+from bot.pictures import rulebook
 from bot.pictures.badges import SEAT_MARKS
-from bot.pictures.game import draw_pool, draw_result
+from bot.pictures.game import draw_card, draw_pool, draw_result
 from bot.pictures.replay import Marks, draw_step
+from bot.pictures.trend import draw_trend
 
 PARTS = {26: [range(26)], 39: [range(20), range(20, 39)], 52: [range(25), range(25, 52)]}
 
@@ -118,3 +123,21 @@ def test_a_review_shows_taken_tokens_and_those_walked_past():
     other = replace(taken, pool=(*game.pool[:51], Token.BLUE if game.pool[51] is Token.RED else Token.RED))
     pictures = [review(game), review(taken), review(other), review(game, [51])]
     assert all(difference(one, other) for one, other in combinations(pictures, 2))
+
+
+def test_pictures_hold_no_words_and_write_their_numbers_as_the_language_does(monkeypatch):
+    written, write = set(), ImageDraw.ImageDraw.text
+
+    def note(pen, place, text, *given, **named):
+        written.add(text)
+        write(pen, place, text, *given, **named)
+
+    monkeypatch.setattr(ImageDraw.ImageDraw, "text", note)
+    game = position(4)
+    for cached in (rulebook.draw_goal, rulebook.draw_turn, rulebook.draw_choices, rulebook.draw_scoring):
+        cached.__wrapped__()
+    draw_card.__wrapped__(game.seats[0].card), draw_result(game), step(game), review(game)
+    for language in languages():
+        draw_trend([0.5, 1], [0, None], voice(language).percent)
+    assert {"50%", "50 %", "0/9", "A"} <= written
+    assert not [text for text in written if re.search(r"[^\W\d]{2}", text) or not text.isascii()]

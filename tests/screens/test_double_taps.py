@@ -5,8 +5,8 @@ import pytest
 from bot.game import moves
 from bot.game.pieces import COLOURS
 from bot.locales import voice
+from bot.locales.languages import ENGLISH
 from bot.screens.panel import panel
-from bot.table.options import Language
 from bot.table.phases import Phase
 from bot.table.players import Person
 from bot.table.state import TableState
@@ -17,7 +17,7 @@ from harness.position import A, after, position
 
 def live_buttons(game):
     state = TableState(1, ON_A_SERVER, (Person(1), Person(2)), 0, Phase.PLAYING, game)
-    rows = [part for part in panel(table_view(state), 9, voice(Language.EN)).parts if part["type"] == 1]
+    rows = [part for part in panel(table_view(state), 9, voice(ENGLISH)).parts if part["type"] == 1]
     return {
         (down, across): button["custom_id"]
         for down, row in enumerate(rows)

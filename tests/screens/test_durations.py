@@ -3,8 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.locales import voice
+from bot.locales.languages import ENGLISH, languages
 from bot.screens.durations import in_words, read
-from bot.table.options import Language
 
 seeded = settings(derandomize=True, deadline=None)
 
@@ -38,21 +38,22 @@ UNCLEAR += ["1.30h", "2,30 h", "1.5h30"]
 
 @pytest.mark.parametrize(("typed", "minutes"), [(each, n) for n, ways in MINUTES.items() for each in ways])
 def test_it_reads_what_people_type(typed, minutes):
-    assert read(typed) == 60 * minutes
+    assert read(typed, voice(ENGLISH)) == 60 * minutes
 
 
 @pytest.mark.parametrize("typed", UNCLEAR)
 def test_it_guesses_nothing(typed):
-    assert read(typed) is None
+    assert read(typed, voice(ENGLISH)) is None
 
 
 @seeded
-@given(st.integers(1, 30 * 24 * 60), st.sampled_from(Language))
+@given(st.integers(1, 30 * 24 * 60), st.sampled_from(languages()))
 def test_it_reads_back_what_it_writes(minutes, language):
-    assert read(in_words(60 * minutes, voice(language))) == 60 * minutes
+    t = voice(language)
+    assert read(in_words(60 * minutes, t), t) == 60 * minutes
 
 
 @seeded
 @given(st.text("0123456789 .,:hmdw-½٣²", max_size=60) | st.text(max_size=60))
 def test_no_text_breaks_it(typed):
-    assert (read(typed) or 0) >= 0
+    assert (read(typed, voice(ENGLISH)) or 0) >= 0

@@ -1,28 +1,16 @@
 """The table at a phone's size, in real Chromium, at the foot of a channel that has history."""
 
 import os
-import re
-from dataclasses import replace
-from itertools import product
+from itertools import cycle
 from random import Random
 
 import pytest
 
-from bot.computer.memory import Level
-from bot.delivery.payload import prepare
-from bot.game.pieces import Token
-from bot.locales import voice
-from bot.screens.cue import Cue, Task
-from bot.screens.panel import panel
-from bot.screens.parts import Screen, text
-from bot.screens.prompt import mover_line
-from bot.table.events import Event, Happening
-from bot.table.players import Computer, Person
-from bot.table.visibility import table_view
+from bot.locales.languages import languages
 from harness.browser import PHONE, find_chromium
-from harness.playthrough import seeded_game, steps_of
 from harness.reading import TURN_VERBS, LoadedDice, Player
 from harness.studio import open_studio
+from tests.locales import in_each_language
 
 pytestmark = [
     pytest.mark.asyncio(loop_scope="module"),
@@ -105,18 +93,25 @@ async def steps(studio, seed):
                 else None
             )
         else:
+            assert table.having("board"), "the game was closed"
             await studio.advance_to_next_timer()
+
+
+# Friends, art and options. Each language plays one of these. `test_fit` holds every line and row of each.
+GAMES = (
+    (1, True, {"variant": "easy", "computers": 2}),
+    (1, False, {"variant": "hard", "coordinates": True}),
+    (1, True, {"variant": "easy"}),
+    (1, False, {"variant": "hard"}),
+    (3, True, {"variant": "hard"}),
+    (1, True, {"variant": "easy"}),
+    (0, True, {"variant": "easy", "computers": 2, "coordinates": True}),
+)
 
 
 @pytest.mark.parametrize(
     ("language", "friends", "art", "options"),
-    [
-        ("pl", 3, True, {"variant": "hard"}),
-        ("en", 1, True, {"variant": "easy", "computers": 2}),
-        ("pl", 0, True, {"variant": "easy", "computers": 2, "coordinates": True}),
-        ("pl", 1, False, {"variant": "hard"}),
-        ("en", 1, False, {"variant": "hard", "coordinates": True}),
-    ],
+    [(each, *game) for each, game in zip(languages(), cycle(GAMES))],
 )
 async def test_the_pool_holds_still_through_mis_taps_and_no_button_takes_the_place_of_the_one_pressed(
     window, language, friends, art, options
@@ -147,7 +142,7 @@ async def test_the_pool_holds_still_through_mis_taps_and_no_button_takes_the_pla
             before = layout
 
 
-@pytest.mark.parametrize("language", ["en", "pl"])
+@in_each_language
 async def test_a_full_lobby_takes_half_a_screen_at_most(window, language):
     async with open_studio(language, window=window) as studio:
         await sit_down(studio, FRIENDS)
@@ -156,8 +151,7 @@ async def test_a_full_lobby_takes_half_a_screen_at_most(window, language):
         assert 100 < lobby["height"] <= PHONE[1] / 2
 
 
-@pytest.mark.parametrize("language", ["en", "pl"])
-@pytest.mark.parametrize("memory", [0.0, 1.0])
+@pytest.mark.parametrize(("language", "memory"), [*zip(languages(), cycle((0.0, 1.0)))])
 async def test_the_lessons_pool_holds_still_whatever_the_pupil_does(window, language, memory):
     async with open_studio(language, LoadedDice(5), window=window) as studio:
         await studio.command("learn")
@@ -178,70 +172,3 @@ def middle(rect):
 
 def overlap(one, other):
     return one.x < other.right and other.x < one.right and one.y < other.bottom and other.y < one.bottom
-
-
-def with_help(game):
-    return replace(game, seats=tuple(replace(s, card=(Token.RED,) * len(s.board)) for s in game.seats))
-
-
-def every_order(view, t):
-    """For each person, helped or not, since a few games do not bring up every one."""
-    cases = product((view.game, with_help(view.game)), (0, 1), (None, 0), Token, Task)
-    return {
-        mover_line(view, replace(game, active=seat, caller=caller, named=token), Cue(task), t)
-        for game, seat, caller, token, task in cases
-        if not (game.seats[seat].card and task is Task.PLACE_OR_EXCHANGE)  # the helped are told which
-    }
-
-
-NEWS = [what for what in Happening if what is not Happening.WANTS_TO_STOP]  # no view holds that one
-
-
-def every_line(language, people, bot_id, now):
-    """Of many games, and with each piece of news in each kind of turn."""
-    lines, players = set(), (*map(Person, people), Computer(Level.EASY), Computer(Level.EASY))[-4:]
-    for seed, coordinates in product(range(8), (False, True)):
-        for draft in steps_of(seeded_game(str(seed), coordinates=coordinates), players=players):
-            view = table_view(draft.state)
-            if not view.game.turn:
-                continue
-            views = [view]
-            if seed == 0 and draft.state.step_number < 6:
-                told = [(Event(what, seat, Token.ORANGE),) for what in NEWS for seat in (0, 3)]
-                told.append((Event(Happening.LEFT, 0), Event(Happening.NEW_HOST, 1)))
-                for events, caller, waiting in product(told, (None, 0), (False, True)):
-                    views.append(
-                        replace(view, events=events, waiting=waiting, game=replace(view.game, caller=caller))
-                    )
-                views.append(replace(view, quiet_rounds_left=3))
-            views.append(replace(view, game=with_help(view.game)))
-            views.append(replace(view, voters=(0,)))
-            if seed == 0 and draft.state.step_number < 6:
-                lines |= every_order(view, voice(language))
-            for each in views:
-                parts = panel(each, bot_id, voice(language)).parts
-                lines |= {*parts[0]["content"].splitlines(), parts[-1]["content"].splitlines()[-1]}
-    clocks = [f"<t:{now + seconds:.0f}:R>" for seconds in (44, 104, 600)]
-    lines = {re.sub(r"<t:\d+:R>", clock, line) for line in lines for clock in clocks}
-    return sorted({re.sub(r"\b[A-K][1-5]\b", "H4", line) for line in lines})  # the widest name
-
-
-async def too_long(studio, lines):
-    for start in range(0, len(lines), 40):
-        payload = await prepare(Screen([text(line) for line in lines[start : start + 40]]))
-        async with studio.simulation.turn:
-            await studio.simulation.env.bot.app.delivery.api.post(studio.place.id, payload, lambda: None)
-    await studio.sync()
-    heights = await studio.page.locator(".message-components > *").evaluate_all(
-        "all => all.map(each => each.getBoundingClientRect().height)"
-    )
-    return [line for line, height in zip(lines, heights, strict=True) if height > 30]
-
-
-@pytest.mark.parametrize("language", ["en", "pl"])
-async def test_every_line_of_the_panel_fits_with_names_of_ten_letters(window, language):
-    async with open_studio(language, chat=False, window=window) as studio:
-        people = [studio.add_friend(name).id for name in ("Aleksandra", "Bartłomiej")]
-        lines = every_line(language, people, studio.simulation.env.bot.user.id, studio.simulation.clock.now())
-        control = "This one is too long for a phone, which shows that the measuring works."
-        assert await too_long(studio, [*lines, control]) == [control]

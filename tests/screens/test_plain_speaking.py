@@ -7,9 +7,9 @@ import pytest
 
 from bot.game.pieces import Token
 from bot.locales import voice
+from bot.locales.languages import ENGLISH
 from bot.screens.parts import Style
 from bot.screens.result import result
-from bot.table.options import Language
 from bot.table.phases import Phase
 from bot.table.players import Person
 from bot.table.state import TableState
@@ -247,7 +247,7 @@ def test_the_tie_break_names_who_was_level():
     boards = cards[0], (*cards[1][:2], None, None), (Token.MULTI, cards[2][1], None, None)
     game = replace(game, seats=tuple(replace(s, board=b) for s, b in zip(game.seats, boards, strict=True)))
     state = TableState(1, ON_A_SERVER, (Person(1), Person(2), Person(3)), 0, Phase.FINISHED, game)
-    said = str(result(table_view(state), game, voice(Language.EN)).parts).replace("\\u200e", "")
+    said = str(result(table_view(state), game, voice(ENGLISH)).parts).replace("\\u200e", "")
     assert "<@2>, <@3> are level on points" in said
 
 

@@ -24,6 +24,7 @@ RELEASED = {
     "0008_emojis.sql": "affe17657546c3a9",
     "0009_announcements.sql": "3cb6bdb2a9c25be4",
     "0010_daily_habit.sql": "012567c4c11bdd5a",
+    "0011_languages.sql": "7ce6009cb6029a4f",
 }
 
 
@@ -142,6 +143,17 @@ async def test_its_champion_and_its_morning_post_are_kept(sim, version):
     sim.room = (await start_on(sim, version))["finished"]
     assert "1 month won" in (await sim.slash(sim.members[3], "stats")).text
     assert [morning.state.channel.channel_id for morning in sim.bot.app.mornings] == [sim.room.id]
+
+
+@pytest.mark.parametrize("version", range(1, len(MIGRATIONS) + 1))
+async def test_its_tables_keep_their_languages(sim, version):
+    rooms = await start_on(sim, version)
+    labels = []
+    for name, verb in (("lobby", "join"), ("hourglass", "card")):
+        sim.room = rooms[name]
+        await sim.slash(sim.members[0], "table")
+        labels.append(sim.table.the(verb).buttons(verb)[0]["label"])
+    assert labels == ["Dołącz", "Show my card" if version < 11 else "Ver minha carta"]
 
 
 @pytest.mark.parametrize("version", range(2, len(MIGRATIONS) + 1))

@@ -152,7 +152,7 @@ async def test_the_mark_that_outlasts_forget_goes_with_its_day(ala, scene):
 
 async def test_a_try_counts_for_the_day_it_began_and_one_left_unfinished_is_a_missed_day(ala, scene):
     await until_just_before_midnight(scene)
-    first_day = str(scene.clock.today())
+    first_day = "Jan 15, 2027"
     await ala.begin("daily")
     await scene.wait(60)
     assert first_day in (await ala.slash("daily")).text

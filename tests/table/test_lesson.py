@@ -16,12 +16,12 @@ from bot.game.replay import replay
 from bot.game.rules import play as play_by_the_rules
 from bot.game.state import Face, Step
 from bot.locales import voice
+from bot.locales.languages import ENGLISH, languages
 from bot.screens.lesson import hint
 from bot.settings import Settings
 from bot.table import lesson, lobby, play
 from bot.table.draft import TableDraft
 from bot.table.kinds import Lesson
-from bot.table.options import Language
 from bot.table.players import Person
 from bot.table.visibility import table_view
 from harness.reading import EMOJI, EMPTY, Player
@@ -102,7 +102,7 @@ def legal_moves(game):
 def test_whatever_is_tapped_it_ends_keeps_shown_tokens_in_place_and_replays():
     for seed in range(100):
         rng, seen, faces = Random(seed), {}, set()
-        draft = TableDraft(lobby.new_game(Lesson(Dm(1), Language.EN, False), [Person(1)], 0, rng), 0, rng)
+        draft = TableDraft(lobby.new_game(Lesson(Dm(1), ENGLISH, False), [Person(1)], 0, rng), 0, rng)
         while not draft.state.over:
             game, view = draft.game, table_view(draft.state)
             for slot, face in enumerate(game.faces):
@@ -110,7 +110,7 @@ def test_whatever_is_tapped_it_ends_keeps_shown_tokens_in_place_and_replays():
                     assert seen.setdefault(slot, game.pool[slot]) is game.pool[slot]
             if game.step is not Step.STUDY:
                 faces.add(game.dice.luck)
-                assert all(hint(view, view.game, 0, voice(each)).count("\n") == 2 for each in ("en", "pl"))
+                assert all(hint(view, view.game, 0, voice(each)).count("\n") == 2 for each in languages())
             legal = list(legal_moves(game))
             kind = rng.choice(list(dict.fromkeys(map(type, legal))))
             play.make_move(draft, rng.choice([move for move in legal if type(move) is kind]))

@@ -81,7 +81,7 @@ async def test_an_invitation_taken_up_after_midnight_gives_the_new_days_deal(ala
     await scene.wait(DAY - scene.time % DAY + 5)
     await ala.press("daily")
     await bartek.slash("daily")
-    assert ala.state.game.pool == bartek.state.game.pool and str(scene.clock.today()) in ala.last.text
+    assert ala.state.game.pool == bartek.state.game.pool and "Jan 16, 2027" in ala.last.text
 
 
 @pytest.mark.parametrize("how", ["ignored", "stop", "forget", "another game"])

@@ -1,0 +1,2 @@
+-- No table changes. From here on a stored language may be any catalogue's, which earlier releases cannot
+-- read. The new format makes them refuse the file instead of closing that game.

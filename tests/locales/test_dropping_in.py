@@ -1,0 +1,239 @@
+"""A language is one file, and no fault in that file stops a game."""
+
+import shutil
+from dataclasses import replace
+
+import discord
+import pytest
+from babel.messages.catalog import Catalog
+
+from bot.demo.simulation import open_simulation
+from bot.locales import languages as found
+from bot.locales import voice
+from bot.locales.catalogue import parse
+from bot.screens import durations
+from harness.loopback.commands import length_of
+from scripts.catalogue import TEMPLATE, save
+
+ITALIAN = """
+msgid ""
+msgstr "Content-Type: text/plain; charset=utf-8\\n"
+
+msgid "Join"
+msgstr "Partecipa"
+
+msgid "**Your secret card**"
+msgstr "**La tua carta è segreta**"
+
+msgid "option: hourglass"
+msgstr "clessidra"
+
+msgid "Open a game in this channel"
+msgstr "Apri una partita in questo canale"
+
+msgid "{n} point"
+msgid_plural "{n} points"
+msgstr[0] "{n} punto"
+msgstr[1] "{n} punti"
+"""
+CLOCK = "⏳ Hourglass: {duration}. Your card vanishes {when}."
+# Each of Discord's languages by its own tag, which is more than a list of choices may hold.
+DISCORDS = sorted({each.value for each in discord.Locale} - {"en-US", "en-GB", "es-419"})
+
+
+@pytest.fixture
+def drop(tmp_path, monkeypatch):
+    """Puts a file among the catalogues, or takes one away. The bot sees that when it next starts."""
+    folder = tmp_path / "locales"
+    folder.mkdir()
+    shutil.copy(found.catalogues()["pl"], folder)
+    monkeypatch.setattr(found, "FOLDER", folder)
+
+    def forget():
+        found.catalogues.cache_clear()
+        voice.cache_clear()
+
+    def drop(name, content):
+        if content is None:
+            (folder / name).unlink()
+        elif isinstance(content, Catalog):
+            save(folder / name, content)
+        else:
+            (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        forget()
+
+    forget()
+    yield drop
+    forget()
+
+
+def entry(english, translation, flag=""):
+    return f'\n{flag}\nmsgid "{english}"\nmsgstr "{translation}"\n'
+
+
+def registered(scene, command, option=None):
+    (group,) = scene.world.commands
+    (node,) = (each for each in group["options"] if each["name"] == command)
+    return next(each for each in node["options"] if each["name"] == option) if option else node
+
+
+async def test_one_file_adds_a_language_everywhere(drop, scene):
+    drop("it.po", ITALIAN)
+    await scene.restart()
+    assert registered(scene, "start")["description_localizations"]["it"].startswith("Apri una partita")
+    assert registered(scene, "start", "hourglass")["name_localizations"]["it"] == "clessidra"
+    for command in ("start", "night", "settings"):
+        offered = {each["value"]: each["name"] for each in registered(scene, command, "language")["choices"]}
+        assert offered == {"en": "English", "it": "italiano", "pl": "polski"}
+    scene.members[1] = replace(scene.members[1], locale="it")
+    await scene.lobby(language="it", variant="easy")
+    assert scene.table.the("join").buttons("join")[0]["label"] == "Partecipa"
+    await scene.press(scene.members[0], "begin")
+    assert "Hourglass: 100 secondi" in scene.table.the("card").text
+    assert ["La tua carta è" in scene.dms(member)[0].text for member in scene.members[:2]] == [False, True]
+    await scene.get_ready(2)
+    await scene.play()
+    assert "punt" in scene.table.the("rematch").text and "wins" in scene.table.the("rematch").text
+
+
+async def test_the_demo_speaks_it_too(drop):
+    drop("it.po", ITALIAN)
+    async with open_simulation("it") as simulation:
+        await simulation.start_game()
+        assert "Partecipa" in str(simulation.messages()[0].components)
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        ITALIAN.encode("utf-8-sig"),
+        ITALIAN.replace("\n", "\r\n"),
+        ITALIAN.replace("\n", "  \n").strip(),
+        ITALIAN.replace("utf-8", "CHARSET"),
+        ITALIAN.replace("utf-8", "iso-8859-1"),
+        ITALIAN[ITALIAN.index('msgid "Join"') :],
+    ],
+    ids=["with a BOM", "on Windows", "with spaces", "no charset", "another charset named", "no header"],
+)
+def test_a_file_as_people_save_it_reads_the_same(drop, saved, caplog):
+    drop("it.po", saved)
+    assert voice("it")("**Your secret card**") == "**La tua carta è segreta**"
+    assert voice("it").plural("{n} point", "{n} points", 2) == "2 punti"
+    assert not caplog.text
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [ITALIAN.encode("utf-16"), ITALIAN.encode("cp1252"), bytes(range(256)), "<html>Not found</html>"],
+    ids=["UTF-16", "Windows-1252", "binary", "a web page"],
+)
+def test_a_file_that_cannot_be_read_is_named_and_english_stands_in(drop, saved, caplog):
+    drop("it.po", saved)
+    assert voice("it")("Join") == "Join"
+    assert "it.po" in caplog.text
+
+
+@pytest.mark.parametrize("name", ["italian.po", "it (1).po", "xx.po", "it_XX_what.po"])
+def test_a_file_that_is_named_after_no_language_is_left_out_with_a_word(drop, name, caplog):
+    drop(name, ITALIAN)
+    assert found.languages() == ["en", "pl"]
+    assert f"{name} is left out" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("broken", "why"),
+    [
+        (entry(CLOCK, "Clessidra: {durata}. {when}"), "placeholders"),
+        (entry(CLOCK, "Clessidra: {duration}."), "placeholders"),
+        (entry(CLOCK, "{duration.__class__} {when}"), "placeholders"),
+        (entry(CLOCK, "{duration:d} {when}"), "placeholders"),
+        (entry(CLOCK, "{duration} {when"), "no partner"),
+        (entry(CLOCK, "{duration} {when} " + "molto " * 700), "longer than"),
+        (entry(CLOCK, " "), "empty"),
+        (entry(CLOCK, ""), ""),
+        (entry(CLOCK, "Clessidra: {duration}. {when}", "#, fuzzy"), ""),
+        (f'\nmsgid "{CLOCK}"\nmsgtsr "Clessidra"\n', "msgtsr"),
+    ],
+    ids=lambda value: value[-22:].strip(),
+)
+async def test_a_broken_text_is_english_and_the_game_goes_on(drop, sim, broken, why, caplog):
+    drop("it.po", ITALIAN + broken)
+    sim.locales = {sim.members[0].id: "it"}
+    await sim.hourglass()
+    assert "Hourglass: 100 secondi" in sim.table.the("card").text
+    assert "La tua carta è" in sim.dms(sim.members[0])[0].text
+    assert why in caplog.text
+
+
+def test_a_plural_that_lacks_a_form_is_english(drop, caplog):
+    drop("cs.po", ITALIAN)
+    assert voice("cs").plural("{n} point", "{n} points", 5) == "5 points"
+    assert "plural forms" in caplog.text
+
+
+@pytest.mark.parametrize("name", ["Clessidra", "la clessidra", "variant", "x" * 33, "tempo!"])
+async def test_a_name_or_a_description_that_discord_would_refuse_stays_english(drop, scene, name, caplog):
+    long_description = entry("Label the tokens A1, A2… (helps screen readers)", "a" * 101)
+    drop("it.po", ITALIAN.replace("clessidra", name) + long_description)
+    await scene.restart()
+    assert "it" in registered(scene, "start")["description_localizations"]
+    assert "it" not in registered(scene, "start", "hourglass")["name_localizations"]
+    assert "it" not in registered(scene, "start", "coordinates")["description_localizations"]
+    assert "hourglass keeps its name" in caplog.text and "over 100 characters" in caplog.text
+
+
+async def test_the_longest_texts_that_are_let_through_in_25_languages_fit_discords_limits(drop, scene):
+    wordy = parse(TEMPLATE)
+    for number, message in enumerate(list(wordy)[1:]):
+        if not message.pluralizable:
+            most = 32 if message.id.startswith("option: ") else min(100, 2 * len(message.id) + 25)
+            message.string = f"{message.id.removeprefix('option: ')}{number}".ljust(most, "x")
+    drop("it.po", wordy)
+    for tag in sorted(set(DISCORDS) - {"it", "pl"}, key=lambda tag: -len(found.own_name(tag)))[:22]:
+        drop(f"{tag}.po", "")
+    await scene.restart()
+    assert len(registered(scene, "start", "language")["choices"]) == 25
+    assert len(registered(scene, "start")["description_localizations"]["it"]) == 79
+    assert 5000 < length_of(*scene.world.commands) <= 8000
+    await scene.begin(language="it", variant="easy")
+    await scene.play()
+    assert scene.table.having("rematch")
+
+
+async def test_more_languages_than_discord_can_list_are_found_by_typing(drop, sim):
+    for tag in set(DISCORDS) - {"pl"}:
+        drop(f"{tag}.po", ITALIAN if tag == "it" else "")
+    await sim.restart()
+    ala = sim.members[0]
+    assert len(await ala.autocomplete(sim.room, "pstro start", "language", "")) == 25
+    (offered,) = await ala.autocomplete(sim.room, "pstro start", "language", "Ital")
+    assert (offered["name"], offered["value"]) == ("italiano", "it")
+    assert "did not understand" in (await sim.slash(ala, "start", language="<@1> Klingon")).text
+    assert len(sim.env.errors) == 1  # SimCord lists it, though the bot has answered
+    await sim.lobby(language="Italiano")
+    assert sim.table.the("join").buttons("join")[0]["label"] == "Partecipa"
+
+
+@pytest.mark.parametrize("tag", DISCORDS)
+def test_a_new_language_reads_back_the_durations_that_it_writes(drop, tag):
+    drop(f"{tag}.po", "")
+    t = voice(tag)
+    for minutes in (1, 2, 15, 21, 60, 150, 5 * 60, 24 * 60, 54 * 60, 30 * 24 * 60):
+        assert durations.read(durations.in_words(60 * minutes, t), t) == 60 * minutes
+
+
+async def test_a_game_whose_language_has_gone_goes_on_in_english(drop, sim):
+    drop("it.po", ITALIAN)
+    sim.locales = {sim.members[0].id: "it"}
+    await sim.begin(variant="easy")
+    drop("it.po", None)
+    await sim.restart()
+    await sim.play()
+    assert "point" in sim.table.the("rematch").text
+
+
+def test_a_locale_prefers_its_own_region_and_then_the_language_without_one(drop):
+    for name in ("es.po", "es_419.po", "pt_PT.po", "zh_CN.po", "zh-TW.po", "nb.po"):
+        drop(name, "")
+    wanted = {"es-419": "es-419", "es-ES": "es", "pt-BR": "pt-PT", "zh-TW": "zh-TW", "no": "nb", "ja": None}
+    assert {tag: found.nearest(tag) for tag in wanted} == wanted

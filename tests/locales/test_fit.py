@@ -1,0 +1,106 @@
+"""Every language at a phone's size, in real Chromium: no line of the table wraps, and no row of buttons."""
+
+import os
+import re
+from copy import copy
+from itertools import count
+
+import pytest
+
+from bot.delivery.payload import prepare
+from bot.locales import voice
+from bot.locales.catalogue import parse
+from bot.locales.languages import ENGLISH
+from bot.screens.parts import Screen, button, in_rows, row, text
+from harness import specimens
+from harness.browser import find_chromium
+from harness.studio import open_studio
+from scripts.catalogue import TEMPLATE
+from tests.locales import in_each_language
+
+pytestmark = [
+    pytest.mark.asyncio(loop_scope="module"),
+    pytest.mark.skipif(
+        not find_chromium() and not os.environ.get("CI"), reason="needs Chromium on PATH or in CHROMIUM"
+    ),
+]
+
+LONG_LINE = "This one is too long for a phone, which shows that the measuring works."
+WRAPPED_ROW = row(button("", "These two buttons are"), button("", "too wide for one row"))
+LONG_LABEL = row(button("", "This label is too long for any button on the screen of a phone"))
+LINE, ROW = 30, 34  # px, which one that has wrapped exceeds
+
+
+def with_real_names_and_clocks(lines, studio):
+    friends = [studio.add_friend(name).id for name in ("Aleksandra", "Bartłomiej")]
+    ids = dict(
+        zip((*specimens.PEOPLE, specimens.BOT), (*friends, studio.simulation.env.bot.user.id), strict=True)
+    )
+    named = {re.sub(r"<@(\d)>", lambda found: f"<@{ids[int(found[1])]}>", line) for line in lines}
+    now = studio.simulation.clock.now()
+    return sorted(
+        {line.replace("<t:0:", f"<t:{now + left:.0f}:") for line in named for left in (44, 104, 600)}
+    )
+
+
+async def too_big(studio, parts):
+    """Post the parts, and give the words of those that wrap."""
+    numbers = map(str, count())
+    parts = [
+        row(
+            *(
+                each | {"custom_id": next(numbers)} if "custom_id" in each else each
+                for each in part["components"]
+            )
+        )
+        if "components" in part
+        else part
+        for part in parts
+    ]
+    texts, rows = ([part for part in parts if part["type"] == kind] for kind in (10, 1))
+    api = studio.simulation.env.bot.app.delivery.api
+    for message in (*in_rows(texts, 40), *in_rows(rows, 6)):
+        async with studio.simulation.turn:
+            await api.post(studio.place.id, await prepare(Screen(message)), lambda: None)
+    await studio.sync()
+    found = await studio.page.locator(".message-components > *").evaluate_all(
+        "all => all.map(each => [each.innerText, each.getBoundingClientRect().height])"
+    )
+    limits = [LINE] * len(texts) + [ROW] * len(rows)
+    return [
+        " | ".join(words.split("\n"))
+        for (words, height), most in zip(found, limits, strict=True)
+        if height > most
+    ]
+
+
+async def test_the_lines_measured_are_all_that_translators_are_told_to_keep_short(monkeypatch):
+    t, said = copy(voice(ENGLISH)), set()
+    monkeypatch.setattr(t, "_fill", lambda text, values: said.add(text) or text)
+    specimens.panel_lines(t), specimens.lesson_lines(t)
+    tight = [
+        each for each in parse(TEMPLATE) if re.search("must fit|which fits", " ".join(each.auto_comments))
+    ]
+    assert {each.id[-1] if each.pluralizable else each.id for each in tight} - said == set()
+    assert len(tight) > 80
+
+
+@in_each_language
+async def test_every_line_of_the_panel_and_the_lesson_fits_with_names_of_ten_letters(window, language):
+    t = voice(language)
+    async with open_studio(language, chat=False, window=window) as studio:
+        lines = with_real_names_and_clocks(specimens.panel_lines(t) | specimens.lesson_lines(t), studio)
+        *wrapped, control = await too_big(studio, [*map(text, lines), text(LONG_LINE)])
+        assert not wrapped, "\n".join(wrapped)
+        assert control == LONG_LINE
+
+
+@in_each_language
+async def test_no_row_of_buttons_wraps_and_no_button_is_cut_short(window, language):
+    for art in (True, False):
+        async with open_studio(language, chat=False, window=window, art=art) as studio:
+            *wrapped, first, second = await too_big(
+                studio, [*specimens.button_rows(voice(language)), WRAPPED_ROW, LONG_LABEL]
+            )
+            assert not wrapped, "\n".join(wrapped)
+            assert first.startswith("These two") and second.startswith("This label")

@@ -172,4 +172,4 @@ async def test_it_speaks_polish(ala, scene):
     assert "Seria: 1 dzień" in (await ala.play_daily(scene.room)).text
     await ala.press("share")
     assert "Rozdanie dnia" in scene.table.messages[0].text
-    assert "Powtórka" in (await ala.press("replay")).text
+    assert "Ruchy" in (await ala.press("replay")).text

@@ -19,10 +19,10 @@ from bot.game.state import Face, Step
 from bot.locales import voice
 from bot.locales.languages import ENGLISH
 from bot.rehearsal.samples import make_samples
-from bot.screens import daily, leaderboards, lesson, lobby, private, replay, result, rulebook
+from bot.screens import answers, daily, leaderboards, lesson, lobby, private, replay, result, rulebook
 from bot.screens.cue import Cue, Task
 from bot.screens.panel import panel
-from bot.screens.parts import link
+from bot.screens.parts import Screen, link, row
 from bot.screens.prompt import mover_line
 from bot.table import lobby as seating
 from bot.table import play
@@ -39,6 +39,10 @@ from harness.playthrough import ON_A_SERVER, daily_deal, seeded_game, steps_of
 PEOPLE, BOT = (1, 2), 9  # the ids in the lines
 _PLAYERS = (*map(Person, PEOPLE), Computer(Level.EASY), Computer(Level.EASY))
 _NEWS = [what for what in Happening if what is not Happening.WANTS_TO_STOP]  # no view holds that one
+_ALONE_IN_A_ROW = (
+    *("Forget me", "Leave the game", "Score the game", "Stop the game", "End the round", "Stop the night"),
+    *("Show my card", "Turn off the morning post"),
+)
 _URL = "https://discord.com/channels/1/2"
 
 
@@ -55,7 +59,7 @@ def lesson_lines(t):
 def button_rows(t):
     """Each row that has a word on it."""
     screens = [*(panel(view, BOT, t) for view in _views_for_rows()), *_other_screens(t)]
-    return [*{_look(row): row for screen in screens for row in _worded_rows(screen)}.values()]
+    return [*{_look(each): each for screen in screens for each in _worded_rows(screen)}.values()]
 
 
 def _showing_something_new(cases, shown):
@@ -177,14 +181,12 @@ def _letters(line):
 
 def _worded_rows(screen):
     rows = (part for part in screen.parts if part["type"] == 1)
-    return [
-        row for row in rows if any(re.match(r"[^\W\d]{2}", b.get("label", "")) for b in row["components"])
-    ]
+    return [each for each in rows if any(re.match(r"[^\W\d]{2}", label) for label, _ in _look(each))]
 
 
-def _look(row):
+def _look(buttons):
     """What decides a row's width: its labels, and which buttons have an emoji."""
-    return tuple((re.sub(r"\ue000\w*", "", b.get("label", "")), "emoji" in b) for b in row["components"])
+    return tuple((re.sub(r"\ue000\w*", "", b.get("label", "")), "emoji" in b) for b in buttons["components"])
 
 
 @cache
@@ -224,10 +226,12 @@ def _finished(kind, players):
 def _other_screens(t):
     view, game, moments = _finished(seeded_game("0"), _PLAYERS)
     standings = link(_URL, t("Standings"))
-    yield from (result.result(view, game, t, None, button) for button in (None, standings))
+    yield from (result.result(view, game, t, None, each) for each in (None, standings))
     yield from (lobby.lobby(view, t), lobby.more_choices(replace(view, host_seat=0), PEOPLE[0], t))
     yield from (lobby.whom_to_remove(0, [1, 2, 3], t), replay.step(view, moments, 1, 0, t))
     yield from (rulebook.page(1, t), rulebook.privacy(_URL, t))
+    yield from (answers.confirmation("", t(label), "", t) for label in _ALONE_IN_A_ROW)
+    yield Screen([row(link(_URL, t("Go to the game")))])
     for variant, coordinates in product(Variant, (False, True)):
         frame, board = private.Frame(0, coordinates, _URL, 0), (None,) * variant.fields
         card = (Token.RED,) * variant.fields

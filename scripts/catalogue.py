@@ -1,8 +1,9 @@
 """Brings the template and every catalogue up to date with the code: `python -m scripts.catalogue`.
 
-Given a language, as in `python -m scripts.catalogue it`, it also starts a catalogue for that.
+Given a language, as in `python -m scripts.catalogue it`, it starts or updates only that one.
 """
 
+import argparse
 import ast
 import re
 import sys
@@ -13,8 +14,8 @@ from pathlib import Path
 from babel.messages.catalog import Catalog
 from babel.messages.pofile import write_po
 
-from bot.locales.catalogue import fault_in, forms_of, parse, plural_categories
-from bot.locales.languages import FOLDER, catalogues, locale_of
+from bot.locales.catalogue import load, parse
+from bot.locales.languages import ENGLISH, FOLDER, catalogues, locale_of, named
 
 ROOT = Path(__file__).parents[1]
 TEMPLATE = FOLDER / "template.pot"
@@ -36,25 +37,33 @@ def texts_in_code():
     return list(texts)
 
 
+def read(path, language=ENGLISH):
+    """A file that has a slip is refused, since writing it again would lose that text."""
+    try:
+        catalogue, slips = parse(path, locale_of(language))
+    except ValueError as error:
+        slips = [error]
+    if slips:
+        sys.exit("\n".join(f"{path.name} was not changed: {slip}" for slip in slips))
+    return catalogue
+
+
 def fresh_template():
     """The texts in the code, with the comments for translators, which are written in the template itself."""
-    old = parse(TEMPLATE)
+    old = read(TEMPLATE)
     template = Catalog(header_comment=old.header_comment, fuzzy=False)
     for text in texts_in_code():
         template.add(text, auto_comments=old[text].auto_comments if text in old else ())
     return template
 
 
-def updated(language, template):
-    path = catalogues().get(language) or FOLDER / f"{language.replace('-', '_')}.po"
-    if path.exists():
-        catalogue = parse(path)
-    else:
-        catalogue = Catalog(locale_of(language), header_comment=template.header_comment, fuzzy=False)
+def update(path, language, template):
+    catalogue = read(path if path.exists() else TEMPLATE, language)
     for message in catalogue:
         message.auto_comments = []
     catalogue.update(template, no_fuzzy_matching=True, update_creation_date=False)
-    return path, catalogue
+    catalogue.fuzzy = False
+    save(path, catalogue)
 
 
 def save(path, catalogue):
@@ -65,17 +74,24 @@ def save(path, catalogue):
     path.write_bytes(re.sub(filler, b"", written.getvalue()))
 
 
-def main(asked):
+def language_named(name):
+    if not (language := named(name)):
+        raise argparse.ArgumentTypeError(f"{name!r} is not a language's tag, such as it or zh-TW")
+    return language
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("languages", nargs="*", type=language_named)
+    asked = parser.parse_args().languages
     save(TEMPLATE, template := fresh_template())
     for language in asked or catalogues():
-        path, catalogue = updated(language, template)
-        save(path, catalogue)
-        begun = [message for message in list(catalogue)[1:] if any(forms_of(message))]
-        print(f"{path.relative_to(ROOT)}: {len(catalogue) - len(begun)} texts to translate")
-        for message in begun:
-            if fault := fault_in(message, len(plural_categories(locale_of(language)))):
-                print(f"  {message.id!r}: {fault}")
+        path = catalogues().get(language) or FOLDER / f"{language.replace('-', '_')}.po"
+        update(path, language, template)
+        sound = load(path, locale_of(language))  # which logs each broken text
+        left = len(template) - len(sound.texts) - len(sound.plurals)
+        print(f"{path.relative_to(ROOT)}: {left} texts to translate or mend")
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main()

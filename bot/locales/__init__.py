@@ -28,9 +28,8 @@ class Voice:
         return self._fill(self._translations.texts.get(text, text), values)
 
     def plural(self, one: str, many: str, n: int, /, **values: object) -> str:
-        text = one if n == 1 else many
-        if forms := self._translations.plurals.get((one, many)):
-            text = forms.get(self._locale.plural_form(n), forms["other"])
+        forms = dict(enumerate(self._translations.plurals.get((one, many), ())))
+        text = forms.get(self._translations.form_for(n)) or (one if n == 1 else many)
         return self._fill(text, {"n": n, **values})
 
     def number(self, value: float) -> str:

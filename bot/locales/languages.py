@@ -15,6 +15,7 @@ ENGLISH = Language("en")
 FOLDER = Path(__file__).parent
 
 _SAME_LANGUAGE = {"nb": "no"}  # Discord has one Norwegian
+_SCRIPTS = {"zh-cn": "Hans", "zh-tw": "Hant"}  # which Discord tells apart by region
 
 
 @cache
@@ -22,13 +23,21 @@ def catalogues() -> dict[Language, Path]:
     """Find the catalogues. A file's name gives its language, as in `de.po` or `pt_BR.po`."""
     found = {}
     for path in sorted(FOLDER.glob("[!.]*.po")):
-        try:
-            tag = get_locale_identifier(parse_locale(path.stem.replace("-", "_")), sep="-")
-            locale_of(tag)
-            found[Language(tag)] = path
-        except (ValueError, UnknownLocaleError):
+        if language := named(path.stem):
+            found[language] = path
+        else:
             log.warning("%s is left out: name it after its language, as in de.po or pt_BR.po", path)
     return found
+
+
+def named(name: str) -> Language | None:
+    """Give the language that a name such as `pt_BR` stands for. `de_copy` stands for none."""
+    try:
+        tag = get_locale_identifier(parse_locale(name.replace("-", "_")), sep="-")
+        known = str(locale_of(tag)).split("_")
+    except (ValueError, UnknownLocaleError):
+        return None
+    return Language(tag) if set(tag.split("-")) <= set(known) else None
 
 
 def languages() -> list[Language]:
@@ -48,7 +57,12 @@ def nearest(tag: str) -> Language | None:
     """Find the language for a locale such as `es-419`: its own region's, or else that of any region."""
     wanted = tag.replace("_", "-").lower()
     candidates = [each for each in languages() if _base(each) == _base(wanted)]
-    return min(candidates, key=lambda each: (each.lower() != wanted, "-" in each), default=None)
+
+    def distance(language: Language) -> tuple[bool, ...]:
+        other_script = wanted in _SCRIPTS and locale_of(language).script != _SCRIPTS[wanted]
+        return language.lower() != wanted, other_script, "-" in language
+
+    return min(candidates, key=distance, default=None)
 
 
 def _base(tag: str) -> str:

@@ -1,1 +1,1 @@
-"""PNGs drawn with Pillow. They hold nothing to translate, so one picture serves every language."""
+"""PNGs drawn with Pillow. They hold no words, so none needs translating."""

@@ -4,17 +4,18 @@ Each must fit one line of a phone in every language, or the pool would move. A b
 One of our emojis makes a line a little taller, so a line has one at every step or at none.
 """
 
+from functools import cache
+
 from bot.game.pieces import Luck, Token
 from bot.game.state import Step
 from bot.game.view import View
-from bot.locales import N_, Voice
+from bot.locales import N_, Voice, voice
+from bot.locales.languages import Language
 from bot.pictures.badges import SEAT_MARKS
 from bot.screens import signs, words
 from bot.screens.cue import Cue, Task, token_of
-from bot.table.players import Computer
+from bot.table.players import Computer, Person
 from bot.table.view import TableView
-
-_LONGEST_CLOCK = len("dans 44 secondes")  # that fits beside both dice and their signs
 
 # A finger points to the pool or to the buttons, for those who cannot read yet.
 # Everyone reads the same panel, so a turn opens by saying whose it is, where there is room.
@@ -60,9 +61,16 @@ def dice_line(view: TableView, game: View, bot_id: int, t: Voice) -> str:
         return dice
     # With PSTRO! and a long timer there is no room for a word beside the clock, and in Spanish for no sign.
     clock = f"<t:{view.turn_ends:.0f}:R>"
-    if game.dice.luck is not Luck.GREY and len(t.time_ahead(44)) > _LONGEST_CLOCK:
+    readers = {t.language, *(each.language for each in view.players if isinstance(each, Person))}
+    if game.dice.luck is not Luck.GREY and any(map(_has_a_long_clock, readers)):
         return f"{dice.replace(' +', '')} · {clock}"
     return f"{dice} · ⏳ {clock}"
+
+
+@cache
+def _has_a_long_clock(language: Language) -> bool:
+    """Tell whether the clock leaves no room for signs. Discord writes it in each reader's own language."""
+    return len(voice(language).time_ahead(44)) > len("dans 44 secondes")  # the longest that fits
 
 
 def mover_line(view: TableView, game: View, cue: Cue | None, t: Voice) -> str:

@@ -1,25 +1,32 @@
 """What each catalogue must hold to."""
 
-import gettext
 import re
 import unicodedata
 from collections import Counter
 from functools import cache
 
 from bot.locales import voice
-from bot.locales.catalogue import fault_in, forms_of, parse, plural_categories
+from bot.locales.catalogue import forms_of, load
 from bot.locales.languages import ENGLISH, catalogues, locale_of
 from bot.locales.option_names import option_names
 from bot.screens import durations
-from scripts.catalogue import TEMPLATE, texts_in_code
-from tests.locales import in_each_catalogue
+from scripts.catalogue import TEMPLATE, read, texts_in_code
+from tests.locales import button_labels, follows_the_languages_plurals, in_each_catalogue
 
-read = cache(parse)
+
+@cache
+def catalogue_of(language):
+    return read(catalogues()[language], language) if language else read(TEMPLATE)
+
+
+def messages(language=None):
+    """Those of a catalogue, or of the template."""
+    return list(catalogue_of(language))[1:]
 
 
 def texts(language):
     """Each form of each translation, with its English."""
-    for message in list(read(catalogues()[language]))[1:]:
+    for message in messages(language):
         english = message.id[-1] if message.pluralizable else message.id
         yield from ((english, form) for form in forms_of(message))
 
@@ -35,23 +42,23 @@ def glossary(catalogue):
 
 
 def test_the_template_has_every_text_and_no_other():
-    assert [message.id for message in read(TEMPLATE)][1:] == texts_in_code(), "run scripts.catalogue"
+    assert [message.id for message in messages()] == texts_in_code(), "run scripts.catalogue"
 
 
 @in_each_catalogue
 def test_it_has_every_text_with_its_comment_and_no_other(language):
     theirs, template = (
-        {each.id: " ".join(each.auto_comments).split() for each in read(path)}
-        for path in (catalogues()[language], TEMPLATE)
+        {each.id: " ".join(each.auto_comments).split() for each in messages(which)}
+        for which in (language, None)
     )
     assert theirs == template, "run scripts.catalogue"
 
 
 @in_each_catalogue
-def test_every_text_is_sound_and_in_use(language):
-    needed, messages = len(plural_categories(locale_of(language))), list(read(catalogues()[language]))[1:]
-    faults = [f"{each.id}: {fault}" for each in messages if (fault := fault_in(each, needed) or each.fuzzy)]
-    assert not faults, "\n".join(faults)
+def test_every_text_is_sound_and_in_use(language, caplog):
+    found = load(catalogues()[language], locale_of(language))
+    assert not caplog.text
+    assert {*found.texts, *found.plurals} == set(texts_in_code())
 
 
 @in_each_catalogue
@@ -64,16 +71,13 @@ def test_every_text_keeps_its_commands_marks_and_emoji(language):
 
 @in_each_catalogue
 def test_its_plural_rule_is_the_languages(language):
-    catalogue, locale = read(catalogues()[language]), locale_of(language)
-    categories, form_for = plural_categories(locale), gettext.c2py(catalogue.plural_expr)
-    assert catalogue.num_plurals == len(categories)
-    assert all(categories[form_for(n)] == locale.plural_form(n) for n in range(1200))
+    assert follows_the_languages_plurals(catalogue_of(language), language)
 
 
 @in_each_catalogue
 def test_a_button_has_one_name_in_every_text_and_no_other_button_has_it(language):
     t = voice(language)
-    labels = [each.id for each in read(TEMPLATE) if " ".join(each.auto_comments).startswith("A button")]
+    labels = button_labels()
     assert len({t(label, number=1).casefold() for label in labels}) == len(labels) > 40
     misnamed = [
         f"{form!r} lacks **{t(label)}**"
@@ -86,7 +90,7 @@ def test_a_button_has_one_name_in_every_text_and_no_other_button_has_it(language
 
 @in_each_catalogue
 def test_it_has_a_glossary(language):
-    theirs, template = glossary(read(catalogues()[language])), glossary(read(TEMPLATE))
+    theirs, template = glossary(catalogue_of(language)), glossary(catalogue_of(None))
     assert theirs.keys() == template.keys() and len(template) > 20
     assert not theirs.items() & template.items()
 
@@ -98,15 +102,15 @@ def test_discord_takes_the_name_of_each_option(language):
 
 
 @in_each_catalogue
-def test_each_word_typed_for_a_unit_is_read_in_any_language(language):
+def test_each_word_typed_for_a_unit_is_read_and_never_as_another_unit(language):
     units = {"minutes": 60, "hours": 3600, "days": 86400, "weeks": 7 * 86400}
     lists = {english.split()[2][:-1]: form for english, form in texts(language) if "typed for" in english}
     for unit, seconds in units.items():
         words = lists[unit].partition(":")[2].split()
         assert words
         for word in words:
-            readings = {durations.read(f"2 {word}", voice(reader)) for reader in (language, ENGLISH)}
-            assert readings == {2 * seconds}, word
+            assert durations.read(f"2 {word}", voice(language)) == 2 * seconds, word
+            assert durations.read(f"2 {word}", voice(ENGLISH)) in (2 * seconds, None), word
 
 
 def test_polish_keeps_to_one_word_for_each_thing_and_to_its_own_option_names():

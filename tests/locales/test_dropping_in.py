@@ -10,10 +10,10 @@ from babel.messages.catalog import Catalog
 from bot.demo.simulation import open_simulation
 from bot.locales import languages as found
 from bot.locales import voice
-from bot.locales.catalogue import parse
 from bot.screens import durations
 from harness.loopback.commands import length_of
-from scripts.catalogue import TEMPLATE, save
+from scripts.catalogue import TEMPLATE, read, save, update
+from tests.locales import follows_the_languages_plurals
 
 ITALIAN = """
 msgid ""
@@ -112,8 +112,19 @@ async def test_the_demo_speaks_it_too(drop):
         ITALIAN.replace("utf-8", "CHARSET"),
         ITALIAN.replace("utf-8", "iso-8859-1"),
         ITALIAN[ITALIAN.index('msgid "Join"') :],
+        ITALIAN.replace('n"\n', 'n"\n"POT-Creation-Date: \\n"\n"PO-Revision-Date: 2026-03-04\\n"\n', 1),
+        ITALIAN.replace('n"\n', 'n"\n"Language: Italian (Italy)\\n"\n', 1),
     ],
-    ids=["with a BOM", "on Windows", "with spaces", "no charset", "another charset named", "no header"],
+    ids=[
+        "with a BOM",
+        "on Windows",
+        "with spaces",
+        "no charset",
+        "another charset named",
+        "no header",
+        "dates",
+        "a name",
+    ],
 )
 def test_a_file_as_people_save_it_reads_the_same(drop, saved, caplog):
     drop("it.po", saved)
@@ -133,7 +144,9 @@ def test_a_file_that_cannot_be_read_is_named_and_english_stands_in(drop, saved, 
     assert "it.po" in caplog.text
 
 
-@pytest.mark.parametrize("name", ["italian.po", "it (1).po", "xx.po", "it_XX_what.po"])
+@pytest.mark.parametrize(
+    "name", ["italian.po", "it (1).po", "xx.po", "it_XX_what.po", "pl-copy.po", "pl_2025.po"]
+)
 def test_a_file_that_is_named_after_no_language_is_left_out_with_a_word(drop, name, caplog):
     drop(name, ITALIAN)
     assert found.languages() == ["en", "pl"]
@@ -152,7 +165,10 @@ def test_a_file_that_is_named_after_no_language_is_left_out_with_a_word(drop, na
         (entry(CLOCK, " "), "empty"),
         (entry(CLOCK, ""), ""),
         (entry(CLOCK, "Clessidra: {duration}. {when}", "#, fuzzy"), ""),
-        (f'\nmsgid "{CLOCK}"\nmsgtsr "Clessidra"\n', "msgtsr"),
+        (f'\nmsgid "{CLOCK}"\nmsgtsr "Clessidra"\n', "line 23"),
+        (f'\nmsgid "{CLOCK}"\nmsgstr "Clessidra: {{duration}}. {{when}}.\n', "line 23"),
+        (f'\nmsgid "{CLOCK}"\nmsgstr Clessidra: {{duration}}. {{when}}.\n', "line 23"),
+        (f'\nmsgid "{CLOCK}"\nmsgstr "{{duration}}. {{when}},\n\nclessidra"\n', "line 23"),
     ],
     ids=lambda value: value[-22:].strip(),
 )
@@ -168,7 +184,54 @@ async def test_a_broken_text_is_english_and_the_game_goes_on(drop, sim, broken, 
 def test_a_plural_that_lacks_a_form_is_english(drop, caplog):
     drop("cs.po", ITALIAN)
     assert voice("cs").plural("{n} point", "{n} points", 5) == "5 points"
-    assert "plural forms" in caplog.text
+    assert "msgstr[2] is empty" in caplog.text
+
+
+POINTS = 'msgid "{n} point"\nmsgid_plural "{n} points"\nmsgstr[0] ""\nmsgstr[1] ""\n'
+
+
+@pytest.mark.parametrize(
+    ("tag", "forms", "said"),
+    [
+        ("cs", ["{n} bod", "{n} body", "{n} bodů"], ["1 bod", "2 body", "5 bodů", "21 bodů"]),
+        ("ru", ["{n} балл", "{n} балла", "{n} баллов"], ["1 балл", "2 балла", "5 баллов", "21 балл"]),
+        ("nl", ["één punt", "{n} punten"], ["één punt", "2 punten", "5 punten", "21 punten"]),
+        ("ja", ["{n}点", ""], ["1点", "2点", "5点", "21点"]),
+        ("ru", ["один балл", "{n} балла", "{n} баллов"], ["1 point", "2 points", "5 points", "21 points"]),
+    ],
+)
+def test_a_copy_of_the_template_takes_the_languages_plurals_and_the_script_keeps_them(drop, tag, forms, said):
+    filled = POINTS.partition("msgstr")[0] + "".join(
+        f'msgstr[{n}] "{each}"\n' for n, each in enumerate(forms)
+    )
+    drop(f"{tag}.po", TEMPLATE.read_text("utf-8").replace(POINTS, filled))
+    for _ in ("as copied", "as updated"):
+        assert [voice(tag).plural("{n} point", "{n} points", n) for n in (1, 2, 5, 21)] == said
+        update(found.catalogues()[tag], tag, read(TEMPLATE))
+        voice.cache_clear()
+
+
+def test_a_file_that_has_a_plural_rule_is_read_by_it(drop):
+    rule = '"Plural-Forms: nplurals=3; plural=(n%10==1 && n%100!=11 ? 0 : n != 0 ? 1 : 2);\\n"'
+    drop("lv.po", ITALIAN.replace('n"\n', f'n"\n{rule}\n', 1) + 'msgstr[2] "{n} niente"\n')
+    said = [voice("lv").plural("{n} point", "{n} points", n) for n in (0, 1, 2)]
+    assert said == ["0 niente", "1 punto", "2 punti"]
+
+
+def test_the_script_gives_each_of_discords_languages_its_plural_rule(tmp_path):
+    template = Catalog()
+    for tag in DISCORDS:
+        (path := tmp_path / f"{tag}.po").touch()
+        update(path, tag, template)
+        assert "Plural-Forms" in path.read_text("utf-8")
+        assert follows_the_languages_plurals(read(path), tag), tag
+
+
+def test_the_script_leaves_a_file_with_a_slip_as_it_is(tmp_path):
+    (path := tmp_path / "it.po").write_text(slipped := ITALIAN.replace('"Partecipa"', '"Partecipa'), "utf-8")
+    with pytest.raises(SystemExit, match="line 6"):
+        update(path, "it", read(TEMPLATE))
+    assert path.read_text("utf-8") == slipped
 
 
 @pytest.mark.parametrize("name", ["Clessidra", "la clessidra", "variant", "x" * 33, "tempo!"])
@@ -183,7 +246,7 @@ async def test_a_name_or_a_description_that_discord_would_refuse_stays_english(d
 
 
 async def test_the_longest_texts_that_are_let_through_in_25_languages_fit_discords_limits(drop, scene):
-    wordy = parse(TEMPLATE)
+    wordy = read(TEMPLATE)
     for number, message in enumerate(list(wordy)[1:]):
         if not message.pluralizable:
             most = 32 if message.id.startswith("option: ") else min(100, 2 * len(message.id) + 25)
@@ -233,7 +296,7 @@ async def test_a_game_whose_language_has_gone_goes_on_in_english(drop, sim):
 
 
 def test_a_locale_prefers_its_own_region_and_then_the_language_without_one(drop):
-    for name in ("es.po", "es_419.po", "pt_PT.po", "zh_CN.po", "zh-TW.po", "nb.po"):
+    for name in ("es.po", "es_419.po", "pt_PT.po", "zh_Hans.po", "zh-Hant.po", "nb.po"):
         drop(name, "")
-    wanted = {"es-419": "es-419", "es-ES": "es", "pt-BR": "pt-PT", "zh-TW": "zh-TW", "no": "nb", "ja": None}
+    wanted = {"es-419": "es-419", "es-ES": "es", "pt-BR": "pt-PT", "zh-TW": "zh-Hant", "no": "nb", "ja": None}
     assert {tag: found.nearest(tag) for tag in wanted} == wanted

@@ -9,14 +9,12 @@ import pytest
 
 from bot.delivery.payload import prepare
 from bot.locales import voice
-from bot.locales.catalogue import parse
 from bot.locales.languages import ENGLISH
 from bot.screens.parts import Screen, button, in_rows, row, text
 from harness import specimens
 from harness.browser import find_chromium
 from harness.studio import open_studio
-from scripts.catalogue import TEMPLATE
-from tests.locales import in_each_language
+from tests.locales import button_labels, in_each_language, noted_as
 
 pytestmark = [
     pytest.mark.asyncio(loop_scope="module"),
@@ -74,15 +72,14 @@ async def too_big(studio, parts):
     ]
 
 
-async def test_the_lines_measured_are_all_that_translators_are_told_to_keep_short(monkeypatch):
+async def test_the_specimens_hold_every_button_and_every_line_that_must_be_short(monkeypatch):
     t, said = copy(voice(ENGLISH)), set()
+    labels = {each.get("label") for found in specimens.button_rows(t) for each in found["components"]}
+    assert {t(label, number=1) for label in button_labels()} - labels == set()
     monkeypatch.setattr(t, "_fill", lambda text, values: said.add(text) or text)
     specimens.panel_lines(t), specimens.lesson_lines(t)
-    tight = [
-        each for each in parse(TEMPLATE) if re.search("must fit|which fits", " ".join(each.auto_comments))
-    ]
-    assert {each.id[-1] if each.pluralizable else each.id for each in tight} - said == set()
-    assert len(tight) > 80
+    tight = set(noted_as("must fit|which fits"))
+    assert tight - said == set() and len(tight) > 80
 
 
 @in_each_language

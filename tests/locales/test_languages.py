@@ -5,6 +5,7 @@ import pytest
 
 from bot.cli import main
 from bot.locales import voice
+from bot.locales.languages import languages
 from bot.locales.option_names import option_names
 from bot.night.refusals import NightRefusal
 from bot.registration import define_commands, language_of
@@ -92,13 +93,16 @@ async def test_descriptions_and_options_are_translated_and_commands_are_not(sim)
 def test_each_of_discords_locales_gets_its_language_or_english():
     spoken = {locale.value: language_of(locale) for locale in discord.Locale}
     own = {"de": "de", "es-ES": "es", "es-419": "es", "fr": "fr", "pl": "pl", "pt-BR": "pt-BR", "uk": "uk"}
-    assert spoken == dict.fromkeys(spoken, "en") | own
+    assert spoken.items() >= own.items()
+    have = {language[:2] for language in languages()}
+    assert all(language[:2] == (tag[:2] if tag[:2] in have else "en") for tag, language in spoken.items())
 
 
-async def test_the_commands_are_described_for_each_of_those_locales(sim):
+async def test_the_commands_are_described_for_each_of_those_locales(sim, caplog):
     (group,) = await define_commands(sim.bot.tree)
     locales = {each.value for each in discord.Locale if language_of(each) != "en"}
     assert all(set(command["description_localizations"]) == locales for command in group["options"])
+    assert not caplog.text  # no name or description had to stay English
 
 
 def test_the_polish_option_names_are_stable():
@@ -127,4 +131,12 @@ def test_numbers_dates_and_durations_follow_the_locale(language, written):
 def test_the_demo_names_the_languages_when_it_is_asked_for_another(capsys):
     with pytest.raises(SystemExit):
         main(["demo", "--language", "tlh"])
-    assert "choose from en, de, es, fr, pl, pt-BR, uk" in capsys.readouterr().err
+    assert f"choose from {', '.join(languages())})" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("locale", "has_room"), [("fr", True), ("es-ES", False)])
+async def test_the_dice_make_room_for_the_longest_clock_that_a_player_sees(sim, locale, has_room):
+    sim.locales = {sim.members[1].id: locale}
+    await sim.begin(roll="blue pstro")
+    dice = sim.table.panel.text.splitlines()[0]
+    assert "PSTRO!" in dice and ":R>" in dice and ("⏳" in dice) is has_room

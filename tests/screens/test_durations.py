@@ -11,9 +11,9 @@ seeded = settings(derandomize=True, deadline=None)
 MINUTES = {
     45: ["45m", " 45 min. ", "45 minutes", "in 45 mins", "４５ｍ", "45\xa0min", "za 45 minut"],
     90: ["90 MIN", "1.5h", "1,5 godziny", "1 hour and 30 minutes", "1h, 30m", "1 godz. 30 min"],
-    150: ["2h30", "2H30M", "2 h 30", "2 godziny i 30 minut"],
+    150: ["2h30", "2H30M", "2 h 30", "2g30", "2 Stunden 30 Minuten", "2 godziny i 30 minut"],
     24 * 60: ["1 day", "1d", "1 DZIEŃ", "1 dzien"],
-    54 * 60: ["2d 6h", "2d6h", "2 dni 6 godzin"],
+    54 * 60: ["2d 6h", "2d6h", "2 dni 6 godzin", "2 dn 6 godz", "2 дні 6 годин"],
     7 * 24 * 60: ["1w", "1 tydzień"],
 }
 UNCLEAR = [
@@ -57,3 +57,8 @@ def test_it_reads_back_what_it_writes(minutes, language):
 @given(st.text("0123456789 .,:hmdw-½٣²", max_size=60) | st.text(max_size=60))
 def test_no_text_breaks_it(typed):
     assert (read(typed, voice(ENGLISH)) or 0) >= 0
+
+
+def test_a_letter_that_two_languages_share_means_what_it_does_to_the_reader():
+    read_by = {language: read("2t", voice(language)) for language in ("de", "pl", "en")}
+    assert read_by == {"de": 2 * 86400, "pl": 14 * 86400, "en": None}

@@ -1,12 +1,10 @@
 """The table at a phone's size, in real Chromium, at the foot of a channel that has history."""
 
 import os
-from itertools import cycle
 from random import Random
 
 import pytest
 
-from bot.locales.languages import languages
 from harness.browser import PHONE, find_chromium
 from harness.reading import TURN_VERBS, LoadedDice, Player
 from harness.studio import open_studio
@@ -97,25 +95,22 @@ async def steps(studio, seed):
             await studio.advance_to_next_timer()
 
 
-# Friends, art and options. Each language plays one of these. `test_fit` holds every line and row of each.
-GAMES = (
-    (1, True, {"variant": "easy", "computers": 2}),
-    (1, False, {"variant": "hard", "coordinates": True}),
-    (1, True, {"variant": "easy"}),
-    (1, False, {"variant": "hard"}),
-    (3, True, {"variant": "hard"}),
-    (1, True, {"variant": "easy"}),
-    (0, True, {"variant": "easy", "computers": 2, "coordinates": True}),
-)
+# Friends, art and options. `test_fit` holds every line and row of each game in every language.
+USUAL_GAME = (1, True, {"variant": "easy"})
+GAMES = {
+    "en": (1, True, {"variant": "easy", "computers": 2}),
+    "de": (1, False, {"variant": "hard", "coordinates": True}),
+    "fr": (1, False, {"variant": "hard"}),
+    "pl": (3, True, {"variant": "hard"}),
+    "uk": (0, True, {"variant": "easy", "computers": 2, "coordinates": True}),
+}
 
 
-@pytest.mark.parametrize(
-    ("language", "friends", "art", "options"),
-    [(each, *game) for each, game in zip(languages(), cycle(GAMES))],
-)
+@in_each_language
 async def test_the_pool_holds_still_through_mis_taps_and_no_button_takes_the_place_of_the_one_pressed(
-    window, language, friends, art, options
+    window, language
 ):
+    friends, art, options = GAMES.get(language, USUAL_GAME)
     async with open_studio(language, LoadedDice(5), window=window, art=art) as studio:
         await begin(studio, FRIENDS[:friends], **options)
         first = before = await studio.measure()
@@ -151,8 +146,9 @@ async def test_a_full_lobby_takes_half_a_screen_at_most(window, language):
         assert 100 < lobby["height"] <= PHONE[1] / 2
 
 
-@pytest.mark.parametrize(("language", "memory"), [*zip(languages(), cycle((0.0, 1.0)))])
-async def test_the_lessons_pool_holds_still_whatever_the_pupil_does(window, language, memory):
+@in_each_language
+async def test_the_lessons_pool_holds_still_whatever_the_pupil_does(window, language):
+    memory = 0.0 if language in ("en", "pl", "es") else 1.0
     async with open_studio(language, LoadedDice(5), window=window) as studio:
         await studio.command("learn")
         await studio.go(studio.dm)

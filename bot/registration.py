@@ -44,13 +44,16 @@ def invite_link(application_id: int) -> str:
 
 
 class Translator(app_commands.Translator):
+    def __init__(self) -> None:
+        self._voices = {locale: voice(language_of(locale)) for locale in discord.Locale}
+
     async def translate(
         self,
         string: app_commands.locale_str,
         locale: discord.Locale,
         context: app_commands.TranslationContextTypes,
     ) -> str | None:
-        t, english = voice(language_of(locale)), string.message
+        t, english = self._voices[locale], string.message
         # Commands keep their English names, which every text and every other player uses.
         if context.location in (_Location.command_name, _Location.group_name):
             return None
@@ -63,7 +66,8 @@ class Translator(app_commands.Translator):
 
 
 async def define_commands(tree: app_commands.CommandTree[Any]) -> Definitions:
-    return [await command.get_translated_payload(tree, Translator()) for command in tree.get_commands()]
+    translator = Translator()
+    return [await command.get_translated_payload(tree, translator) for command in tree.get_commands()]
 
 
 def commands_are_current(definitions: Definitions, registered: Definitions) -> bool:

@@ -15,6 +15,8 @@ import socket
 import sys
 
 import bot
+from bot.locales import voice
+from bot.locales.languages import languages
 
 
 def import_everything():
@@ -23,6 +25,8 @@ def import_everything():
             importlib.import_module(module.name)
     for name in ("uvloop", "PIL.PngImagePlugin"):
         importlib.import_module(name)
+    for language in languages():
+        voice(language)  # reading the catalogues would add a third of a second to each start
     gc.freeze()
 
 

@@ -14,8 +14,9 @@ from pathlib import Path
 from babel.messages.catalog import Catalog
 from babel.messages.pofile import write_po
 
-from bot.locales.catalogue import load, parse
+from bot.locales.catalogue import forms_of, load
 from bot.locales.languages import ENGLISH, FOLDER, catalogues, locale_of, named
+from bot.locales.po_file import parse
 
 ROOT = Path(__file__).parents[1]
 TEMPLATE = FOLDER / "template.pot"
@@ -62,6 +63,9 @@ def update(path, language, template):
     for message in catalogue:
         message.auto_comments = []
     catalogue.update(template, no_fuzzy_matching=True, update_creation_date=False)
+    for message in catalogue.obsolete.values():
+        if any(forms_of(message)):
+            print(f"{path.name}: the bot has no text {message.id!r}, so {message.string!r} is dropped")
     catalogue.fuzzy = False
     save(path, catalogue)
 

@@ -21,23 +21,23 @@ _SCRIPTS = {"zh-cn": "Hans", "zh-tw": "Hant"}  # which Discord tells apart by re
 @cache
 def catalogues() -> dict[Language, Path]:
     """Find the catalogues. A file's name gives its language, as in `de.po` or `pt_BR.po`."""
-    found = {}
-    for path in sorted(FOLDER.glob("[!.]*.po")):
-        if language := named(path.stem):
-            found[language] = path
-        else:
+    found: dict[Language, Path] = {}
+    for path in sorted(FOLDER.glob("[!.]*.po"), reverse=True):  # so that pt_BR.po comes before pt-BR.po
+        if not (language := named(path.stem)):
             log.warning("%s is left out: name it after its language, as in de.po or pt_BR.po", path)
-    return found
+        elif found.setdefault(language, path) != path:
+            log.warning("%s is left out: %s is in the same language", path, found[language].name)
+    return dict(sorted(found.items()))
 
 
 def named(name: str) -> Language | None:
-    """Give the language that a name such as `pt_BR` stands for. `de_copy` stands for none."""
+    """Give the language that a name such as `pt_BR` stands for. `de_copy` and `de.old` stand for none."""
     try:
         tag = get_locale_identifier(parse_locale(name.replace("-", "_")), sep="-")
         known = str(locale_of(tag)).split("_")
     except (ValueError, UnknownLocaleError):
         return None
-    return Language(tag) if set(tag.split("-")) <= set(known) else None
+    return Language(tag) if "." not in name and set(tag.split("-")) <= set(known) else None
 
 
 def languages() -> list[Language]:

@@ -114,6 +114,12 @@ async def test_the_demo_speaks_it_too(drop):
         ITALIAN[ITALIAN.index('msgid "Join"') :],
         ITALIAN.replace('n"\n', 'n"\n"POT-Creation-Date: \\n"\n"PO-Revision-Date: 2026-03-04\\n"\n', 1),
         ITALIAN.replace('n"\n', 'n"\n"Language: Italian (Italy)\\n"\n', 1),
+        ITALIAN.replace('n"\n', 'n"\n"Plural-Forms: nplurals=INTEGER; plural=EXPRESSION;\\n"\n', 1),
+        ITALIAN.replace("\n\n", "\n"),
+        ITALIAN.replace("\nmsgstr", '\n# msgstr "Prima"\n#----\nmsgstr'),
+        ITALIAN.replace(
+            'msgid "**', '#, fuzzy\n#~| msgid "A"\n#~ msgid "B"\n#~ msgstr "C"\n\n#----\nmsgid "**'
+        ),
     ],
     ids=[
         "with a BOM",
@@ -124,12 +130,19 @@ async def test_the_demo_speaks_it_too(drop):
         "no header",
         "dates",
         "a name",
+        "no plural rule",
+        "no blank lines",
+        "notes inside entries",
+        "an obsolete text",
     ],
 )
-def test_a_file_as_people_save_it_reads_the_same(drop, saved, caplog):
+def test_a_file_as_people_save_it_reads_the_same_and_the_script_keeps_it(drop, saved, caplog):
     drop("it.po", saved)
-    assert voice("it")("**Your secret card**") == "**La tua carta è segreta**"
-    assert voice("it").plural("{n} point", "{n} points", 2) == "2 punti"
+    for _ in ("as saved", "as updated"):
+        assert voice("it")("**Your secret card**") == "**La tua carta è segreta**"
+        assert voice("it").plural("{n} point", "{n} points", 2) == "2 punti"
+        update(found.catalogues()["it"], "it", read(TEMPLATE))
+        voice.cache_clear()
     assert not caplog.text
 
 
@@ -145,12 +158,37 @@ def test_a_file_that_cannot_be_read_is_named_and_english_stands_in(drop, saved, 
 
 
 @pytest.mark.parametrize(
-    "name", ["italian.po", "it (1).po", "xx.po", "it_XX_what.po", "pl-copy.po", "pl_2025.po"]
+    "name", ["italian.po", "it (1).po", "xx.po", "it_XX_what.po", "pl-copy.po", "pl_2025.po", "pl.v2.po"]
 )
 def test_a_file_that_is_named_after_no_language_is_left_out_with_a_word(drop, name, caplog):
     drop(name, ITALIAN)
     assert found.languages() == ["en", "pl"]
     assert f"{name} is left out" in caplog.text
+
+
+def test_a_second_file_for_a_language_is_left_out_with_a_word(drop, caplog):
+    drop("it_CH.po", ITALIAN)
+    drop("it-CH.po", "")
+    assert voice("it-CH")("Join") == "Partecipa"
+    assert "it-CH.po is left out: it_CH.po is in the same language" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        '#, fuzzy\nmsgid "Leave"',
+        '#. A button.\nmsgstr "Esci"',
+        '#. A button.\nmsgstr "Leave"\nmsgstr "Esci"',
+        'msgid "Leave"\nmsgstr "Vai"\nmsgstr "Esci"',
+        'msgid "Leave"\nmsgstr "" "Esci"',
+        'msgid "Leave"\nmsgstr "Esci" # was "Vai"',
+        'msgid "Leave"\nmsgstr “Esci”',
+    ],
+)
+def test_a_mistyped_entry_is_named_and_spoils_no_other(drop, slip, caplog):
+    drop("it.po", f'msgid "Join"\nmsgstr "Partecipa"\n\n{slip}\nmsgid "Begin"\nmsgstr "Inizia"')
+    assert list(map(voice("it"), ("Join", "Leave", "Begin"))) == ["Partecipa", "Leave", "Inizia"]
+    assert caplog.text.count("a text is left out") == 1
 
 
 @pytest.mark.parametrize(
@@ -165,10 +203,10 @@ def test_a_file_that_is_named_after_no_language_is_left_out_with_a_word(drop, na
         (entry(CLOCK, " "), "empty"),
         (entry(CLOCK, ""), ""),
         (entry(CLOCK, "Clessidra: {duration}. {when}", "#, fuzzy"), ""),
-        (f'\nmsgid "{CLOCK}"\nmsgtsr "Clessidra"\n', "line 23"),
-        (f'\nmsgid "{CLOCK}"\nmsgstr "Clessidra: {{duration}}. {{when}}.\n', "line 23"),
-        (f'\nmsgid "{CLOCK}"\nmsgstr Clessidra: {{duration}}. {{when}}.\n', "line 23"),
-        (f'\nmsgid "{CLOCK}"\nmsgstr "{{duration}}. {{when}},\n\nclessidra"\n', "line 23"),
+        (f'\nmsgid "{CLOCK}"\nmsgtsr "Clessidra"\n', "line 22"),
+        (f'\nmsgid "{CLOCK}"\nmsgstr "Clessidra: {{duration}}. {{when}}.\n', "line 22"),
+        (f'\nmsgid "{CLOCK}"\nmsgstr Clessidra: {{duration}}. {{when}}.\n', "line 22"),
+        (f'\nmsgid "{CLOCK}"\nmsgstr "{{duration}}. {{when}},\n\nclessidra"\n', "line 22"),
     ],
     ids=lambda value: value[-22:].strip(),
 )
@@ -185,6 +223,14 @@ def test_a_plural_that_lacks_a_form_is_english(drop, caplog):
     drop("cs.po", ITALIAN)
     assert voice("cs").plural("{n} point", "{n} points", 5) == "5 points"
     assert "msgstr[2] is empty" in caplog.text
+
+
+def test_forms_that_the_language_lacks_are_named_once(drop, caplog):
+    drop("ja.po", ITALIAN)
+    assert voice("ja").plural("{n} point", "{n} points", 5) == "5 punto"
+    assert [each.partition(", ")[2] for each in caplog.messages] == [
+        "this language has no plural form after msgstr[0]"
+    ]
 
 
 POINTS = 'msgid "{n} point"\nmsgid_plural "{n} points"\nmsgstr[0] ""\nmsgstr[1] ""\n'
@@ -211,9 +257,10 @@ def test_a_copy_of_the_template_takes_the_languages_plurals_and_the_script_keeps
         voice.cache_clear()
 
 
-def test_a_file_that_has_a_plural_rule_is_read_by_it(drop):
+@pytest.mark.parametrize("top", ["", "# Glossary\ntoken: kauliņš"], ids=["clean", "a comment without its #"])
+def test_a_file_that_has_a_plural_rule_is_read_by_it(drop, top):
     rule = '"Plural-Forms: nplurals=3; plural=(n%10==1 && n%100!=11 ? 0 : n != 0 ? 1 : 2);\\n"'
-    drop("lv.po", ITALIAN.replace('n"\n', f'n"\n{rule}\n', 1) + 'msgstr[2] "{n} niente"\n')
+    drop("lv.po", top + ITALIAN.replace('n"\n', f'n"\n{rule}\n', 1) + 'msgstr[2] "{n} niente"\n')
     said = [voice("lv").plural("{n} point", "{n} points", n) for n in (0, 1, 2)]
     assert said == ["0 niente", "1 punto", "2 punti"]
 
@@ -229,9 +276,15 @@ def test_the_script_gives_each_of_discords_languages_its_plural_rule(tmp_path):
 
 def test_the_script_leaves_a_file_with_a_slip_as_it_is(tmp_path):
     (path := tmp_path / "it.po").write_text(slipped := ITALIAN.replace('"Partecipa"', '"Partecipa'), "utf-8")
-    with pytest.raises(SystemExit, match="line 6"):
+    with pytest.raises(SystemExit, match="line 5"):
         update(path, "it", read(TEMPLATE))
     assert path.read_text("utf-8") == slipped
+
+
+def test_the_script_names_a_translation_that_it_drops(tmp_path, capsys):
+    (path := tmp_path / "it.po").write_text(ITALIAN.replace('"Join"', '"Joinn"'), "utf-8")
+    update(path, "it", read(TEMPLATE))
+    assert capsys.readouterr().out == "it.po: the bot has no text 'Joinn', so 'Partecipa' is dropped\n"
 
 
 @pytest.mark.parametrize("name", ["Clessidra", "la clessidra", "variant", "x" * 33, "tempo!"])

@@ -1,5 +1,6 @@
 """Parses a .po file that was edited by hand, so that a slip of typing costs only its own text."""
 
+import gettext
 import re
 from contextlib import redirect_stdout
 from io import StringIO
@@ -15,22 +16,40 @@ USUAL_NUMBERS = range(200)  # a plural form for millions, which some languages h
 _CATEGORIES = ("zero", "one", "two", "few", "many", "other")  # of plurals, in the order of a text's forms
 
 _ENTRY = re.compile(r"(?m)^(?:#.*\n)*(?P<body>[^#\n].*\n(?:(?!#|msgid ).+\n)*)")
-_QUOTED = r' +(?:"[^"\\\n]*(?:\\.[^"\\\n]*)*"\n)+'
+_STRING = r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"'
+_QUOTED = rf" +(?:{_STRING}\n)+"
 _FORMS = "".join(rf"(?:msgstr\[{place}\]{_QUOTED})?" for place in range(1, len(_CATEGORIES)))
 _SOUND_BODY = re.compile(
     rf"msgid{_QUOTED}(?:msgstr{_QUOTED}|msgid_plural{_QUOTED}msgstr\[0\]{_QUOTED}{_FORMS})"
 )
-_COMMENT_IN_A_BODY = re.compile(r'(?m)^#.*(?=(?:\n#.*)*\n(?:msgstr|msgid_plural|"))')
+_SOUND_LINE = re.compile(rf"(?:(?:msgid|msgid_plural|msgstr|msgstr\[\d\]) +)?{_STRING}")
+# Notes and blank lines inside an entry: before its translation, a later plural form, or more of its words.
+_GAP = re.compile(
+    r'(?m)^msgid.*\n(?:(?:["#].*)?\n)*(?=msgstr|msgid_plural)'
+    r'|^(?:(?:#.*)?\n)+(?=msgstr\[[1-9]|(?:".*\n)+(?!"|msgid_plural|msgstr ))'
+)
+_PLURAL_RULE = re.compile(r'(?m)^[^#\n]*Plural-Forms: *(nplurals *= *\d[^"\\\n]*)')
 # Obsolete texts, comments that Babel would try to understand, and the template's spare plural form.
 _NOT_NEEDED = re.compile(r'(?m)^(?:(?:#.*\n)*#~.*|#[:-].*|msgstr\[[1-9]\] ""$(?!\n"))')
 
 
 class _Catalogue(Catalog):
-    """Takes only the plural rule from a header. Editors fill in the rest in ways that Babel refuses."""
+    """Lists repeated texts. It ignores the header, which editors fill in ways that Babel refuses."""
+
+    def __init__(self, locale: Locale, plural_rule: str) -> None:
+        super().__init__(locale)
+        try:
+            self.mime_headers = [("Plural-Forms", plural_rule)]
+            gettext.c2py(self.plural_expr)
+        except (ValueError, SyntaxError):
+            raise ValueError("its Plural-Forms rule is broken") from None
+        self.repeats: list[Message] = []
 
     def __setitem__(self, key: Any, message: Message) -> None:
         if not key:
-            message.string = "".join(re.findall(r"Plural-Forms: *nplurals *= *\d.*", str(message.string)))
+            message.string = ""
+        elif key in self:
+            self.repeats.append(message)
         super().__setitem__(key, message)
 
 
@@ -40,13 +59,20 @@ def parse(path: Path, locale: Locale) -> tuple[Catalog, list[str]]:
         text = "".join(f"{line.strip()}\n" for line in path.read_text("utf-8-sig").split("\n"))
     except UnicodeError:
         raise ValueError("it is not saved as UTF-8") from None
-    text, slips = _without_slips(_COMMENT_IN_A_BODY.sub('""', text))
-    catalogue = _Catalogue(locale)
-    catalogue.mime_headers = [("Plural-Forms", _usual_plural_rule(locale))]  # unless the file has its own
+    text = _GAP.sub(lambda gap: re.sub(r"(?m)^(#.*)?\n", '""\n', gap[0]), text)
+    own_rule = _PLURAL_RULE.search(text.replace('"\n"', ""))
+    catalogue = _Catalogue(locale, own_rule[1] if own_rule else _usual_plural_rule(locale))
+    text, slips = _without_slips(text)
     with redirect_stdout(StringIO()) as complaints:  # Babel prints them, and only one kind is left
         PoFileParser(catalogue).parse(StringIO(_NOT_NEEDED.sub(_blanked, text)))
-    if complaints.getvalue():
-        slips.append(f"this language has no plural form after msgstr[{catalogue.num_plurals - 1}]")
+    if where := re.search(r"line \d+", complaints.getvalue()):
+        slips.append(
+            f"{where[0]}: this language has no plural form after msgstr[{catalogue.num_plurals - 1}]"
+        )
+    slips += (
+        f"line {each.lineno}: a text is left out, since its msgid is further up too"
+        for each in catalogue.repeats
+    )
     return catalogue, slips
 
 
@@ -57,11 +83,20 @@ def _without_slips(text: str) -> tuple[str, list[str]]:
     def if_sound(entry: re.Match[str]) -> str:
         if _SOUND_BODY.fullmatch(entry["body"]):
             return entry[0]
-        line = text.count("\n", 0, entry.start("body")) + 1
-        slips.append(f'line {line}: a text is left out, since it is not a msgid "…" and then its msgstr "…"')
+        offset, why = _slip_in(entry["body"])
+        line = text.count("\n", 0, entry.start("body")) + 1 + offset
+        slips.append(f"line {line}: a text is left out, since {why}")
         return _blanked(entry)
 
     return _ENTRY.sub(if_sound, text), slips
+
+
+def _slip_in(body: str) -> tuple[int, str]:
+    """Say which of an entry's lines is wrong, and how."""
+    for offset, line in enumerate(body.split("\n")[:-1]):
+        if not _SOUND_LINE.fullmatch(line):
+            return offset, r'the line is not like msgstr "…", with \" for any " inside'
+    return 0, "it is not one msgid followed by one msgstr, or by its plural forms in order"
 
 
 def _blanked(found: re.Match[str]) -> str:

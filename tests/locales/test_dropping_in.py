@@ -84,7 +84,7 @@ async def test_one_file_adds_a_language_everywhere(drop, scene):
     assert registered(scene, "start", "hourglass")["name_localizations"]["it"] == "clessidra"
     for command in ("start", "night", "settings"):
         offered = {each["value"]: each["name"] for each in registered(scene, command, "language")["choices"]}
-        assert offered == {"en": "English", "it": "italiano", "pl": "polski"}
+        assert [*offered.items()] == [("en", "English"), ("it", "italiano"), ("pl", "polski")]
     scene.members[1] = replace(scene.members[1], locale="it")
     await scene.lobby(language="it", variant="easy")
     assert scene.table.the("join").buttons("join")[0]["label"] == "Partecipa"
@@ -116,6 +116,7 @@ async def test_the_demo_speaks_it_too(drop):
         ITALIAN.replace('n"\n', 'n"\n"Language: Italian (Italy)\\n"\n', 1),
         ITALIAN.replace('n"\n', 'n"\n"Plural-Forms: nplurals=INTEGER; plural=EXPRESSION;\\n"\n', 1),
         ITALIAN.replace("\n\n", "\n"),
+        ITALIAN.replace("tua carta", 'tua "\n"carta').replace("\n", "\n\n"),
         ITALIAN.replace("\nmsgstr", '\n# msgstr "Prima"\n#----\nmsgstr'),
         ITALIAN.replace(
             'msgid "**', '#, fuzzy\n#~| msgid "A"\n#~ msgid "B"\n#~ msgstr "C"\n\n#----\nmsgid "**'
@@ -132,6 +133,7 @@ async def test_the_demo_speaks_it_too(drop):
         "a name",
         "no plural rule",
         "no blank lines",
+        "double-spaced",
         "notes inside entries",
         "an obsolete text",
     ],
@@ -147,14 +149,21 @@ def test_a_file_as_people_save_it_reads_the_same_and_the_script_keeps_it(drop, s
 
 
 @pytest.mark.parametrize(
-    "saved",
-    [ITALIAN.encode("utf-16"), ITALIAN.encode("cp1252"), bytes(range(256)), "<html>Not found</html>"],
-    ids=["UTF-16", "Windows-1252", "binary", "a web page"],
+    ("saved", "why"),
+    [
+        (ITALIAN.encode("utf-16"), "UTF-8"),
+        (ITALIAN.encode("cp1252"), "UTF-8"),
+        (bytes(range(256)), "UTF-8"),
+        ("<html>Not found</html>", "line 1"),
+        (ITALIAN.replace('n"\n', 'n"\n"Plural-Forms: nplurals=2; plural=n=1;\\n"\n', 1), "Plural-Forms"),
+        (ITALIAN.replace('n"\n', 'n"\n"Plural-Forms: nplurals=2, plural=n>1\\n"\n', 1), "Plural-Forms"),
+    ],
+    ids=["UTF-16", "Windows-1252", "binary", "a web page", "a broken rule", "a rule with a comma"],
 )
-def test_a_file_that_cannot_be_read_is_named_and_english_stands_in(drop, saved, caplog):
+def test_a_file_that_cannot_be_read_is_named_and_english_stands_in(drop, saved, why, caplog):
     drop("it.po", saved)
     assert voice("it")("Join") == "Join"
-    assert "it.po" in caplog.text
+    assert "it.po" in caplog.text and why in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -180,7 +189,9 @@ def test_a_second_file_for_a_language_is_left_out_with_a_word(drop, caplog):
         '#. A button.\nmsgstr "Esci"',
         '#. A button.\nmsgstr "Leave"\nmsgstr "Esci"',
         'msgid "Leave"\nmsgstr "Vai"\nmsgstr "Esci"',
+        '"Leave"\nmsgstr "Esci"',
         'msgid "Leave"\nmsgstr "" "Esci"',
+        'msgid "Join"\nmsgstr "Esci"',
         'msgid "Leave"\nmsgstr "Esci" # was "Vai"',
         'msgid "Leave"\nmsgstr “Esci”',
     ],
@@ -203,10 +214,10 @@ def test_a_mistyped_entry_is_named_and_spoils_no_other(drop, slip, caplog):
         (entry(CLOCK, " "), "empty"),
         (entry(CLOCK, ""), ""),
         (entry(CLOCK, "Clessidra: {duration}. {when}", "#, fuzzy"), ""),
-        (f'\nmsgid "{CLOCK}"\nmsgtsr "Clessidra"\n', "line 22"),
-        (f'\nmsgid "{CLOCK}"\nmsgstr "Clessidra: {{duration}}. {{when}}.\n', "line 22"),
-        (f'\nmsgid "{CLOCK}"\nmsgstr Clessidra: {{duration}}. {{when}}.\n', "line 22"),
-        (f'\nmsgid "{CLOCK}"\nmsgstr "{{duration}}. {{when}},\n\nclessidra"\n', "line 22"),
+        (f'\nmsgid "{CLOCK}"\nmsgtsr "Clessidra"\n', "line 23"),
+        (f'\nmsgid "{CLOCK}"\nmsgstr "Clessidra: {{duration}}. {{when}}.\n', "line 23"),
+        (f'\nmsgid "{CLOCK}"\nmsgstr Clessidra: {{duration}}. {{when}}.\n', "line 23"),
+        (f'\nmsgid "{CLOCK}"\nmsgstr "{{duration}}. {{when}},\n\nclessidra"\n', "line 23"),
     ],
     ids=lambda value: value[-22:].strip(),
 )
@@ -219,6 +230,12 @@ async def test_a_broken_text_is_english_and_the_game_goes_on(drop, sim, broken, 
     assert why in caplog.text
 
 
+def test_the_log_counts_the_lines_of_a_text_that_is_left_out(drop, caplog):
+    drop("it.po", 'msgid "Join"\nmsgstr Partecipa\n\nmsgid "Leave"\nmsgstr "{esci}"')
+    voice("it")
+    assert [each.partition(", ")[2][:7] for each in caplog.messages] == ["line 2:", "line 4:"]
+
+
 def test_a_plural_that_lacks_a_form_is_english(drop, caplog):
     drop("cs.po", ITALIAN)
     assert voice("cs").plural("{n} point", "{n} points", 5) == "5 points"
@@ -229,7 +246,7 @@ def test_forms_that_the_language_lacks_are_named_once(drop, caplog):
     drop("ja.po", ITALIAN)
     assert voice("ja").plural("{n} point", "{n} points", 5) == "5 punto"
     assert [each.partition(", ")[2] for each in caplog.messages] == [
-        "this language has no plural form after msgstr[0]"
+        "line 17: this language has no plural form after msgstr[0]"
     ]
 
 
@@ -257,10 +274,10 @@ def test_a_copy_of_the_template_takes_the_languages_plurals_and_the_script_keeps
         voice.cache_clear()
 
 
-@pytest.mark.parametrize("top", ["", "# Glossary\ntoken: kauliņš"], ids=["clean", "a comment without its #"])
-def test_a_file_that_has_a_plural_rule_is_read_by_it(drop, top):
-    rule = '"Plural-Forms: nplurals=3; plural=(n%10==1 && n%100!=11 ? 0 : n != 0 ? 1 : 2);\\n"'
-    drop("lv.po", top + ITALIAN.replace('n"\n', f'n"\n{rule}\n', 1) + 'msgstr[2] "{n} niente"\n')
+@pytest.mark.parametrize("slip", ["", '"Language: lv\n'], ids=["clean", "with a slip in its header"])
+def test_a_file_that_has_a_plural_rule_is_read_by_it(drop, slip):
+    rule = '"Plural-Forms: nplurals=3; plural=(n%10==1 && n%100!=11 ? 0 : "\n"n != 0 ? 1 : 2);\\n"'
+    drop("lv.po", ITALIAN.replace('n"\n', f'n"\n{slip}{rule}\n', 1) + 'msgstr[2] "{n} niente"\n')
     said = [voice("lv").plural("{n} point", "{n} points", n) for n in (0, 1, 2)]
     assert said == ["0 niente", "1 punto", "2 punti"]
 
@@ -276,7 +293,7 @@ def test_the_script_gives_each_of_discords_languages_its_plural_rule(tmp_path):
 
 def test_the_script_leaves_a_file_with_a_slip_as_it_is(tmp_path):
     (path := tmp_path / "it.po").write_text(slipped := ITALIAN.replace('"Partecipa"', '"Partecipa'), "utf-8")
-    with pytest.raises(SystemExit, match="line 5"):
+    with pytest.raises(SystemExit, match="line 6"):
         update(path, "it", read(TEMPLATE))
     assert path.read_text("utf-8") == slipped
 

@@ -15,6 +15,7 @@ import socket
 import sys
 
 import bot
+from bot.delivery.uploader import emoji_names
 from bot.locales import voice
 from bot.locales.languages import languages
 
@@ -25,8 +26,10 @@ def import_everything():
             importlib.import_module(module.name)
     for name in ("uvloop", "PIL.PngImagePlugin"):
         importlib.import_module(name)
+    # Reading the catalogues and drawing the emojis would add half a second to each start.
     for language in languages():
-        voice(language)  # reading the catalogues would add a third of a second to each start
+        voice(language)
+    emoji_names()
     gc.freeze()
 
 

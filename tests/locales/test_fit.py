@@ -11,6 +11,7 @@ from bot.delivery.payload import prepare
 from bot.locales import voice
 from bot.locales.languages import ENGLISH
 from bot.screens.parts import Screen, button, in_rows, row, text
+from bot.screens.signs import draw
 from harness import specimens
 from harness.browser import find_chromium
 from harness.studio import open_studio
@@ -67,7 +68,7 @@ async def too_big(studio, parts):
     limits = [LINE] * len(texts) + [ROW] * len(rows)
     return [
         " | ".join(words.split("\n"))
-        for (words, height), most in zip(found, limits, strict=True)
+        for (words, height), most in zip(found[-len(limits) :], limits, strict=True)
         if height > most
     ]
 
@@ -83,21 +84,17 @@ async def test_the_specimens_hold_every_button_and_every_line_that_must_be_short
 
 
 @in_each_language
-async def test_every_line_of_the_panel_and_the_lesson_fits_with_names_of_ten_letters(window, language):
+async def test_no_line_wraps_with_names_of_ten_letters_and_no_button_wraps_or_is_cut_short(window, language):
     t = voice(language)
     async with open_studio(language, chat=False, window=window) as studio:
         lines = with_real_names_and_clocks(specimens.panel_lines(t) | specimens.lesson_lines(t), studio)
-        *wrapped, control = await too_big(studio, [*map(text, lines), text(LONG_LINE)])
-        assert not wrapped, "\n".join(wrapped)
-        assert control == LONG_LINE
+        rows = specimens.button_rows(t)
+        wrapped = await too_big(studio, [*map(text, lines), text(LONG_LINE), *rows, WRAPPED_ROW])
+        assert wrapped == [LONG_LINE, "These two buttons are | too wide for one row"], "\n".join(wrapped)
 
-
-@in_each_language
-async def test_no_row_of_buttons_wraps_and_no_button_is_cut_short(window, language):
-    for art in (True, False):
-        async with open_studio(language, chat=False, window=window, art=art) as studio:
-            *wrapped, first, second = await too_big(
-                studio, [*specimens.button_rows(voice(language)), WRAPPED_ROW, LONG_LABEL]
-            )
-            assert not wrapped, "\n".join(wrapped)
-            assert first.startswith("These two") and second.startswith("This label")
+        art = studio.simulation.env.bot.app.delivery.api.art
+        differ_when_plain = [each for each in rows if draw([each], art.emojis) != draw([each], {})]
+        art.go_plain()
+        *wrapped, control = await too_big(studio, [*differ_when_plain, LONG_LABEL])
+        assert differ_when_plain and not wrapped, "\n".join(wrapped)
+        assert control.startswith("This label")

@@ -138,7 +138,7 @@ async def test_a_game_does_not_wait_for_a_slow_upload_and_changes_over_in_its_co
     await host.start()
     await until(lambda: slow.hits)
     party = Party(host.discord, 2, variant="easy")
-    await party.play(until=lambda: party.table.offering("place"))
+    await party.play(until=lambda: party.table.having("board"))
     assert not ids_in(*party.table.messages)
     slow.gate.set()
     await until(lambda: "drawn with the bot's own emojis" in host.log.read_text())

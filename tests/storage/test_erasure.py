@@ -21,6 +21,7 @@ from bot.storage.permissions import beside
 from bot.storage.restoring import restore
 from bot.table.players import Erased
 from harness.loopback.world import Person, Room
+from harness.loopback_scene import until
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 OLD_DATABASE = FIXTURES / "every-phase-2.sql"
@@ -359,6 +360,7 @@ async def test_other_writes_get_in_between_batches_and_are_not_undone(scene, mon
     forgetting = asyncio.create_task(scene.bot.app.eraser.forget(ala.id))
     while seats_left[-1:] != [0]:
         async with scene.database.transaction() as connection:
+            await until(beside(scene.settings.database, ".erasing").exists)  # its first batch is in the queue
             count = "SELECT count(*) FROM seats WHERE user_id = ?"
             seats_left += [left for (left,) in await connection.execute_fetchall(count, (ala.id,))]
             newer = "UPDATE games SET snapshot = json_set(snapshot, '$.revision', ?)"

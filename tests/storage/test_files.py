@@ -68,7 +68,7 @@ async def killed_after_a_backup(host):
     with reading(host.database) as reader:
         # A reader keeps the bot's first tidying from emptying the -wal just before the kill.
         reader.executescript("BEGIN; SELECT count(*) FROM games")
-        await party.play(until=lambda: party.table.offering("place"))
+        await party.play(until=lambda: len(party.player.known) >= 3)  # a few moves
         host.kill()
         await host.exited
     return party

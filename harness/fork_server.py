@@ -17,7 +17,7 @@ import sys
 import bot
 from bot.delivery.uploader import emoji_names
 from bot.locales import voice
-from bot.locales.languages import languages
+from bot.locales.languages import languages, own_name
 
 
 def import_everything():
@@ -26,9 +26,10 @@ def import_everything():
             importlib.import_module(module.name)
     for name in ("uvloop", "PIL.PngImagePlugin"):
         importlib.import_module(name)
-    # Reading the catalogues and drawing the emojis would add half a second to each start.
+    # Reading the catalogues and Babel's data, and drawing the emojis, would add half a second to each start.
     for language in languages():
         voice(language)
+        own_name(language)
     emoji_names()
     gc.freeze()
 

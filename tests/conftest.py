@@ -16,12 +16,14 @@ from harness.forking import ForkingHost
 from harness.loopback_scene import open_loopback_scene
 from harness.markdown_cache import cache_markdown
 from harness.process import open_host
+from harness.prompt_settling import settle_promptly
 from harness.simcord_scene import open_simcord_scene
 from harness.solo import Solo
 
 MEMORY_DISK, ROOM_NEEDED = "/dev/shm", 2 << 30
 
 cache_markdown()
+settle_promptly()
 
 
 def pytest_configure():

@@ -360,7 +360,8 @@ async def test_other_writes_get_in_between_batches_and_are_not_undone(scene, mon
     forgetting = asyncio.create_task(scene.bot.app.eraser.forget(ala.id))
     while seats_left[-1:] != [0]:
         async with scene.database.transaction() as connection:
-            await until(beside(scene.settings.database, ".erasing").exists)  # its first batch is in the queue
+            if not seats_left:  # the first batch must be waiting for its turn
+                await until(beside(scene.settings.database, ".erasing").exists)
             count = "SELECT count(*) FROM seats WHERE user_id = ?"
             seats_left += [left for (left,) in await connection.execute_fetchall(count, (ala.id,))]
             newer = "UPDATE games SET snapshot = json_set(snapshot, '$.revision', ?)"

@@ -23,12 +23,15 @@ _SOUND_BODY = re.compile(
     rf"msgid{_QUOTED}(?:msgstr{_QUOTED}|msgid_plural{_QUOTED}msgstr\[0\]{_QUOTED}{_FORMS})"
 )
 _SOUND_LINE = re.compile(rf"(?:(?:msgid|msgid_plural|msgstr|msgstr\[\d\]) +)?{_STRING}")
-# Notes and blank lines inside an entry: before its translation, a later plural form, or more of its words.
-_GAP = re.compile(
-    r'(?m)^msgid.*\n(?:(?:["#].*)?\n)*(?=msgstr|msgid_plural)'
-    r'|^(?:(?:#.*)?\n)+(?=msgstr\[[1-9]|(?:".*\n)+(?!"|msgid_plural|msgstr ))'
+_NOTES = r"(?:#(?!\.).*\n)*"  # a translator's own. One with a dot begins the next entry.
+# Where notes and blank lines are taken to be inside an entry, and not between two.
+_GAPS = (
+    r'^msgid.*\n(?:(?:["#].*)?\n)*(?=msgstr|msgid_plural)',  # before its translation
+    rf'^msgstr.*\n(?:{_NOTES}".*\n)+',  # notes among its lines
+    rf'(?:[ "-]|\\n)"\n{_NOTES}\n+(?=(?:".*\n)+(?!"|msgid|msgstr ))',  # blank lines, after an unfinished one
+    rf'^msgstr\[.*\n(?:".*\n)*{_NOTES}\n*(?=msgstr\[[1-9])',  # between its plural forms
 )
-_PLURAL_RULE = re.compile(r'(?m)^[^#\n]*Plural-Forms: *(nplurals *= *\d[^"\\\n]*)')
+_PLURAL_RULE = re.compile(r'(?m)^(?!#).*?Plural-Forms: *(nplurals *= *\d[^"\\\n]*)')
 # Obsolete texts, comments that Babel would try to understand, and the template's spare plural form.
 _NOT_NEEDED = re.compile(r'(?m)^(?:(?:#.*\n)*#~.*|#[:-].*|msgstr\[[1-9]\] ""$(?!\n"))')
 
@@ -50,6 +53,7 @@ class _Catalogue(Catalog):
             message.string = ""
         elif key in self:
             self.repeats.append(message)
+            return
         super().__setitem__(key, message)
 
 
@@ -59,7 +63,8 @@ def parse(path: Path, locale: Locale) -> tuple[Catalog, list[str]]:
         text = "".join(f"{line.strip()}\n" for line in path.read_text("utf-8-sig").split("\n"))
     except UnicodeError:
         raise ValueError("it is not saved as UTF-8") from None
-    text = _GAP.sub(lambda gap: re.sub(r"(?m)^(#.*)?\n", '""\n', gap[0]), text)
+    for gap in _GAPS:
+        text = re.sub(gap, _closed_up, text, flags=re.MULTILINE)
     own_rule = _PLURAL_RULE.search(text.replace('"\n"', ""))
     catalogue = _Catalogue(locale, own_rule[1] if own_rule else _usual_plural_rule(locale))
     text, slips = _without_slips(text)
@@ -97,6 +102,10 @@ def _slip_in(body: str) -> tuple[int, str]:
         if not _SOUND_LINE.fullmatch(line):
             return offset, r'the line is not like msgstr "…", with \" for any " inside'
     return 0, "it is not one msgid followed by one msgstr, or by its plural forms in order"
+
+
+def _closed_up(found: re.Match[str]) -> str:
+    return re.sub(r"(?m)^(#.*)?\n", '""\n', found[0])
 
 
 def _blanked(found: re.Match[str]) -> str:

@@ -190,14 +190,21 @@ def test_a_second_file_for_a_language_is_left_out_with_a_word(drop, caplog):
         '#. A button.\nmsgstr "Leave"\nmsgstr "Esci"',
         'msgid "Leave"\nmsgstr "Vai"\nmsgstr "Esci"',
         '"Leave"\nmsgstr "Esci"',
+        '"Leave"\n"Esci"\n',
+        '#. A button.\n"Vai"',
+        '#. A button.\n"Vai" is too harsh',
+        '# msgid "{n} point"\nmsgstr[1] "{n} punti"',
+        '#, fuzzy\nmsgid "Join"\nmsgstr "Esci"',
+        'msgid "Join"\nmsgid_plural "Joins"\nmsgstr[0] "Esci"\nmsgstr[1] "Uscite"',
         'msgid "Leave"\nmsgstr "" "Esci"',
         'msgid "Join"\nmsgstr "Esci"',
         'msgid "Leave"\nmsgstr "Esci" # was "Vai"',
         'msgid "Leave"\nmsgstr “Esci”',
     ],
 )
-def test_a_mistyped_entry_is_named_and_spoils_no_other(drop, slip, caplog):
-    drop("it.po", f'msgid "Join"\nmsgstr "Partecipa"\n\n{slip}\nmsgid "Begin"\nmsgstr "Inizia"')
+@pytest.mark.parametrize("before", ['"Partecipa"', '""\n"Partecipa"'], ids=["one line", "two lines"])
+def test_a_mistyped_entry_is_named_and_spoils_no_other(drop, before, slip, caplog):
+    drop("it.po", f'msgid "Join"\nmsgstr {before}\n\n{slip}\nmsgid "Begin"\nmsgstr "Inizia"')
     assert list(map(voice("it"), ("Join", "Leave", "Begin"))) == ["Partecipa", "Leave", "Inizia"]
     assert caplog.text.count("a text is left out") == 1
 
@@ -274,7 +281,11 @@ def test_a_copy_of_the_template_takes_the_languages_plurals_and_the_script_keeps
         voice.cache_clear()
 
 
-@pytest.mark.parametrize("slip", ["", '"Language: lv\n'], ids=["clean", "with a slip in its header"])
+@pytest.mark.parametrize(
+    "slip",
+    ["", '"Language: lv\n', '"Language-Team: #latviski\\n"\n'],
+    ids=["clean", "with a slip in its header", "with a # in its header"],
+)
 def test_a_file_that_has_a_plural_rule_is_read_by_it(drop, slip):
     rule = '"Plural-Forms: nplurals=3; plural=(n%10==1 && n%100!=11 ? 0 : "\n"n != 0 ? 1 : 2);\\n"'
     drop("lv.po", ITALIAN.replace('n"\n', f'n"\n{slip}{rule}\n', 1) + 'msgstr[2] "{n} niente"\n')

@@ -23,13 +23,16 @@ _SOUND_BODY = re.compile(
     rf"msgid{_QUOTED}(?:msgstr{_QUOTED}|msgid_plural{_QUOTED}msgstr\[0\]{_QUOTED}{_FORMS})"
 )
 _SOUND_LINE = re.compile(rf"(?:(?:msgid|msgid_plural|msgstr|msgstr\[\d\]) +)?{_STRING}")
-_NOTES = r"(?:#(?!\.).*\n)*"  # a translator's own. One with a dot begins the next entry.
-# Where notes and blank lines are taken to be inside an entry, and not between two.
-_GAPS = (
+_GAP = r"(?:#.*\n|\n(?!#\.))+"  # notes and blank lines, short of a comment that begins the next entry
+_SPACE = r"(?:[^\S\n]|\\n)"  # editors wrap a long text beside one
+_MORE_WORDS = r'(?=(?:".*\n)+(?!"|msgid|msgstr ))'
+# Where a gap is taken to be inside an entry, and not between two.
+_INNER_GAPS = (
     r'^msgid.*\n(?:(?:["#].*)?\n)*(?=msgstr|msgid_plural)',  # before its translation
-    rf'^msgstr.*\n(?:{_NOTES}".*\n)+',  # notes among its lines
-    rf'(?:[ "-]|\\n)"\n{_NOTES}\n+(?=(?:".*\n)+(?!"|msgid|msgstr ))',  # blank lines, after an unfinished one
-    rf'^msgstr\[.*\n(?:".*\n)*{_NOTES}\n*(?=msgstr\[[1-9])',  # between its plural forms
+    r'^msgstr.*\n(?:(?:#.*\n)*".*\n)+',  # notes among its lines
+    rf'(?:{_SPACE}|["-])"\n{_GAP}{_MORE_WORDS}',  # after an unfinished line
+    rf'"\n{_GAP}(?="{_SPACE}){_MORE_WORDS}',  # before a line that begins with a space
+    rf'^msgstr\[.*\n(?:".*\n)*{_GAP}(?=msgstr\[[1-9])',  # between its plural forms
 )
 _PLURAL_RULE = re.compile(r'(?m)^(?!#).*?Plural-Forms: *(nplurals *= *\d[^"\\\n]*)')
 # Obsolete texts, comments that Babel would try to understand, and the template's spare plural form.
@@ -63,7 +66,7 @@ def parse(path: Path, locale: Locale) -> tuple[Catalog, list[str]]:
         text = "".join(f"{line.strip()}\n" for line in path.read_text("utf-8-sig").split("\n"))
     except UnicodeError:
         raise ValueError("it is not saved as UTF-8") from None
-    for gap in _GAPS:
+    for gap in _INNER_GAPS:
         text = re.sub(gap, _closed_up, text, flags=re.MULTILINE)
     own_rule = _PLURAL_RULE.search(text.replace('"\n"', ""))
     catalogue = _Catalogue(locale, own_rule[1] if own_rule else _usual_plural_rule(locale))

@@ -2,14 +2,18 @@
 
 import shutil
 from dataclasses import replace
+from io import BytesIO
 
 import discord
 import pytest
+from babel import Locale
 from babel.messages.catalog import Catalog
+from babel.messages.pofile import write_po
 
 from bot.demo.simulation import open_simulation
 from bot.locales import languages as found
 from bot.locales import voice
+from bot.locales.catalogue import load
 from bot.screens import durations
 from harness.loopback.commands import length_of
 from scripts.catalogue import TEMPLATE, read, save, update
@@ -117,6 +121,9 @@ async def test_the_demo_speaks_it_too(drop):
         ITALIAN.replace('n"\n', 'n"\n"Plural-Forms: nplurals=INTEGER; plural=EXPRESSION;\\n"\n', 1),
         ITALIAN.replace("\n\n", "\n"),
         ITALIAN.replace("tua carta", 'tua "\n"carta').replace("\n", "\n\n"),
+        ITALIAN.replace("tua carta", 'tua"\n" carta').replace("\n", "\r\r\n"),
+        ITALIAN.replace("tua carta", 'tua "\n\n# Or "la"?\n"carta').replace("\nmsgstr[", "\n\n# n\nmsgstr["),
+        ITALIAN.replace("tua carta", 'tua "\n#. Or "la"?\n"carta').replace("\nmsgstr[", "\n#. n\nmsgstr["),
         ITALIAN.replace("\nmsgstr", '\n# msgstr "Prima"\n#----\nmsgstr'),
         ITALIAN.replace(
             'msgid "**', '#, fuzzy\n#~| msgid "A"\n#~ msgid "B"\n#~ msgstr "C"\n\n#----\nmsgid "**'
@@ -134,6 +141,9 @@ async def test_the_demo_speaks_it_too(drop):
         "no plural rule",
         "no blank lines",
         "double-spaced",
+        "double-spaced and wrapped before a space",
+        "notes after blank lines",
+        "notes with a dot",
         "notes inside entries",
         "an obsolete text",
     ],
@@ -145,6 +155,14 @@ def test_a_file_as_people_save_it_reads_the_same_and_the_script_keeps_it(drop, s
         assert voice("it").plural("{n} point", "{n} points", 2) == "2 punti"
         update(found.catalogues()["it"], "it", read(TEMPLATE))
         voice.cache_clear()
+    assert not caplog.text
+
+
+def test_a_wrapped_catalogue_with_doubled_line_ends_reads_the_same(tmp_path, caplog):
+    french, wrapped, mailed = found.catalogues()["fr"], BytesIO(), tmp_path / "fr.po"
+    write_po(wrapped, read(french), width=76)
+    mailed.write_bytes(wrapped.getvalue().replace(b"\n", b"\r\r\n"))
+    assert load(mailed, Locale("fr")).texts == load(french, Locale("fr")).texts
     assert not caplog.text
 
 

@@ -23,13 +23,13 @@ _SOUND_BODY = re.compile(
     rf"msgid{_QUOTED}(?:msgstr{_QUOTED}|msgid_plural{_QUOTED}msgstr\[0\]{_QUOTED}{_FORMS})"
 )
 _SOUND_LINE = re.compile(rf"(?:(?:msgid|msgid_plural|msgstr|msgstr\[\d\]) +)?{_STRING}")
-_GAP = r"(?:#.*\n|\n(?!#\.))+"  # notes and blank lines, short of a comment that begins the next entry
+_GAP = r"(?:(?:#.*)?\n)+"  # notes and blank lines
 _SPACE = r"(?:[^\S\n]|\\n)"  # editors wrap a long text beside one
-_MORE_WORDS = r'(?=(?:".*\n)+(?!"|msgid|msgstr ))'
+_MORE_WORDS = r'(?=(?:".*\n)+(?!"|msgid_plural|msgstr ))'  # and not English that lost its "msgid"
 # Where a gap is taken to be inside an entry, and not between two.
 _INNER_GAPS = (
     r'^msgid.*\n(?:(?:["#].*)?\n)*(?=msgstr|msgid_plural)',  # before its translation
-    r'^msgstr.*\n(?:(?:#.*\n)*".*\n)+',  # notes among its lines
+    rf'^msgstr.*\n(?:(?:#.*\n)*{_MORE_WORDS}(?:".*\n)+)+',  # notes among its lines
     rf'(?:{_SPACE}|["-])"\n{_GAP}{_MORE_WORDS}',  # after an unfinished line
     rf'"\n{_GAP}(?="{_SPACE}){_MORE_WORDS}',  # before a line that begins with a space
     rf'^msgstr\[.*\n(?:".*\n)*{_GAP}(?=msgstr\[[1-9])',  # between its plural forms

@@ -120,10 +120,11 @@ async def test_the_demo_speaks_it_too(drop):
         ITALIAN.replace('n"\n', 'n"\n"Language: Italian (Italy)\\n"\n', 1),
         ITALIAN.replace('n"\n', 'n"\n"Plural-Forms: nplurals=INTEGER; plural=EXPRESSION;\\n"\n', 1),
         ITALIAN.replace("\n\n", "\n"),
+        ITALIAN.replace("\n\n", "\n").replace("tua carta", 'tua "\n\n"carta'),
         ITALIAN.replace("tua carta", 'tua "\n"carta').replace("\n", "\n\n"),
         ITALIAN.replace("tua carta", 'tua"\n" carta').replace("\n", "\r\r\n"),
         ITALIAN.replace("tua carta", 'tua "\n\n# Or "la"?\n"carta').replace("\nmsgstr[", "\n\n# n\nmsgstr["),
-        ITALIAN.replace("tua carta", 'tua "\n#. Or "la"?\n"carta').replace("\nmsgstr[", "\n#. n\nmsgstr["),
+        ITALIAN.replace("tua carta", 'tua "\n\n#. Or?\n"carta').replace("\nmsgstr[", "\n\n#. n\nmsgstr["),
         ITALIAN.replace("\nmsgstr", '\n# msgstr "Prima"\n#----\nmsgstr'),
         ITALIAN.replace(
             'msgid "**', '#, fuzzy\n#~| msgid "A"\n#~ msgid "B"\n#~ msgstr "C"\n\n#----\nmsgid "**'
@@ -140,6 +141,7 @@ async def test_the_demo_speaks_it_too(drop):
         "a name",
         "no plural rule",
         "no blank lines",
+        "one blank line, inside a text",
         "double-spaced",
         "double-spaced and wrapped before a space",
         "notes after blank lines",
@@ -225,6 +227,12 @@ def test_a_mistyped_entry_is_named_and_spoils_no_other(drop, before, slip, caplo
     drop("it.po", f'msgid "Join"\nmsgstr {before}\n\n{slip}\nmsgid "Begin"\nmsgstr "Inizia"')
     assert list(map(voice("it"), ("Join", "Leave", "Begin"))) == ["Partecipa", "Leave", "Inizia"]
     assert caplog.text.count("a text is left out") == 1
+
+
+def test_a_lost_keyword_costs_one_text_in_a_file_without_blank_lines(drop, caplog):
+    drop("it.po", 'msgid "Join"\nmsgstr "Partecipa"\n#. A button.\n"Leave"\nmsgstr "Esci"')
+    assert list(map(voice("it"), ("Join", "Leave"))) == ["Partecipa", "Leave"]
+    assert "line 4: a text is left out" in caplog.text
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,7 @@ _MORE_WORDS = r'(?=(?:".*\n)+(?!"|msgid_plural|msgstr ))'  # and not English tha
 _INNER_GAPS = (
     r'^msgid.*\n(?:(?:["#].*)?\n)*(?=msgstr|msgid_plural)',  # before its translation
     rf'^msgstr.*\n(?:(?:#.*\n)*{_MORE_WORDS}(?:".*\n)+)+',  # notes among its lines
-    rf'(?:{_SPACE}|["-])"\n{_GAP}{_MORE_WORDS}',  # after an unfinished line
+    rf'(?:{_SPACE}|-|(?<!\\)")"\n{_GAP}{_MORE_WORDS}',  # after an unfinished line
     rf'"\n{_GAP}(?="{_SPACE}){_MORE_WORDS}',  # before a line that begins with a space
     rf'^msgstr\[.*\n(?:".*\n)*{_GAP}(?=msgstr\[[1-9])',  # between its plural forms
 )

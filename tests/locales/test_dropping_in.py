@@ -229,9 +229,18 @@ def test_a_mistyped_entry_is_named_and_spoils_no_other(drop, before, slip, caplo
     assert caplog.text.count("a text is left out") == 1
 
 
-def test_a_lost_keyword_costs_one_text_in_a_file_without_blank_lines(drop, caplog):
-    drop("it.po", 'msgid "Join"\nmsgstr "Partecipa"\n#. A button.\n"Leave"\nmsgstr "Esci"')
+@pytest.mark.parametrize(
+    "slip", ['"Leave"\nmsgstr "Esci"', '"Leave"\nmsgid_plural "Leaves"\nmsgstr[0] "Esci"\nmsgstr[1] "Uscite"']
+)
+def test_a_lost_keyword_costs_one_text_in_a_file_without_blank_lines(drop, slip, caplog):
+    drop("it.po", f'msgid "Join"\nmsgstr "Partecipa"\n#. A button.\n{slip}')
     assert list(map(voice("it"), ("Join", "Leave"))) == ["Partecipa", "Leave"]
+    assert "line 4: a text is left out" in caplog.text
+
+
+def test_a_text_that_ends_in_a_quotation_mark_is_finished(drop, caplog):
+    drop("it.po", 'msgid "Join"\nmsgstr "\\"Partecipa\\""\n\n"Esci"')
+    assert voice("it")("Join") == '"Partecipa"'
     assert "line 4: a text is left out" in caplog.text
 
 

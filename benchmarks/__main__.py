@@ -8,8 +8,12 @@ import sys
 
 NAMES = (
     "latency",
+    "cpu",
     "budget",
     "load",
+    "overload",
+    "crowds",
+    "beside",
     "growth",
     "kills",
     "soak",

@@ -45,6 +45,11 @@ async def quiet(discord, seconds):
         await asyncio.sleep(seconds)
 
 
+def is_busy(interaction):
+    """Whether the bot answered that it is too busy."""
+    return any("too busy" in answer.text for answer in interaction.private)
+
+
 def percentile(values, share):
     return sorted(values)[min(len(values) - 1, int(len(values) * share))]
 

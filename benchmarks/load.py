@@ -11,6 +11,7 @@ from benchmarks.common import (
     SEEDED,
     UNPACED,
     cpu_seconds,
+    is_busy,
     megabytes,
     percentile,
     quiet,
@@ -22,6 +23,7 @@ from harness.loopback.server import EXEMPT
 from harness.loopback.world import ANSWER_SECONDS
 
 CLICK_EVERY = 6
+ASK_AGAIN_AFTER = 60  # seconds, as the bot advises when it is too busy
 RUNS = ((600, 60, 0), (600, 60, 0.1), (1000, 300, 0))  # games, seconds, and the network's delay
 TYPICAL_CLICKS = 110  # in a game; each one is first played to a random point short of this
 
@@ -29,7 +31,7 @@ TYPICAL_CLICKS = 110  # in a game; each one is first played to a random point sh
 class Load:
     def __init__(self, host, rng):
         self.host, self.discord, self.rng = host, host.discord, rng
-        self.interactions, self.finished = [], 0
+        self.interactions, self.finished, self.turned_away = [], 0, []
         self.lags = {"table": [], "DM board": []}
         self._awaited = {}  # message id: its kind, and the times of the clicks that it has yet to show
 
@@ -55,7 +57,8 @@ class Load:
     async def keep_playing(self, parties, index):
         party = parties[index]
         party.look_again()
-        next_click = time.monotonic() + self.rng.random() * CLICK_EVERY
+        first_wait = CLICK_EVERY if party.table.messages else ASK_AGAIN_AFTER
+        next_click = time.monotonic() + self.rng.random() * first_wait
         while True:
             await asyncio.sleep(next_click - time.monotonic())
             interaction = await party.act()
@@ -70,6 +73,9 @@ class Load:
             await asyncio.wait([interaction.answered], timeout=ANSWER_SECONDS)
             if interaction.private or not interaction.kind:
                 party.look_again()
+            if is_busy(interaction):
+                self.turned_away.append(interaction)
+                next_click = time.monotonic() + ASK_AGAIN_AFTER
 
     def _expect(self, party, interaction):
         """Note the messages, other than the clicked one, that this click must change."""
@@ -142,6 +148,9 @@ async def measure(host, parties, seconds, delay, rng):
     print(f"{len(made)} interactions, {len(made) - len(responses)} failed")
     print(f"response: p50 {percentile(responses, 0.5):.1f} ms, p99 {percentile(responses, 0.99):.1f} ms")
     print(f"games finished and replaced: {load.finished}")
+    ((open_games,),) = host.read("SELECT count(*) FROM games WHERE status = 'open'")
+    slowest = max((each.seconds for each in load.turned_away), default=0)
+    print(f"open at the end: {open_games}; told busy: {len(load.turned_away)}, within {slowest * 1e3:.0f} ms")
     print(f"flips shown in their own response: {kinds[7]} of {kinds.total()}")
     for kind, lag in lags.items():
         print(f"{kind}: {lag}")
@@ -153,10 +162,13 @@ async def measure(host, parties, seconds, delay, rng):
 
 
 async def stages(runs):
-    """Each stage adds games to those of the last, since setting the scene takes as long as a run."""
+    """Each stage adds games to those of the last, since setting the scene takes as long as a run.
+
+    A run may end with a number of newcomers: parties that have no game yet, and ask for one.
+    """
     async with temporary_host() as host:
         parties, rng = [], Random(0)
-        for games, seconds, delay in runs:
+        for games, seconds, delay, *newcomers in runs:
             host.command, host.environment["PSTRO_REVEAL_SECONDS"] = UNPACED, "0.05"
             host.discord.limits.on, host.discord.world.on_write = False, lambda message: None
             await host.start()
@@ -164,7 +176,9 @@ async def stages(runs):
             await quiet(host.discord, 1)  # nothing is left over from the last run
             assert await host.stop() == 0
             await restart(host)
+            parties += [Load(host, rng).new_party() for _ in range(sum(newcomers))]
             await measure(host, parties, seconds, delay, rng)
+            parties = [party for party in parties if party.table.messages]
             assert await host.stop() == 0
 
 

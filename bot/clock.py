@@ -92,6 +92,10 @@ class Alarm:
         self._timer: Timer | None = None
         self._set_for = inf
 
+    @property
+    def is_set(self) -> bool:
+        return self._timer is not None
+
     def set(self, when: float) -> None:
         """Move the alarm, or with `inf` turn it off."""
         if when != self._set_for:

@@ -92,8 +92,8 @@ class LoopbackScene(Scene):
                 self.clock.ring_due()
                 await app.tasks.finish(0.005)
                 await asyncio.sleep(0)
-                paced = sum(map(len, app.delivery.pacer._queues))
-                in_lane = sum(
+                paced = app.delivery.pacer.line.length()
+                in_lane = app.delivery.dms.line.length() + sum(
                     len(lock._waiters or ()) for lock in (*app.locks.values(), *app.delivery.locks.values())
                 )
                 waiting = self._waiting_for_a_table()

@@ -6,6 +6,7 @@ from contextlib import suppress
 from bot.actions.finding import why_not_shown
 from bot.actions.gate import one_at_a_time
 from bot.actions.request import Request
+from bot.delivery.crowding import Want
 from bot.delivery.direct import dm_of
 from bot.delivery.failures import Cause, Failure
 from bot.engine.venue import Dm
@@ -37,6 +38,8 @@ async def play_solo(
 
 
 async def find_dm(request: Request) -> Dm:
+    if not request.venue.in_dm:
+        request.refuse_if_busy(Want.EXTRA)
     try:
         return await dm_of(request.app.delivery, request.user_id, request.venue)
     except Failure as failure:
@@ -56,6 +59,8 @@ async def open_game(request: Request, kind: GameKind, rivals: Sequence[Computer]
         if not invited and (same_kind or not other.state.kind.gives_way):
             await bring_back(request, other, screens.asked_again(t) if same_kind else t(screens.busy))
             return
+    request.refuse_if_busy(Want.NEW_GAME)
+    if other:
         async with other.change() as draft:
             draft.close(Closing.STOPPED)
     request.require_room_for_a_game()

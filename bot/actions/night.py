@@ -8,6 +8,7 @@ from bot.actions import whereabouts
 from bot.actions.finding import require_usable_channel, show_or_refuse
 from bot.actions.gate import one_at_a_time
 from bot.actions.request import RefusedWithText, Request
+from bot.delivery.crowding import Want
 from bot.engine.venue import ServerChannel
 from bot.game.moves import Refused
 from bot.night import people, rounds
@@ -34,6 +35,7 @@ async def open_night(request: Request, given: Choices, length: int) -> None:
         app.display.of(running).retry(rewrite=True)  # they may be asking because its message has been deleted
         raise Refused(NightRefusal.CHANNEL_BUSY)
     _require_room(request)
+    request.refuse_if_busy(Want.NEW_GAME)
     night = await app.nights.open(await new_lobby(request, given, length))
     if not await app.display.of(night).answer_with(LOBBY, request.reply):
         await request.say(request.t("Your game night is open, at the bottom of the channel."))
@@ -143,6 +145,7 @@ async def begin(request: Request, night_id: int) -> None:
         if not _is_double_tap(request, draft):
             rounds.require_may_begin(draft.state, request.user_id, draft.now)
             _begin_round(request, draft)
+            request.refuse_if_busy(Want.DEAL)
 
 
 def _begin_round(request: Request, draft: NightDraft) -> None:

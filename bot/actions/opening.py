@@ -14,6 +14,7 @@ from bot.actions.finding import (
 from bot.actions.gate import on_a_result, one_at_a_time, unlimited
 from bot.actions.request import RefusedWithText, Request
 from bot.computer.memory import Level
+from bot.delivery.crowding import Want
 from bot.delivery.direct import open_thread
 from bot.delivery.failures import Cause, Failure
 from bot.game.moves import Refused
@@ -103,6 +104,7 @@ async def _open_lobby(request: Request, kind: ServerGame, players: Sequence[Play
     """Open a lobby in a thread if one is asked for or the channel is taken, and otherwise here."""
     tables, channel, t = request.app.tables, request.channel, request.t
     request.require_room_for_a_game()
+    request.refuse_if_busy(Want.NEW_GAME)
     wants_thread = channel.holds_threads and (kind.options.thread or tables.is_busy(kind.venue.channel_id))
     why_no_thread = ""
     if wants_thread and channel.missing_for_threads:

@@ -3,6 +3,7 @@
 from bot.actions import daily
 from bot.actions.gate import costs, on_a_result
 from bot.actions.request import Request
+from bot.delivery.crowding import Want
 from bot.game.moves import Refused
 from bot.screens import replay
 from bot.screens.answers import RequestRefusal
@@ -18,6 +19,7 @@ async def show(
     request: Request, game_id: int, step: int | None = None, way: ReplayButton | None = None
 ) -> None:
     """Show one step in the private message, or with no step open that message."""
+    request.refuse_if_busy(Want.EXTRA)
     state = await request.app.games.load_finished(game_id)
     if state is None:
         raise Refused(RequestRefusal.NO_REPLAY)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from bot.app.wiring import App
+from bot.delivery.crowding import Want
 from bot.delivery.reply import Reply
 from bot.engine.venue import ServerChannel, Venue
 from bot.game.moves import Refused
@@ -63,6 +64,11 @@ class Request(ABC):
     def require_room_for_a_game(self) -> None:
         if not self.app.tables.has_room_for(self.user_id):
             raise Refused(TableRefusal.TOO_MANY_GAMES)
+
+    def refuse_if_busy(self, want: Want) -> None:
+        """Turn this request away if taking it on would slow the games under way."""
+        if not self.app.delivery.crowding.has_room_for(want):
+            raise Refused(RequestRefusal.BUSY)
 
     def throttle(self, cost: float = 1) -> None:
         """Count this request towards the person's limit, and refuse it if they are past that."""

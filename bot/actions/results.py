@@ -6,6 +6,7 @@ from bot.actions.finding import played_game
 from bot.actions.gate import on_a_result
 from bot.actions.request import Request
 from bot.daily.calendar import ONE_DAY, month_of
+from bot.delivery.crowding import Want
 from bot.game.moves import Refused
 from bot.screens import daily_lists, leaderboards, result, stats
 from bot.screens.answers import RequestRefusal
@@ -14,12 +15,14 @@ from bot.screens.buttons import Ranking
 
 @on_a_result
 async def review(request: Request, game_id: int) -> None:
+    request.refuse_if_busy(Want.EXTRA)
     state, game, seat = await played_game(request, game_id)
     reviews = await request.app.games.review(state)
     await request.reply.tell(result.review(game_id, game, seat, reviews[seat], request.t))
 
 
 async def show_stats(request: Request, user_id: int) -> None:
+    request.refuse_if_busy(Want.EXTRA)
     app, in_dm = request.app, request.venue.in_dm
     if in_dm and user_id != request.user_id:
         raise Refused(RequestRefusal.OWN_STATS_ONLY)
@@ -40,6 +43,7 @@ async def ratings(request: Request, page: int) -> None:
 
 
 async def leaderboard(request: Request, board: Ranking, page: int = 0) -> None:
+    request.refuse_if_busy(Want.EXTRA)
     app, guild_id, user_id, t = request.app, request.require_server().guild_id, request.user_id, request.t
     today = app.days.today
     if board is Ranking.RATING:

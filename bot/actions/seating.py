@@ -4,6 +4,7 @@ from bot.actions.finding import PlayerEdit, click_at_table, unfinished_table
 from bot.actions.gate import one_at_a_time, unlimited
 from bot.actions.request import Request
 from bot.computer.memory import Level
+from bot.delivery.crowding import Want
 from bot.screens import words
 from bot.screens.buttons import Ts
 from bot.screens.lobby import more_choices, whom_to_remove
@@ -75,4 +76,8 @@ async def remove_person(request: Request, game_id: int, user_id: int) -> None:
 
 @unlimited
 async def begin(request: Request, game_id: int) -> None:
-    await click_at_table(request, game_id, lobby.begin)
+    def deal_unless_busy(draft: TableDraft, user_id: int) -> None:
+        lobby.begin(draft, user_id)
+        request.refuse_if_busy(Want.DEAL)
+
+    await click_at_table(request, game_id, deal_unless_busy)

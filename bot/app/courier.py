@@ -11,8 +11,8 @@ from bot.daily.morning import NotPosted, Send
 from bot.daily.news import News
 from bot.daily.state import MorningState
 from bot.delivery.failures import Cause, Failure
-from bot.delivery.pacer import Permit, Priority
 from bot.delivery.payload import prepare
+from bot.delivery.priority import Permit, Priority
 from bot.delivery.services import DeliveryServices
 from bot.locales import voice
 from bot.screens.morning import morning_post

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from base64 import b64encode
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
 from typing import Any
 
@@ -46,9 +47,10 @@ class Api:
 
     # These count towards the global limit: take a permit from the pacer first.
 
-    async def open_dm(self, user_id: int, on_answer: OnAnswer) -> int:
+    async def open_dm(self, user_id: int, on_answer: OnAnswer, lane: int = 0) -> int:
+        """Open a DM. Until the library has had an answer, it sends one request at a time in each `lane`."""
         payload = Payload({"recipient_id": str(user_id)})
-        return await self._open_channel("/users/@me/channels", payload, on_answer)
+        return await self._open_channel("/users/@me/channels", payload, on_answer, metadata=lane or None)
 
     async def post(self, channel_id: int, payload: Payload, on_answer: OnAnswer) -> int:
         return int((await self._call("POST", _MESSAGES, payload, on_answer, channel_id=channel_id))["id"])
@@ -121,9 +123,9 @@ class Api:
         )
         return str(made["id"])
 
-    async def _open_channel(self, path: str, payload: Payload, on_answer: OnAnswer, **ids: int) -> int:
+    async def _open_channel(self, path: str, payload: Payload, on_answer: OnAnswer, **more: Any) -> int:
         try:
-            return int((await self._call("POST", path, payload, on_answer, **ids))["id"])
+            return int((await self._call("POST", path, payload, on_answer, **more))["id"])
         except Failure as failure:
             if failure.wait:  # here a long wait is no outage: people can play on without a DM or a thread
                 raise Failure(Cause.TOO_FAST, failure.detail, wait=failure.wait) from None
@@ -192,9 +194,9 @@ class Api:
         by_token = "webhook_token" in more  # such a call has no bucket to wait for before it is sent
         if self._banned:
             raise Failure(Cause.OUTAGE, "not sent: this address is turned away")
-        call = wire.Call(asyncio.timeout(None if by_token else wire.CALL_SECONDS), on_answer)
+        call = wire.Call(on_answer, None if by_token else asyncio.timeout(wire.CALL_SECONDS))
         try:
-            async with call.timeout:
+            async with call.timeout or nullcontext():
                 wire.current_call.set(call)
                 answer = await raw.request(self._client, method, path, body, upload, **more)
         except wire.Accepted as accepted:

@@ -1,7 +1,7 @@
 """Requests that belong to no game's messages. Each raises `Failure`."""
 
-from bot.delivery.pacer import Priority
 from bot.delivery.payload import prepare
+from bot.delivery.priority import Priority
 from bot.delivery.services import DeliveryServices
 from bot.engine.venue import Dm, ServerChannel, Venue
 from bot.screens.parts import Screen
@@ -10,7 +10,7 @@ from bot.screens.parts import Screen
 async def dm_of(services: DeliveryServices, user_id: int, asked_in: Venue) -> Dm:
     """Find or open a person's DM channel, without sending them anything."""
     if not asked_in.in_dm:
-        return Dm(await services.dms.open(user_id))
+        return Dm(await services.dms.open(user_id, Priority.OTHER))
     if asked_in.channel_id != await services.dms.known.get(user_id):
         await services.dms.known.remember(user_id, asked_in.channel_id)
     return asked_in
@@ -19,7 +19,7 @@ async def dm_of(services: DeliveryServices, user_id: int, asked_in: Venue) -> Dm
 async def post_once(services: DeliveryServices, channel_id: int, screen: Screen, nonce: str) -> None:
     """Post a message that is never edited. Discord drops a repeat with the same nonce."""
     payload = await prepare(screen, new=True, nonce=nonce, enforce_nonce=True)
-    with await services.pacer.take(Priority.TABLE) as permit:
+    with await services.pacer.take(Priority.OTHER) as permit:
         await services.api.post(channel_id, payload, permit.give_back)
 
 

@@ -3,14 +3,16 @@
 import asyncio
 import logging
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from math import inf
 from typing import Protocol
 
 from bot.clock import Clock, Tasks
 from bot.delivery.api import Api
 from bot.delivery.failures import Cause, Failure
-from bot.delivery.pacer import Pacer, Priority
+from bot.delivery.pacer import Pacer
+from bot.delivery.priority import Priority
+from bot.delivery.turnstile import Turnstile
 from bot.locks import NamedLocks
 
 log = logging.getLogger(__name__)
@@ -46,12 +48,14 @@ class Dms:
     ) -> None:
         self.known = known
         self._api, self._pacer, self._clock, self._tasks = api, pacer, clock, tasks
-        self._locks = locks
+        self._locks, self._turns = locks, Turnstile(1)
+        self.line = self._turns.line
+        self._under_way = 0  # more than one only while a request hangs
         self._not_before = 0.0
         self._too_fast_for: set[int] = set()  # user ids, since a DM last opened
         self._advised_at: dict[Cause, float] = {}
 
-    async def open(self, user_id: int, wanted: Callable[[], bool] = lambda: True) -> int:
+    async def open(self, user_id: int, priority: Priority, wanted: Callable[[], bool] = lambda: True) -> int:
         """Give the id of a person's DM, without sending them anything. Raises `Failure`.
 
         It is remembered only if it is still `wanted` by then, since they may have asked to be forgotten.
@@ -59,7 +63,7 @@ class Dms:
         async with self._locks.named(("opening", user_id)):
             if channel_id := await self.known.get(user_id):
                 return channel_id
-            channel_id = await self._open_in_turn(user_id)
+            channel_id = await self._open_in_turn(user_id, priority)
             if wanted():
                 await self.known.remember(user_id, channel_id)
             return channel_id
@@ -69,7 +73,7 @@ class Dms:
 
         async def attempt() -> None:
             with suppress(Failure):
-                await self.open(user_id, wanted)
+                await self.open(user_id, Priority.CARD, wanted)
 
         self._tasks.spawn(attempt())
 
@@ -81,20 +85,21 @@ class Dms:
             level = logging.ERROR if cause is Cause.QUARANTINED else logging.WARNING
             log.log(level, _ADVICE[cause], failure.detail)
 
-    async def _open_in_turn(self, user_id: int) -> int:
-        turn = self._locks.named("any DM")
-        with ExitStack() as held:
-            await turn.acquire()
-            held.callback(turn.release)
+    async def _open_in_turn(self, user_id: int, priority: Priority) -> int:
+        with await self._turns.take(priority) as turn:
             if (wait := self._not_before - self._clock.now()) > 0:
                 raise Failure(Cause.TOO_FAST, "not sent: Discord has asked for a wait", wait=wait)
-            with await self._pacer.take(Priority.TABLE) as permit:
-                held.callback(asyncio.get_running_loop().call_later(LONGEST_TURN_SECONDS, held.close).cancel)
+            with await self._pacer.take(priority) as permit:
+                patience = asyncio.get_running_loop().call_later(LONGEST_TURN_SECONDS, turn.give_back)
+                lane, self._under_way = self._under_way, self._under_way + 1
                 try:
-                    channel_id = await self._api.open_dm(user_id, permit.give_back)
+                    channel_id = await self._api.open_dm(user_id, permit.give_back, lane)
                 except Failure as failure:
                     self._slow_down(user_id, failure)
                     raise
+                finally:
+                    patience.cancel()
+                    self._under_way -= 1
         self._too_fast_for.clear()
         return channel_id
 

@@ -85,6 +85,15 @@ class Ledger:
         channels = {message.channel_id for message in self.unsaved} - {None}
         self.unsaved.update(message for message in self.messages.values() if message.channel_id in channels)
 
+    def outline(self) -> int:
+        """Hash the facts that a crash should not lose. The main messages' digests and tokens can be lost."""
+        messages = [
+            (key, each.message_id, None if key.kind in MAIN_KINDS else (each.shows, each.token))
+            for key, each in self.messages.items()
+        ]
+        grown = len(self.closed_dms), len(self.had_a_look), len(self.stood), len(self.unsaved)
+        return hash((*messages, grown, self.chapter, self.restored, self.card_sent))
+
     def dump(self) -> str:
         messages = [(*key, message) for key, message in self.messages.items() if message not in self.unsaved]
         stored = {

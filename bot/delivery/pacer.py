@@ -4,57 +4,24 @@ A request holds one of a few permits until a second after it is answered. Discor
 requests in a second than there are permits, however they are delayed or bunched up on their way.
 """
 
-import asyncio
 from collections import deque
-from collections.abc import Callable
-from enum import IntEnum
-from typing import Self
 
 from bot.clock import Alarm, Clock
+from bot.delivery.priority import Line, Permit, Priority
 
 PERMITS = 45  # of 50: logging in and registering the commands take none
-KEPT_FOR_GAMES = 10  # permits that morning posts and uploads of the art leave ready
-
-
-class Priority(IntEnum):
-    """The order in which waiting requests get their permits."""
-
-    REMOVE_CARD = 0
-    TABLE = 1
-    DM_BOARD = 2
-    UNASKED = 3  # a morning post
-    ART = 4
-
-
-class Permit:
-    """Permission to make one request."""
-
-    def __init__(self, give_back: Callable[[bool], None]) -> None:
-        self._give_back: Callable[[bool], None] | None = give_back
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.give_back()
-
-    def give_back(self, *, used: bool = True) -> None:
-        """Return the permit to the pacer. Only the first call counts."""
-        if self._give_back:
-            give_back, self._give_back = self._give_back, None
-            give_back(used)
+# The permits that less urgent requests leave ready, so that a table need not wait a second for each message.
+KEPT_FOR_TABLES, KEPT_FOR_GAMES = 5, 10
 
 
 class Pacer:
     def __init__(self, clock: Clock) -> None:
-        self._clock = clock
+        self.line, self._clock = Line(), clock
         self._permits = deque([0.0] * PERMITS)  # those not taken: when each was last used, oldest first
-        self._queues: list[deque[asyncio.Future[None]]] = [deque() for _ in Priority]
         self._alarm = Alarm(clock, self._admit)
 
     async def take(self, priority: Priority) -> Permit:
-        waiter = asyncio.get_running_loop().create_future()
-        self._queues[priority].append(waiter)
+        waiter = self.line.join(priority)
         self._admit()
         await waiter
         return Permit(self._give_back)
@@ -67,14 +34,15 @@ class Pacer:
         self._admit()
 
     def _admit(self) -> None:
-        now = self._clock.now()
-        for priority, queue in enumerate(self._queues):
-            spare = KEPT_FOR_GAMES if priority >= Priority.UNASKED else 0
-            while queue and len(self._permits) > spare:
-                if now - self._permits[spare] < 1:
-                    self._alarm.set(self._permits[spare] + 1.001)
-                    return
-                waiter = queue.popleft()
-                if not waiter.done():
-                    self._permits.popleft()
-                    waiter.set_result(None)
+        while (first := self.line.first()) is not None and len(self._permits) > (kept := _kept_from(first)):
+            if self._clock.now() - self._permits[kept] < 1:
+                self._alarm.set(self._permits[kept] + 1.001)
+                return
+            self._permits.popleft()
+            self.line.let_in(first)
+
+
+def _kept_from(priority: Priority) -> int:
+    if priority <= Priority.TABLE:
+        return 0
+    return KEPT_FOR_TABLES if priority <= Priority.DM_BOARD else KEPT_FOR_GAMES

@@ -1,19 +1,15 @@
 """Turns a screen into the body of a request."""
 
-import asyncio
 import re
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
 from bot.screens import signs
 from bot.screens.parts import Screen
+from bot.threads import FOR_GAMES, FOR_THE_REST
 
 EPHEMERAL, SILENT, COMPONENTS_V2 = 1 << 6, 1 << 12, 1 << 15
 _MENTION = re.compile(r"<@([0-9]+)>")
-
-# One thread, or many games dealing at once would crowd out the clicks. Private answers do not queue for it.
-_DRAWING_THREAD = ThreadPoolExecutor(1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,5 +41,5 @@ async def prepare(screen: Screen, *, new: bool = False, private: bool = False, *
     if picture is None:
         return Payload(body)
     body["attachments"] = [{"id": "0", "filename": picture.name}]
-    png = await asyncio.get_running_loop().run_in_executor(None if private else _DRAWING_THREAD, picture.draw)
+    png = await (FOR_GAMES if picture.urgent else FOR_THE_REST).run(picture.draw)
     return Payload(body, (picture.name, png))

@@ -7,9 +7,11 @@ rest of a click. No function of the library is replaced.
 import asyncio
 import logging
 from contextlib import suppress
+from functools import cached_property
 from io import BytesIO
 from typing import Any
 
+import aiohttp
 import discord
 import orjson
 import yarl
@@ -18,6 +20,7 @@ from discord.gateway import DiscordWebSocket
 from discord.http import Route
 from discord.webhook.async_ import async_context
 
+from bot.delivery.wire import session_for_tokens
 from bot.settings import DISCORD_API
 
 log = logging.getLogger(__name__)
@@ -52,9 +55,10 @@ async def request(
         extra = {"params": params} if params else {}
         return await http.request(route, files=files, form=form, **extra, **({"json": body} if body else {}))
     # The webhook adapter keeps no bucket for each token, unlike `http.request`.
+    assert isinstance(client, ShardedBot)  # no other client is sent interactions
     return await async_context.get().request(
         route,
-        http._HTTPClient__session,  # type: ignore[attr-defined]
+        client.token_session,
         payload=body,
         multipart=form,
         files=files,
@@ -66,6 +70,10 @@ async def request(
 
 class ShardedBot(commands.AutoShardedBot):
     """A client that spares Discord's daily allowance of logins, and never hangs as it closes."""
+
+    @cached_property
+    def token_session(self) -> aiohttp.ClientSession:
+        return session_for_tokens(self.http.connector or None)
 
     async def launch_shards(self) -> None:
         if self.shard_count is None:
@@ -88,3 +96,4 @@ class ShardedBot(commands.AutoShardedBot):
             async with asyncio.timeout(GOODBYE_SECONDS):
                 await super().close()
         await self.http.close()
+        await self.token_session.close()

@@ -26,6 +26,7 @@ from bot.screens.messages import MAIN_KINDS, MessageKey, MessageKind
 
 REPOST_EVERY_SECONDS = 15
 LONGEST_SHOW_SECONDS = 60  # that a caller waits for the messages
+LATE_SAVE_SECONDS = 60  # for a ledger whose save can wait. Saving after each move would double the commits.
 LAST_TRY_SECONDS = 3600  # after the subject's end, for messages that Discord refused
 
 
@@ -51,6 +52,7 @@ class Reconciler:
         self._next_pass: asyncio.Handle | None = None
         self._retry_alarm = Alarm(self._clock, self._reconcile)
         self._last_try_alarm = Alarm(self._clock, self._try_last)
+        self._save_alarm = Alarm(self._clock, self._start_saving)
 
     def refresh(self, *, at_once: bool = False) -> None:
         """Bring the messages up to date with the subject."""
@@ -169,6 +171,11 @@ class Reconciler:
             return True
         return False
 
+    def _start_saving(self) -> None:
+        self._save_alarm.set(inf)
+        if not self._tasks.stopped:
+            self._tasks.spawn(self._save())
+
     def _start_repost(self) -> None:
         for key in self._tracker.plan().main():
             if (message := self._ledger.messages.get(key)) and message.message_id:
@@ -232,10 +239,14 @@ class Reconciler:
         if final and (not behind or self._life is _Life.LAST_TRY):
             self._life = _Life.DONE
             self._last_try_alarm.set(inf)
+            self._save_alarm.set(inf)
             if self._on_done:
                 self._on_done()
             return
-        self._tasks.spawn(self._save())
+        if not self._tracker.save_can_wait:
+            self._start_saving()
+        elif not self._save_alarm.is_set:
+            self._save_alarm.set(self._clock.now() + LATE_SAVE_SECONDS)
         if final and self._life is _Life.LIVE:
             self._life = _Life.WAITING_FOR_LAST_TRY
             self._last_try_alarm.set(self._clock.now() + LAST_TRY_SECONDS)

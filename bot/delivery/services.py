@@ -1,11 +1,11 @@
 """What the delivery of all games and nights shares."""
 
-import asyncio
-
 from bot.clock import Clock, Tasks
 from bot.delivery.api import Api
+from bot.delivery.crowding import Crowding
 from bot.delivery.dms import DmChannels, Dms
 from bot.delivery.pacer import Pacer
+from bot.delivery.turnstile import Turnstile
 from bot.engine.presence import Presence
 from bot.locks import NamedLocks
 
@@ -17,4 +17,6 @@ class DeliveryServices:
         self.api, self.clock, self.tasks, self.presence = api, clock, tasks, presence
         self.pacer, self.locks = Pacer(clock), NamedLocks()
         self.dms = Dms(api, self.pacer, self.locks, clock, tasks, dms)
-        self.token_calls = asyncio.Semaphore(TOKEN_CALLS_AT_ONCE)
+        self.token_calls = Turnstile(TOKEN_CALLS_AT_ONCE)
+        self.lines = self.pacer.line, self.dms.line, self.token_calls.line
+        self.crowding = Crowding(clock, *self.lines)

@@ -34,7 +34,7 @@ class Tracker:
         self._digests: Digests = {}
         self._channel_gone = False
         self._dms_asked_for: set[int] = set()
-        self._saved = hash(ledger.dump())
+        self._saved, self._saved_outline = hash(ledger.dump()), ledger.outline()
 
     def plan(self) -> Plan:
         """Give the plan for the subject as it is now."""
@@ -90,11 +90,16 @@ class Tracker:
         self._channel_gone = True
         self.drop_plan()
 
+    @property
+    def save_can_wait(self) -> bool:
+        """Whether a crash now would cost no more than a redrawing of the main messages."""
+        return self.ledger.outline() == self._saved_outline
+
     async def save(self) -> None:
         """Save the ledger if it has changed. Raises `StoreFailed`."""
         self.ledger.revision = self.subject.state.revision
-        text = self.ledger.dump()
+        text, outline = self.ledger.dump(), self.ledger.outline()
         if hash(text) != self._saved:
-            self._saved = 0
+            self._saved = self._saved_outline = 0
             await self.subject.store.save_ledger(self.subject.state.id, text)
-            self._saved = hash(text)
+        self._saved, self._saved_outline = hash(text), outline

@@ -16,7 +16,8 @@ from typing import NamedTuple, Protocol
 from bot.clock import Alarm, Clock, Tasks
 from bot.delivery.api import Api
 from bot.delivery.failures import Failure
-from bot.delivery.pacer import Pacer, Priority
+from bot.delivery.pacer import Pacer
+from bot.delivery.priority import Priority
 from bot.screens.signs import DRAWINGS, Emoji, Emojis
 
 log = logging.getLogger(__name__)

@@ -44,8 +44,8 @@ class Accepted(Exception):
 class Call:
     """The request that the present task is making."""
 
-    timeout: asyncio.Timeout
     on_answer: OnAnswer | None
+    timeout: asyncio.Timeout | None = None  # a call by token has none: its session limits each attempt
     in_doubt: int = 0  # how many of the library's attempts have gone out and not been turned down
 
 
@@ -53,6 +53,7 @@ current_call: ContextVar[Call | None] = ContextVar("call", default=None)
 
 
 def watch_the_wire() -> aiohttp.TraceConfig:
+    """Make the hooks for the library's own session."""
     trace = aiohttp.TraceConfig()
     trace.on_request_start.append(_sent)
     trace.on_request_end.append(_answered)
@@ -60,8 +61,18 @@ def watch_the_wire() -> aiohttp.TraceConfig:
     return trace
 
 
+def session_for_tokens(connector: aiohttp.BaseConnector | None) -> aiohttp.ClientSession:
+    """Make the session for calls by an interaction token. They are most calls, and tracing them is costly."""
+    return aiohttp.ClientSession(
+        connector=connector,
+        cookie_jar=aiohttp.DummyCookieJar(),
+        timeout=aiohttp.ClientTimeout(total=WIRE_SECONDS),
+        raise_for_status=_inspect,
+    )
+
+
 async def _sent(*_: object) -> None:
-    if call := current_call.get():
+    if (call := current_call.get()) and call.timeout:
         call.timeout.reschedule(asyncio.get_running_loop().time() + WIRE_SECONDS)
 
 
@@ -71,11 +82,16 @@ async def _went_out(*_: object) -> None:
 
 
 async def _answered(_session: object, _context: object, end: aiohttp.TraceRequestEndParams) -> None:
-    call, response = current_call.get(), end.response
-    if call is None:
+    if call := current_call.get():
+        # By HTTP's meaning, a 503 did not take the request up. A server's other faults may follow its effect.
+        call.in_doubt -= 400 <= end.response.status < 500 or end.response.status == 503
+    await _inspect(end.response)
+
+
+async def _inspect(response: aiohttp.ClientResponse) -> None:
+    """Look at a response before the library does, and raise whatever it must not handle itself."""
+    if (call := current_call.get()) is None:
         return
-    # By HTTP's meaning, a 503 did not take the request up. A server's other faults may follow its effect.
-    call.in_doubt -= 400 <= response.status < 500 or response.status == 503
     if failure := await _misread_by_the_library(response):
         response.close()
         raise failure
@@ -88,7 +104,7 @@ async def _answered(_session: object, _context: object, end: aiohttp.TraceReques
         return
     # Cut short in its wait for the global limit, the library would hold up all requests for ever.
     must_wait = "X-RateLimit-Global" in response.headers
-    if not call.timeout.expired():
+    if call.timeout and not call.timeout.expired():
         call.timeout.reschedule(None if must_wait else asyncio.get_running_loop().time() + CALL_SECONDS)
     if call.on_answer and response.status < 300:
         call.on_answer()

@@ -13,9 +13,9 @@ from dataclasses import replace
 
 from bot.delivery.failures import DM_REFUSALS, Cause, Failure, NoAnswer
 from bot.delivery.ledger import TrackedMessage
-from bot.delivery.pacer import Permit, Priority
 from bot.delivery.payload import prepare
 from bot.delivery.plan import Plan
+from bot.delivery.priority import Permit, Priority
 from bot.delivery.reply import Reply
 from bot.delivery.tracker import Tracker
 from bot.engine.store import StoreFailed
@@ -93,7 +93,9 @@ class MessageWriter:
                 # One at a time for each person, so that nobody's own rate limit ties up the shared permits.
                 await stack.enter_async_context(services.locks.named(("dm", recipient.user_id)))
                 if message.channel_id is None and tracker.plan().wants(self.key):
-                    message.channel_id = await services.dms.open(recipient.user_id, self._has_recipient)
+                    message.channel_id = await services.dms.open(
+                        recipient.user_id, self._priority(), self._has_recipient
+                    )
             permit = await self._wait_for_route(stack, token)
             await self._lock.acquire()
             held = stack.enter_context(ExitStack())
@@ -119,7 +121,7 @@ class MessageWriter:
         """Wait until the token or the channel has room for one more request."""
         services, message = self._tracker.services, self.message
         if token:
-            await stack.enter_async_context(services.token_calls)
+            stack.enter_context(await services.token_calls.take(self._priority()))
             return Permit(lambda _used: None)
         if message.channel_id:
             # Sends and edits share one rate limit, and must not wait for it with permits in hand.
@@ -129,10 +131,15 @@ class MessageWriter:
         return stack.enter_context(await services.pacer.take(self._priority()))
 
     def _priority(self) -> Priority:
-        if self.key in self._tracker.plan().layout.secrets:
+        if self.key.kind in MAIN_KINDS:
             return Priority.TABLE
+        layout = self._tracker.plan().layout
+        if self.key in layout.secrets:
+            return Priority.CARD
         if self.message.holds_card:
             return Priority.REMOVE_CARD
+        if self.key.kind is MessageKind.CALL and self.key in layout.recipients:  # an invitation to a game
+            return Priority.OTHER
         return Priority.DM_BOARD if self.key.kind is MessageKind.DM else Priority.TABLE
 
     async def _put_card_in(self, plan: Plan, token: str | None, permit: Permit, held: ExitStack) -> None:

@@ -11,8 +11,9 @@ from discord import ChannelType
 
 from bot.delivery.api import Api
 from bot.delivery.failures import Cause, Failure
-from bot.delivery.pacer import Pacer, Priority
+from bot.delivery.pacer import Pacer
 from bot.delivery.payload import prepare
+from bot.delivery.priority import Priority
 from bot.delivery.wire import OnAnswer
 from bot.engine.venue import ServerChannel
 from bot.locales import N_, voice
@@ -157,7 +158,7 @@ class Rehearsal:
     ) -> T:
         """Make one request, and once more after an outage. It `needs` these permissions."""
         try:
-            with await self.pacer.take(Priority.TABLE) as permit:
+            with await self.pacer.take(Priority.OTHER) as permit:
                 return await call(permit.give_back)
         except Failure as failure:
             if failure.cause is not Cause.OUTAGE or failure.wait or attempts == 1:

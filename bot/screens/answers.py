@@ -20,6 +20,7 @@ class RequestRefusal(Enum):
         "The game was paused because I could not post in its channel. I am starting it again: try once more."
     )
     TOO_FAST = N_("That is a lot at once. Wait a few seconds and try again.")
+    BUSY = N_("I am too busy for that just now. Please try again in a minute.")
     TRY_AGAIN = N_("That took me too long. Please try again.")
     RESTARTING = N_("I am restarting. Your game is safe: try again in a moment.")
     SERVERS_ONLY = N_("That works only in a server's channel.")

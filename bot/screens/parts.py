@@ -18,6 +18,7 @@ class Picture:
     alt: str
     draw: Callable[[], bytes]  # called only when it is really sent
     instead: str | None = None  # the text to show if Discord refuses it; by default, `alt`
+    urgent: bool = False  # a game waits for it
 
 
 @dataclass(frozen=True, slots=True)

@@ -100,7 +100,7 @@ def _title(frame: Frame, t: Voice) -> str:
 
 def _card_picture(secret: Card, t: Voice) -> Picture:
     alt = t("Your card, row by row: {colours}.", colours=words.spell_out(secret, t))
-    return Picture("card.png", alt, partial(draw_card, secret), _large(secret))
+    return Picture("card.png", alt, partial(draw_card, secret), _large(secret), urgent=True)
 
 
 def _large(secret: Card) -> str:

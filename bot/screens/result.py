@@ -139,7 +139,7 @@ def cards_and_boards(game: Game, t: Voice) -> Picture:
         )
         for standing in standings(game)
     )
-    return Picture("result.png", alt, partial(draw_result, game))
+    return Picture("result.png", alt, partial(draw_result, game), urgent=True)
 
 
 def review(game_id: int, game: Game, seat: int, account: Review, t: Voice) -> Screen:

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import date
+from functools import partial
 from typing import Any
 
 import aiosqlite
@@ -23,6 +24,7 @@ from bot.table.moments import Moment, moments_of
 from bot.table.options import Options
 from bot.table.phases import Closing, Phase
 from bot.table.state import TableState
+from bot.threads import FOR_THE_REST
 
 log = logging.getLogger(__name__)
 
@@ -117,14 +119,16 @@ class GameStore:
 
     async def review(self, state: TableState) -> list[Review]:
         assert state.game
-        return _review(state.id, state.game, await self._database.read(_READ_LOG, state.id))
+        rows = await self._database.read(_READ_LOG, state.id)
+        return await FOR_THE_REST.run(partial(_review, state.id, state.game, rows))
 
     async def moments(self, state: TableState) -> list[Moment] | None:
         """Split a finished game into the moments of its replay, or give None if its log is damaged."""
         assert state.game
         rows = await self._database.read(_READ_LOG, state.id)
         try:
-            return moments_of(state.game, [read_move(text) for (text,) in rows])
+            log_of_moves = (read_move(text) for (text,) in rows)
+            return await FOR_THE_REST.run(partial(moments_of, state.game, log_of_moves))
         except (Refused, ValueError, LookupError, TypeError):
             log.error("game %d: its move log cannot be replayed", state.id)
             return None

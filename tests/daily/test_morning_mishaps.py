@@ -7,7 +7,8 @@ from math import inf
 
 import pytest
 
-from bot.delivery.pacer import KEPT_FOR_GAMES, PERMITS, Priority
+from bot.delivery.pacer import KEPT_FOR_GAMES, PERMITS
+from bot.delivery.priority import Priority
 from bot.delivery.raw import use_api_at
 from bot.storage.files import back_up
 from bot.storage.restoring import restore
@@ -119,7 +120,7 @@ async def while_the_permits_are_held(scene, meanwhile):
     held = [await scene.bot.app.delivery.pacer.take(Priority.TABLE) for _ in range(PERMITS - KEPT_FOR_GAMES)]
     scene.time += 5
     scene.clock.ring_due()
-    await until(lambda: any(scene.bot.app.delivery.pacer._queues))
+    await until(scene.bot.app.delivery.pacer.line.length)
     await meanwhile()
     assert not posts_in(scene.room)
     for permit in held:

@@ -10,6 +10,7 @@ import aiosqlite
 from bot.daily.ranking import DailyStats
 from bot.storage.database import Database, Statement
 from bot.storage.days import Days
+from bot.storage.departures import cancel_departure
 from bot.table.kinds import DailyDeal
 from bot.table.phases import Closing
 from bot.table.solo_score import Placing, SoloScore
@@ -38,7 +39,7 @@ def try_statements(before: TableState | None, after: TableState) -> list[Stateme
         guild_id = deal.origin.guild_id if deal.origin else 0
         return [
             (begun, (user_id, day, after.id, guild_id)),
-            ("DELETE FROM departures WHERE guild_id = ?", (guild_id,)),  # it may have the commands alone
+            cancel_departure(guild_id),  # the server may have the commands and no bot
             ("INSERT INTO daily_marks VALUES (?, ?)", mark),
         ]
     if was_used and not _uses_try(after):

@@ -15,6 +15,7 @@ from bot.storage.copies import backups_are_hidden, backups_folder, expire_copies
 from bot.storage.daily import expire_marks
 from bot.storage.database import Database
 from bot.storage.days import Days
+from bot.storage.departures import cancel_departure
 from bot.storage.erasure_marker import ErasureMarker
 from bot.storage.erasure_of_copies import erase_from_copies
 from bot.storage.erasure_of_rows import BATCH, erase, json_without
@@ -109,7 +110,7 @@ class Eraser:
         await self._database.write(("INSERT OR IGNORE INTO departures VALUES (?, ?)", (guild_id, now)))
 
     async def note_return(self, guild_id: int) -> None:
-        await self._database.write(("DELETE FROM departures WHERE guild_id = ?", (guild_id,)))
+        await self._database.write(cancel_departure(guild_id))
 
     async def tidy(self, present: Collection[int]) -> None:
         """Delete all that has expired. `present` are the servers that the bot is in."""

@@ -6,6 +6,7 @@ from dataclasses import replace
 from bot.night.people import without
 from bot.night.state import NightDraft, NightState
 from bot.storage.database import Database
+from bot.storage.departures import cancel_departure
 from bot.storage.night_format import read_night, write_night
 
 log = logging.getLogger(__name__)
@@ -25,7 +26,7 @@ class NightStore:
             assert cursor.lastrowid
             state = replace(state, id=cursor.lastrowid)
             await connection.execute(_SAVE, (write_night(state), state.id))
-            await connection.execute("DELETE FROM departures WHERE guild_id = ?", (guild_id,))
+            await connection.execute(*cancel_departure(guild_id))
         return state
 
     async def save(self, before: NightState, draft: NightDraft) -> None:

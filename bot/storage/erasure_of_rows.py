@@ -5,8 +5,9 @@ from typing import Any
 
 import orjson
 
+from bot.night.people import without
 from bot.storage.files import TABLE_COLUMNS
-from bot.storage.nights import snapshot_without
+from bot.storage.night_format import read_night, write_night
 
 BATCH = 100  # games a commit, so that moves elsewhere are not held up
 
@@ -47,7 +48,7 @@ def erase(connection: sqlite3.Connection, user_id: int) -> bool:
         _erase_from_games(connection, games, user_id, dms)
         if ("nights", "snapshot") in columns:
             for night_id, snapshot in connection.execute(_NIGHTS_NAMING, (str(user_id),)).fetchall():
-                erased = snapshot_without(snapshot, user_id)
+                erased = _night_without(snapshot, user_id)
                 connection.execute("UPDATE nights SET snapshot = ? WHERE id = ?", (erased, night_id))
         for table in tables:
             connection.execute(f'DELETE FROM "{table}" WHERE user_id = ?', (user_id,))
@@ -90,6 +91,14 @@ def _game_without(snapshot: bytes, user_id: int) -> str:
     except ValueError:
         return ""
     return "" if str(user_id) in erased else erased
+
+
+def _night_without(snapshot: bytes, user_id: int) -> str:
+    """Return a night's snapshot without the person, or an empty one if it cannot be read."""
+    try:
+        return write_night(without(read_night(snapshot), user_id))
+    except ValueError:
+        return ""  # it was of no use, and the next start drops it
 
 
 def _dms_in_ledger(ledger: bytes | None, snapshot: bytes, user_id: int) -> set[int]:

@@ -3,7 +3,6 @@
 import logging
 from dataclasses import replace
 
-from bot.night.people import without
 from bot.night.state import NightDraft, NightState
 from bot.storage.database import Database
 from bot.storage.departures import cancel_departure
@@ -50,11 +49,3 @@ class NightStore:
 
     async def settle(self, night_id: int) -> None:
         await self._database.write(("DELETE FROM nights WHERE id = ?", (night_id,)))
-
-
-def snapshot_without(snapshot: bytes, user_id: int) -> str:
-    """Erase a person from a stored night."""
-    try:
-        return write_night(without(read_night(snapshot), user_id))
-    except ValueError:
-        return ""  # it was of no use, and the next start drops it

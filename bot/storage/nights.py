@@ -1,51 +1,25 @@
 """Stores nights and their ledgers."""
 
-import logging
-from dataclasses import replace
-
-from bot.night.state import NightDraft, NightState
-from bot.storage.database import Database
+from bot.night.state import NightState
+from bot.storage.database import Statement
 from bot.storage.departures import cancel_departure
 from bot.storage.night_format import read_night, write_night
-
-log = logging.getLogger(__name__)
-
-_CREATE = "INSERT INTO nights (guild_id, snapshot) VALUES (?, '')"
-_SAVE = "UPDATE nights SET snapshot = ? WHERE id = ?"
+from bot.storage.snapshots import SnapshotStore
 
 
-class NightStore:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+class NightStore(SnapshotStore[NightState]):
+    table = "nights"
+    ledger_column = "ledger"
+    unreadable_message = "night %d: it cannot be read, and is dropped; its games go on"
 
-    async def create(self, state: NightState) -> NightState:
-        guild_id = state.venue.guild_id
-        async with self._database.transaction() as connection:
-            cursor = await connection.execute(_CREATE, (guild_id,))
-            assert cursor.lastrowid
-            state = replace(state, id=cursor.lastrowid)
-            await connection.execute(_SAVE, (write_night(state), state.id))
-            await connection.execute(*cancel_departure(guild_id))
-        return state
+    async def save_ledger(self, state_id: int, ledger: str) -> None:
+        await self._database.write(("UPDATE nights SET ledger = ? WHERE id = ?", (ledger, state_id)))
 
-    async def save(self, before: NightState, draft: NightDraft) -> None:
-        await self._database.write((_SAVE, (write_night(draft.state), before.id)))
+    def _read(self, snapshot: bytes) -> NightState:
+        return read_night(snapshot)
 
-    async def load(self) -> list[tuple[NightState, bytes | None]]:
-        """Load every night with its ledger, and drop any that cannot be read."""
-        loaded = []
-        for night_id, snapshot, ledger in await self._database.read(
-            "SELECT id, CAST(snapshot AS BLOB), CAST(ledger AS BLOB) FROM nights"
-        ):
-            try:
-                loaded.append((read_night(snapshot), ledger))
-            except ValueError:
-                log.error("night %d: it cannot be read, and is dropped; its games go on", night_id)
-                await self.settle(night_id)
-        return loaded
+    def _write(self, state: NightState) -> str:
+        return write_night(state)
 
-    async def save_ledger(self, night_id: int, ledger: str) -> None:
-        await self._database.write(("UPDATE nights SET ledger = ? WHERE id = ?", (ledger, night_id)))
-
-    async def settle(self, night_id: int) -> None:
-        await self._database.write(("DELETE FROM nights WHERE id = ?", (night_id,)))
+    def _creation_statements(self, state: NightState) -> list[Statement]:
+        return [cancel_departure(state.venue.guild_id)]

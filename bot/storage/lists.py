@@ -37,23 +37,22 @@ class ListStore:
         """Rank a month up to this day. The days that are still open count as they stand."""
         span = guild_id, str(month_of(until)), str(until)
         async with self._locks.named(guild_id):
-            with suppress(StoreFailed):  # on a full disk, they then count as open days do
+            with suppress(StoreFailed):  # on a full disk, days that are due to close count as open ones
                 await self._close(guild_id)
             fixed = [DayPoints(*row) for row in await self._read(FIXED_POINTS, *span)]
             still_open = points_by_day(await self._read(LISTED_TRIES, *span))
         return rank_month(chain(fixed, *still_open.values()))
 
     async def champions(self, guild_id: int, month: date) -> Champions | None:
-        """Find a month's champions. They are known once `month` has been called after its end."""
-        sql = "SELECT user_id FROM champions WHERE guild_id = ? AND month = ?"
-        rows = await self._read(sql, guild_id, str(month))
-        return Champions(month, tuple(user_id for (user_id,) in rows)) if rows else None
+        """Find a month's champions. It has none until its last day has closed."""
+        with suppress(StoreFailed):  # on a full disk, they are named later
+            await self.close(guild_id)
+        return await self._stored_champions(guild_id, month)
 
     async def months_won(self, user_id: int, guild_id: int) -> list[date]:
         """List the months that a person has won on a server, or with the guild id 0 on any. Newest first."""
-        if not guild_id:  # on a server, `month` has been called first
-            with suppress(StoreFailed):  # the newest then comes later
-                await self.close_for(user_id)
+        with suppress(StoreFailed):  # on a full disk, the newest comes later
+            await (self.close(guild_id) if guild_id else self.close_for(user_id))
         sql = (
             "SELECT DISTINCT month FROM champions WHERE user_id = ?1 AND ?2 IN (guild_id, 0) ORDER BY 1 DESC"
         )
@@ -64,7 +63,7 @@ class ListStore:
         await self.close(guild_id)
         month = await self.month(guild_id, day)
         record, ranks = await self._server(guild_id), await self._ranks(_CLOSED_DAY, guild_id, day)
-        champions = await self.champions(guild_id, month_before(open_month(day)))
+        champions = await self._stored_champions(guild_id, month_before(open_month(day)))
         return News(day, ranks, record.streak if ranks else 0, record.last_played, month, champions)
 
     async def last_played(self, guild_id: int) -> date:
@@ -74,6 +73,7 @@ class ListStore:
             return max([(await self._server(guild_id)).last_played, *still_open])
 
     async def close(self, guild_id: int) -> None:
+        """Close those of a server's days and months that are due."""
         async with self._locks.named(guild_id):
             await self._close(guild_id)
 
@@ -90,6 +90,11 @@ class ListStore:
         last = self._days.last_closed
         if await self._read(closing_days.IS_DUE, guild_id, str(last), str(open_month(last))):
             await self._database.run(closing_days.close_days, guild_id, self._days.calendar, last)
+
+    async def _stored_champions(self, guild_id: int, month: date) -> Champions | None:
+        sql = "SELECT user_id FROM champions WHERE guild_id = ? AND month = ?"
+        rows = await self._read(sql, guild_id, str(month))
+        return Champions(month, tuple(user_id for (user_id,) in rows)) if rows else None
 
     async def _server(self, guild_id: int) -> ServerRecord:
         return ServerRecord.of(await self._read(closing_days.SERVER, guild_id))

@@ -117,13 +117,18 @@ def is_empty(path: Path) -> bool:
     return not path.exists() or not path.stat().st_size
 
 
+def format_of(connection: sqlite3.Connection) -> int:
+    """Give an open database's format: the number of the last migration applied."""
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+
+
 def read_version(path: Path) -> int:
     """Return the format version, or 0 for no database yet. Refuse a file that this release must not touch."""
     require_files(path)
     if not path.exists():
         return 0
     with reading(path) as connection:
-        version: int = connection.execute("PRAGMA user_version").fetchone()[0]
+        version = format_of(connection)
         application = connection.execute("PRAGMA application_id").fetchone()[0]
         empty = connection.execute("SELECT count(*) FROM sqlite_master").fetchone()[0] == 0
     if version > len(MIGRATIONS):

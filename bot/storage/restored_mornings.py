@@ -2,14 +2,16 @@
 
 import sqlite3
 
+from bot.storage.files import format_of
+
 _FIRST_FORMAT = 10
 
 
 def catch_up_mornings(backup: sqlite3.Connection, old: sqlite3.Connection | None) -> None:
     """Take the posts and the calendar from the replaced database, or else mark the posts as restored."""
-    if _format(backup) < _FIRST_FORMAT:
+    if format_of(backup) < _FIRST_FORMAT:
         return
-    if old and _format(old) >= _FIRST_FORMAT and _follows(old, backup):
+    if old and format_of(old) >= _FIRST_FORMAT and _follows(old, backup):
         backup.execute("DELETE FROM mornings")
         posts = old.execute("SELECT id, guild_id, snapshot FROM mornings")
         backup.executemany("INSERT INTO mornings VALUES (?, ?, ?)", posts)
@@ -35,7 +37,3 @@ def _posts_ever(connection: sqlite3.Connection) -> int:
     """Count the times that a morning post has been turned on."""
     counter = connection.execute("SELECT ifnull(max(seq), 0) FROM sqlite_sequence WHERE name = 'mornings'")
     return int(counter.fetchone()[0])
-
-
-def _format(connection: sqlite3.Connection) -> int:
-    return int(connection.execute("PRAGMA user_version").fetchone()[0])

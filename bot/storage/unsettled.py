@@ -10,6 +10,7 @@ import orjson
 
 from bot.engine.state import S
 from bot.night.state import NightState
+from bot.storage.files import format_of
 from bot.storage.formats import SNAPSHOT_VERSION, read_snapshot, write_snapshot
 from bot.storage.night_format import read_night, write_night
 from bot.storage.numbering import has_given
@@ -38,7 +39,7 @@ class Unsettled(ABC, Generic[S]):
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._database = connection
-        self.format: int = connection.execute("PRAGMA user_version").fetchone()[0]
+        self.format = format_of(connection)
         self.found: dict[int, Stored[S]] = {}  # by id, as they were before any write
         self.unreadable: set[int] = set()  # left for the start, which closes them
         for number, ledger, *snapshot in self._rows():

@@ -81,6 +81,12 @@ class Leaderboard:
     own: RatingRank | None
 
 
+def nearest_page(page: int, lines: int) -> tuple[int, int]:
+    """Give the page to show of a list this long, which is at most its last, and the number of pages."""
+    pages = max(1, -(-lines // PAGE_SIZE))
+    return min(page, pages - 1), pages
+
+
 def category(of: Variant | Level) -> str:
     """Give the name under which the tally for a variant or a level is stored."""
     return f"{'variant' if isinstance(of, Variant) else 'level'}:{of}"

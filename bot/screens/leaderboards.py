@@ -10,7 +10,7 @@ from bot.locales import N_, Voice, capitalised
 from bot.screens import buttons, daily, daily_lists, stats, words
 from bot.screens.buttons import Ranking
 from bot.screens.parts import Part, Screen, button, row, text
-from bot.tallies import PAGE_SIZE, Leaderboard, RatingRank
+from bot.tallies import PAGE_SIZE, Leaderboard, RatingRank, nearest_page
 
 BOARD_NAMES = {Ranking.RATING: N_("rating"), Ranking.TODAY: N_("today"), Ranking.MONTH: N_("month")}
 
@@ -81,8 +81,7 @@ def _list(
     tried: bool,
     t: Voice,
 ) -> Screen:
-    pages = max(1, -(-len(ranks) // PAGE_SIZE))
-    page = min(page, pages - 1)
+    page, pages = nearest_page(page, len(ranks))
     lines = (line(rank, t) for rank in ranks[page * PAGE_SIZE : (page + 1) * PAGE_SIZE])
     paging: list[Part] = _paging(partial(buttons.RANKING, shown), page, pages, t)
     ways_on = row(*_other_boards(shown, t), *[daily_lists.play(t)] * (not tried))

@@ -94,8 +94,7 @@ class ResultStore:
     async def leaderboard(self, guild_id: int, user_id: int, page: int) -> Leaderboard:
         select = "SELECT user_id, points, games, wins FROM ratings WHERE guild_id = ?"
         ((players,),) = await self._read(_COUNT_RATED, guild_id)
-        pages = max(1, -(-players // PAGE_SIZE))
-        page = min(page, pages - 1)
+        page, pages = tallies.nearest_page(page, players)
         skipped = page * PAGE_SIZE
         in_order = f"{select} ORDER BY points DESC, user_id LIMIT ? OFFSET ?"
         rows = await self._read(in_order, guild_id, PAGE_SIZE, skipped)

@@ -13,10 +13,12 @@ from math import inf
 from pathlib import Path
 from select import select
 from urllib.parse import urlsplit
-from zoneinfo import ZoneInfo, available_timezones
+from zoneinfo import ZoneInfo
 
 from charset_normalizer import from_bytes
 from dotenv import dotenv_values
+
+from bot.time_zones import find_zone, suggest_zone
 
 ENV_FILE = Path(".env")
 DISCORD_API = "https://discord.com/api/v10"
@@ -68,7 +70,7 @@ class Settings:
 
 
 class _Misspelt(ValueError):
-    """A value that is close to a valid one, which is its text."""
+    """Raised for a value that is close to a valid one. Its text is that valid value."""
 
 
 def clean_token(pasted: str) -> str:
@@ -117,25 +119,10 @@ def _api_base(text: str) -> str:
 
 
 def _time_zone(text: str) -> ZoneInfo:
-    """Find a zone by its name, in any case. Raise `_Misspelt` if a zone or its city is spelt much like it."""
-    # "localtime" is a link that can change unseen, which would upset the daily deal's days.
-    zones = {name.lower(): name for name in sorted(available_timezones() - {"localtime", "Factory"})}
-    typed = text.lower().replace(" ", "_").replace("\\", "/")
-    if typed in zones:
-        return ZoneInfo(zones[typed])
-    # No abbreviation is suggested: EST is not CEST, and Etc/GMT+2 is two hours behind UTC.
-    places = {key: name for key, name in zones.items() if not name.rpartition("/")[2].isupper()} | {
-        "utc": "UTC"
-    }
-    region, _, city = typed.rpartition("/")
-    cities = {key.rpartition("/")[2]: name for key, name in places.items()}
-    if city not in cities or re.fullmatch("(east|west)(ern)?|north|south|central", city):
-        in_region = [(key, name) for key, name in places.items() if key.startswith(f"{region}/")]
-        cities = {key.rpartition("/")[2]: name for key, name in in_region} or cities
-    # Whole names must be closer than cities, since all of a continent's begin alike.
-    for spelt, names, cutoff in ((typed, places, 0.9), (city, cities, 0.8)):
-        if close := get_close_matches(spelt, names, n=1, cutoff=cutoff):
-            raise _Misspelt(names[close[0]])
+    if zone := find_zone(text):
+        return zone
+    if meant := suggest_zone(text):
+        raise _Misspelt(meant)
     raise ValueError
 
 

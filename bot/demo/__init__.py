@@ -10,7 +10,7 @@ from importlib.metadata import requires
 from importlib.util import find_spec
 
 from bot.host.problems import Problem
-from bot.host.serve import stop_on_signal
+from bot.host.signals import stop_on_signal
 
 
 def run_demo(language: str, *, open_browser: bool) -> int:

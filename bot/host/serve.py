@@ -13,7 +13,7 @@ from bot.host.patience import Patience
 from bot.host.portal import Severity, find_portal_faults
 from bot.host.probe import Probe
 from bot.host.problems import Problem, explain_failures
-from bot.host.signals import on_stop_signal
+from bot.host.signals import stop_on_signal
 from bot.settings import Settings
 from bot.storage.database import open_database
 
@@ -32,12 +32,6 @@ def serve(settings: Settings) -> None:
         import uvloop
 
         uvloop.run(_serve(settings))
-
-
-def stop_on_signal() -> asyncio.Event:
-    stop = asyncio.Event()
-    on_stop_signal(lambda _: stop.set())
-    return stop
 
 
 async def _serve(settings: Settings) -> None:

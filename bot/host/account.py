@@ -64,15 +64,14 @@ async def look_up_account(settings: Settings) -> Account:
             registered = await registered_commands(client)
         current = commands_are_current(await define_commands(client.tree), registered)
         faults = list(find_portal_faults(client.application))
-        clock = Clock.steady(time.time)
-        api = Api(client, clock, lambda _: None)
-        await look_up_art(settings, api, Pacer(clock))
+        api, _ = await api_with_art(settings, client, Clock.steady(time.time))
         art = art_in_use(api.art, settings.art, voice(ENGLISH))
         return Account(str(client.user), invite_link(client.application_id), current, faults, art)
 
 
-async def look_up_art(settings: Settings, api: Api, pacer: Pacer) -> None:
-    """Put the art in use for this client if the bot has uploaded all of it. It uploads nothing itself."""
+async def api_with_art(settings: Settings, client: discord.Client, clock: Clock) -> tuple[Api, Pacer]:
+    """Make a client's API and its pacer. They use the art if the bot has uploaded all of it."""
+    api, pacer = Api(client, clock, lambda _: None), Pacer(clock)
     try:
         if settings.art:
             found, missing, _ = await take_stock(api, pacer)
@@ -80,3 +79,4 @@ async def look_up_art(settings: Settings, api: Api, pacer: Pacer) -> None:
                 api.art.use(found)
     except Failure as failure:
         api.art.go_plain(failure)
+    return api, pacer

@@ -7,9 +7,7 @@ import time
 from collections.abc import Callable
 
 from bot.clock import Clock
-from bot.delivery.api import Api
-from bot.delivery.pacer import Pacer
-from bot.host.account import logged_in, look_up_art
+from bot.host.account import api_with_art, logged_in
 from bot.host.problems import Problem
 from bot.host.signals import on_stop_signal
 from bot.locales.languages import ENGLISH
@@ -38,8 +36,7 @@ async def rehearse(settings: Settings, channel_id: int, on_outcome: Callable[[Ou
     """Rehearse with a client of its own, so that it is safe beside a running bot. Raises `OutOfReach`."""
     clock = Clock.steady(time.time)
     async with logged_in(settings) as (client, _):
-        api, pacer = Api(client, clock, lambda _: None), Pacer(clock)
-        await look_up_art(settings, api, pacer)
+        api, pacer = await api_with_art(settings, client, clock)
         rehearsal = Rehearsal(api, pacer, channel_id, ENGLISH, settings.art)
         stop = _stop_after_this_step()
         async for outcome in rehearsal.run(clock.time_of_day()):

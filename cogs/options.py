@@ -55,8 +55,9 @@ table_descriptions = app_commands.describe(
     turn_timer=N_("Seconds for each turn"),
     language=N_("The language of the table"),
 )
+COORDINATES_DESCRIPTION = N_("Label the tokens A1, A2… (helps screen readers)")
 room_descriptions = app_commands.describe(
-    coordinates=N_("Label the tokens A1, A2… (helps screen readers)"),
+    coordinates=COORDINATES_DESCRIPTION,
     thread=N_("Put the table in a thread of its own"),
 )
 

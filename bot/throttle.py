@@ -11,14 +11,14 @@ class Throttle:
         self._clock = clock
         self._paid_off_at: dict[int, float] = {}  # ordered by last use
 
-    def allows(self, user_id: int, cost: float = 1) -> bool:
-        """Say whether this person may make a request of this cost now, and count it if so."""
+    def allows(self, asker_id: int, cost: float = 1) -> bool:
+        """Say whether this person or server may make a request of this cost now, and count it if so."""
         now, debts = self._clock.now(), self._paid_off_at
         while debts and debts[oldest := next(iter(debts))] <= now:
             del debts[oldest]
-        paid_off_at = max(debts.get(user_id, now), now) + SECONDS_EACH * cost
+        paid_off_at = max(debts.get(asker_id, now), now) + SECONDS_EACH * cost
         if paid_off_at > now + BURST * SECONDS_EACH:
             return False
-        debts.pop(user_id, None)
-        debts[user_id] = paid_off_at
+        debts.pop(asker_id, None)
+        debts[asker_id] = paid_off_at
         return True

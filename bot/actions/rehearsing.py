@@ -8,7 +8,7 @@ from bot.rehearsal.verdicts import Verdict
 from bot.screens.answers import RequestRefusal
 from bot.screens.parts import stacked, text
 
-SERVERS_COST = 6  # in the throttle: a server gets three in a row, and then one every 12 s
+THROTTLE_COST = 6  # a server gets three in a row, and then one every 12 s
 
 _MARKS = {Verdict.PASSED: "✅", Verdict.REFUSED: "❌", Verdict.SKIPPED: "➖"}
 
@@ -17,7 +17,7 @@ async def rehearse(request: Request) -> None:
     app, t, venue = request.app, request.t, request.require_manager()
     require_bot_in_server(request)
     running = app.locks.named(("rehearsal", venue.guild_id))
-    if running.locked() or not app.throttle.allows(venue.guild_id, SERVERS_COST):
+    if running.locked() or not app.throttle.allows(venue.guild_id, THROTTLE_COST):
         raise Refused(RequestRefusal.JUST_CHECKED)
     rehearsal = Rehearsal(
         app.delivery.api, app.delivery.pacer, venue.channel_id, request.language, app.settings.art

@@ -1,4 +1,4 @@
-"""One server's morning post, running on the engine: when it is due, and how it is never made twice."""
+"""Runs one server's morning post on the engine: times it, and sends it at most once a day."""
 
 import logging
 from collections.abc import Awaitable, Callable
@@ -27,9 +27,9 @@ REPEAT_SECONDS = 15  # between such repeats
 LONGEST_RETRY_SECONDS = 900
 REFUSED_RETRY_SECONDS = 3600  # Discord bans an address for looping on a 403
 GAME_WAIT_SECONDS = 1800  # at most, for a game in its channel, whose pool it would push up
-GAME_LOOK_SECONDS = 30
+GAME_LOOK_SECONDS = 30  # between looks at whether that game has ended
 
-_GOLDEN_RATIO = 0.6180339887  # its multiples, less their whole parts, are always evenly spread
+_GOLDEN_FRACTION = 0.6180339887  # its multiples, less their whole parts, are always evenly spread
 
 
 @dataclass
@@ -200,7 +200,7 @@ Mornings = Registry[MorningState, Morning]
 
 def own_moment(number: int, servers: int) -> float:
     """Give the seconds by which the post with this id is put off, so that all are spread out."""
-    return number * _GOLDEN_RATIO % 1 * servers * SECONDS_A_SERVER
+    return number * _GOLDEN_FRACTION % 1 * servers * SECONDS_A_SERVER
 
 
 def morning_of(mornings: Mornings, guild_id: int) -> Morning | None:

@@ -21,7 +21,7 @@ WHAT_COUNTS = N_("Most fields right wins, then fewest turns, then fewest 🌈.")
 
 @dataclass(frozen=True, slots=True)
 class Today:
-    """How the day stands for someone who has used their try."""
+    """The day, its end and its list, as shown to someone who has used their try."""
 
     day: date
     next_deal_at: int
@@ -68,7 +68,7 @@ def ending(view: TableView, daily: DailyDeal, game: Game, t: Voice) -> Screen:
 
 
 def played(
-    view: TableView, daily: DailyDeal, game: Game, here: Today, place: tuple[int, int] | None, t: Voice
+    view: TableView, daily: DailyDeal, game: Game, today: Today, place: tuple[int, int] | None, t: Voice
 ) -> Screen:
     """Show today's result to someone who asks again. It may be on a shared screen, so it has no card.
 
@@ -77,15 +77,15 @@ def played(
     elsewhere = "-# " + t("You did not begin it on this server, so it is not on its lists.")
     standing = _place(*place, daily, t) if place else elsewhere
     scores = _scores(words.name(view, 0, t), SoloScore.of(game), daily, standing, t)
-    heading = text(f"### {title(daily.day, t)}", *scores, _next_deal(here.next_deal_at, t), *_grid(game))
-    return stacked(heading, *_best(here, t), _buttons(view.id, t))
+    heading = text(f"### {title(daily.day, t)}", *scores, _next_deal(today.next_deal_at, t), *_grid(game))
+    return stacked(heading, *_best(today, t), _buttons(view.id, t))
 
 
-def used(here: Today, t: Voice) -> Screen:
+def used(today: Today, t: Voice) -> Screen:
     """Tell someone that today's try is used, with no result."""
     no_result = t("You have used today's try, and it has no result.")
-    heading = text(f"### {title(here.day, t)}", no_result, _next_deal(here.next_deal_at, t))
-    return stacked(heading, *_best(here, t))
+    heading = text(f"### {title(today.day, t)}", no_result, _next_deal(today.next_deal_at, t))
+    return stacked(heading, *_best(today, t))
 
 
 def shared(view: TableView, daily: DailyDeal, game: Game, t: Voice) -> Screen:
@@ -161,8 +161,8 @@ def _grid(game: Game) -> list[str]:
     return [signs.always_plain("".join(row)) for row in words.rows_of(marks)]
 
 
-def _best(here: Today, t: Voice) -> list[Part]:
-    lines = [daily_lists.day_line(rank, t) for rank in here.ranks[:BEST_SHOWN]]
+def _best(today: Today, t: Voice) -> list[Part]:
+    lines = [daily_lists.day_line(rank, t) for rank in today.ranks[:BEST_SHOWN]]
     return [text("**" + t("Today's best on this server") + "**", *lines)] if lines else []
 
 

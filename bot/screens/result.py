@@ -142,51 +142,51 @@ def cards_and_boards(game: Game, t: Voice) -> Picture:
     return Picture("result.png", alt, partial(draw_result, game))
 
 
-def review(game_id: int, game: Game, seat: int, account: Review, t: Voice) -> Screen:
+def review(game_id: int, game: Game, seat: int, reviewed: Review, t: Voice) -> Screen:
     """Draw a player's review. It offers Replay too, since the results of older releases do not."""
-    lines = [_card_line(account, t)]
+    lines = [_card_line(reviewed, t)]
     if game.seats[seat].helped:
         lines.append("-# 🧸 " + t("Your card was open, so this stays out of your card accuracy."))
-    if account.mistakes:
+    if reviewed.mistakes:
         names = FIELD_NAMES[len(game.seats[seat].card)]
-        fields = (f"{t(names[mistake.field])} {words.EMOJI[mistake.wanted]}" for mistake in account.mistakes)
+        fields = (f"{t(names[mistake.field])} {words.EMOJI[mistake.wanted]}" for mistake in reviewed.mistakes)
         lines.append("-# " + t("The card had: {fields}", fields=", ".join(fields)))
-    if account.chances:
+    if reviewed.chances:
         found = t(
             "**The pool:** covered matches found from memory: {found} of {chances}.",
-            found=account.recalled,
-            chances=account.chances,
+            found=reviewed.recalled,
+            chances=reviewed.chances,
         )
     else:
         found = t("**The pool:** there was no covered match to remember this time.")
     lines.append(f"🔎 {found}")
-    if account.walked_past:
+    if reviewed.walked_past:
         walked_past = t.plural(
             "You walked past {n} match. Everyone does! It has a gold frame below.",
             "You walked past {n} matches. Everyone does! They have gold frames below.",
-            len(set(account.walked_past)),
+            len(set(reviewed.walked_past)),
         )
         lines.append(f"🚶 {walked_past}")
-    won, lost = account.exchanges_won, account.exchanges_lost
+    won, lost = reviewed.exchanges_won, reviewed.exchanges_lost
     if won or lost:
         lines.append("🔄 " + t("**Exchanges:** {won} won, {lost} lost.", won=won, lost=lost))
     else:
         lines.append("🔄 " + t("**Exchanges:** none this time. Try one when you do not need a token."))
     alt = t("The pool with every token turned up, beside your card and your board.")
-    draw = partial(draw_pool, game, seat, account.walked_past, pool_parts(len(game.pool)), COLUMNS)
+    draw = partial(draw_pool, game, seat, reviewed.walked_past, pool_parts(len(game.pool)), COLUMNS)
     caption = text("-# " + t("The whole pool, turned up. Tokens on grey were taken."))
     heading = text("### " + t("Your game"), *lines)
     return stacked(heading, Picture("review.png", alt, draw), caption, row(_replay_button(game_id, t)))
 
 
-def _card_line(account: Review, t: Voice) -> str:
-    if not account.placed:
+def _card_line(reviewed: Review, t: Voice) -> str:
+    if not reviewed.placed:
         return "🧠 " + t("**Your card:** you placed no colours this time.")
-    right, placed = account.right, account.placed
+    right, placed = reviewed.right, reviewed.placed
     counted = t("**Your card:** {right} of {placed} colours in the right place.", right=right, placed=placed)
-    if not account.mistakes:
+    if not reviewed.mistakes:
         praise = t("Perfect!")
     else:
-        mostly_right = account.right * 2 >= account.placed
+        mostly_right = reviewed.right * 2 >= reviewed.placed
         praise = t("Well done!") if mostly_right else t("It gets easier with every game.")
     return f"🧠 {counted} {praise}"

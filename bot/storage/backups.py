@@ -45,7 +45,7 @@ class Backups:
         self._stopping = False
 
     def look(self) -> None:
-        """Do what is due in the background, now and from time to time."""
+        """Check in the background whether a backup is due or has expired, now and then every hour."""
         wanted = self._keep or self._marker.left_over
         if not self._stopped() and (wanted or daily_copies(self._path) or daily_partials(self._path)):
             self._task = self._tasks.spawn(self._look())
@@ -64,7 +64,7 @@ class Backups:
         async with self._copies_lock:
             now = self._clock.now()
             try:
-                fresh = await _in_daemon_thread(partial(self._attend, now, self._clock.time_of_day()))
+                fresh = await _in_daemon_thread(partial(self._do_what_is_due, now, self._clock.time_of_day()))
                 if self._marker.left_over and (fresh or not self._keep):
                     await _in_daemon_thread(partial(clear_unclean, self._path, fresh))
                     self._marker.end_left_over()
@@ -72,8 +72,8 @@ class Backups:
                 if not self._stopped():
                     self._alarm.set(min(now + LOOK_EVERY_SECONDS, self._due if self._due > now else inf))
 
-    def _attend(self, now: float, time_of_day: float) -> Path | None:
-        """Do what is due, and return the backup if one was written."""
+    def _do_what_is_due(self, now: float, time_of_day: float) -> Path | None:
+        """Expire, write and prune the backups as needed. Return the new one, if one was written."""
         tidy_copies(self._path, time_of_day + LOOK_EVERY_SECONDS)  # the next look would be too late
         if not self._keep:
             return None

@@ -95,11 +95,11 @@ def in_utc(moment: float) -> str:
 
 def why_no_copy(path: Path, now: float) -> str | None:
     """Say what keeps a daily backup from being written, and the remedy. It changes nothing."""
-    return _why_no_room(path) or _why_worth_less(path, now)
+    return _why_no_room(path) or _why_keep_the_old(path, now)
 
 
-def _why_worth_less(path: Path, now: float) -> str | None:
-    """Keep a database that has taken a lost one's place from pushing out its backups before it is used."""
+def _why_keep_the_old(path: Path, now: float) -> str | None:
+    """Say so if the backups have results and the database has none: it may have replaced a lost one."""
     with suppress(UnusableDatabase):  # the backup itself will meet that, and say so
         if not _has_results(path) and (copy := newest_good(path, now)) and _has_results(copy):
             return (
@@ -173,7 +173,7 @@ def prune(path: Path, keep: int, now: float, fresh: Path | None) -> None:
 
 
 def clear_unclean(path: Path, fresh: Path | None) -> None:
-    """Deal with the copies from before an erasure that was cut short.
+    """Delete or report the copies from before an erasure that was cut short.
 
     The daily ones are deleted if `fresh` replaces them. Nothing replaces the others, so the log names them.
     """

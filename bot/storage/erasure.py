@@ -1,4 +1,4 @@
-"""Deletes what docs/privacy.md promises to: a person who asks, and data that has expired."""
+"""Erases a person who asks for it, and deletes data that has expired, as docs/privacy.md promises."""
 
 import asyncio
 import logging
@@ -47,7 +47,7 @@ class Eraser:
     ) -> None:
         self._database, self._path, self._clock, self._tasks = database, path, clock, tasks
         self._days, self._lists = days, lists
-        self._next_wipe = Alarm(clock, self._wipe_later)
+        self._next_wipe = Alarm(clock, self._start_wiping)
         self._folder = backups_folder(path)
         # By user id. The folder stands for the copies in it, until it can be listed.
         self._copies_to_clean: dict[int, list[Path]] = {}
@@ -102,7 +102,7 @@ class Eraser:
         # Asked again, since a copy whose disk has just gone away looks as if it had been deleted.
         return [*waiting, self._folder] if hidden or backups_are_hidden(self._path) else waiting
 
-    def _wipe_later(self) -> None:
+    def _start_wiping(self) -> None:
         if not self._tasks.stopped:
             self._tasks.spawn(self.wipe_traces())
 

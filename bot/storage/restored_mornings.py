@@ -11,13 +11,13 @@ def catch_up_mornings(backup: sqlite3.Connection, old: sqlite3.Connection | None
     """Take the posts and the calendar from the replaced database, or else mark the posts as restored."""
     if format_of(backup) < _FIRST_FORMAT:
         return
-    if old and format_of(old) >= _FIRST_FORMAT and _follows(old, backup):
+    if old and format_of(old) >= _FIRST_FORMAT and _was_made_of(backup, old):
         backup.execute("DELETE FROM mornings")
         posts = old.execute("SELECT id, guild_id, snapshot FROM mornings")
         backup.executemany("INSERT INTO mornings VALUES (?, ?, ?)", posts)
-        if _posts_ever(backup) < _posts_ever(old):
+        if _times_turned_on(backup) < _times_turned_on(old):
             backup.execute("DELETE FROM sqlite_sequence WHERE name = 'mornings'")
-            backup.execute("INSERT INTO sqlite_sequence VALUES ('mornings', ?)", (_posts_ever(old),))
+            backup.execute("INSERT INTO sqlite_sequence VALUES ('mornings', ?)", (_times_turned_on(old),))
         backup.executemany(
             "REPLACE INTO daily_calendar VALUES (?, ?)", old.execute("SELECT * FROM daily_calendar")
         )
@@ -26,14 +26,14 @@ def catch_up_mornings(backup: sqlite3.Connection, old: sqlite3.Connection | None
         backup.execute(f"UPDATE mornings SET snapshot = {marked} WHERE json_valid(snapshot)")
 
 
-def _follows(old: sqlite3.Connection, backup: sqlite3.Connection) -> bool:
+def _was_made_of(backup: sqlite3.Connection, old: sqlite3.Connection) -> bool:
     """Say whether the backup was made of the old database. If that was begun afresh, it knows nothing."""
     secret = "SELECT secret FROM daily_secret"
     same_deals = set(backup.execute(secret)) <= set(old.execute(secret))
-    return same_deals and _posts_ever(old) >= _posts_ever(backup)
+    return same_deals and _times_turned_on(old) >= _times_turned_on(backup)
 
 
-def _posts_ever(connection: sqlite3.Connection) -> int:
+def _times_turned_on(connection: sqlite3.Connection) -> int:
     """Count the times that a morning post has been turned on."""
     counter = connection.execute("SELECT ifnull(max(seq), 0) FROM sqlite_sequence WHERE name = 'mornings'")
     return int(counter.fetchone()[0])

@@ -20,7 +20,7 @@ StoredLedger = dict[str, Any]  # the JSON that bot/delivery/ledger.py writes
 
 _GAMES = """SELECT id, CAST(ledger AS BLOB), snapshot_version, CAST(snapshot AS BLOB)
     FROM ledgers CROSS JOIN games ON games.id = game_id"""
-_END_GAME = """INSERT INTO games (id, guild_id, channel_id, status, snapshot_version, snapshot)
+_PUT_GAME = """INSERT INTO games (id, guild_id, channel_id, status, snapshot_version, snapshot)
     VALUES (?1, ?2, ?3, ?4, ?5, ?6)
     ON CONFLICT (id) DO UPDATE SET status = ?4, snapshot_version = ?5, snapshot = ?6"""
 _NIGHTS = "SELECT id, CAST(ledger AS BLOB), CAST(snapshot AS BLOB) FROM nights"
@@ -65,7 +65,7 @@ class Unsettled(ABC, Generic[S]):
 
     @abstractmethod
     def drop(self, number: int) -> None:
-        """Have no start load it, so that its messages stay as they are. A result is kept."""
+        """Remove it from what a start loads, so that its messages stay as they are. A result is kept."""
 
     @abstractmethod
     def _rows(self) -> list[Any]: ...
@@ -80,7 +80,7 @@ class UnsettledGames(Unsettled[TableState]):
     def put(self, state: TableState) -> None:
         where = state.id, state.venue.guild_id, state.venue.channel_id
         snapshot = SNAPSHOT_VERSION, write_snapshot(state)
-        self._database.execute(_END_GAME, (*where, state.phase.value, *snapshot))
+        self._database.execute(_PUT_GAME, (*where, state.phase.value, *snapshot))
 
     def put_ledger(self, number: int, ledger: StoredLedger) -> None:
         self._database.execute("REPLACE INTO ledgers VALUES (?, ?)", (number, _write_ledger(ledger)))

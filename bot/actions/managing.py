@@ -1,4 +1,7 @@
-"""/pstro table, leave and stop, for the game or the night in the channel, or with a link to one's own."""
+"""/pstro table, leave and stop, for the game or the night in the channel.
+
+Someone who plays elsewhere gets a link to their own game instead.
+"""
 
 from collections.abc import Awaitable, Callable
 from functools import wraps
@@ -163,7 +166,10 @@ async def ask_to_stop(request: Request) -> None:
 
 
 def _cost_of_stopping(state: TableState, user_id: int) -> str | None:
-    """Warn of a loss in words that hold until the press, and that do not tell who is ahead."""
+    """Give the warning that stopping can be a loss for this person, if it can.
+
+    It does not tell who is ahead, and stays true if play goes on before they confirm.
+    """
     seat = state.seat_of(user_id)
     if seat is None or seat in state.excused or state.game is None or len(state.players) < 2:
         return None

@@ -151,7 +151,7 @@ def _begin_round(request: Request, draft: NightDraft) -> None:
 
 
 async def go_on(request: Request, night_id: int) -> None:
-    """Next: begin the next round, try for threads again, or offer to score the round as it stands."""
+    """Answer Next: begin a round, try for threads again, or offer to score the round as it stands."""
     night, t = unfinished_night(request, night_id), request.t
     try:
         async with click_at_standings(request, night_id) as draft:

@@ -54,7 +54,7 @@ async def leaderboard(request: Request, board: Ranking, page: int = 0) -> None:
 
 
 async def _last_month(request: Request, today: date) -> str:
-    """Say who won last month, or when that will be known."""
+    """Give the line that says who won last month, or when that will be known."""
     app, guild_id, last_day = request.app, request.venue.guild_id, month_of(today) - ONE_DAY
     if champions := await app.lists.champions(guild_id, month_of(last_day)):
         return daily_lists.champions(champions, request.t)

@@ -9,7 +9,10 @@ MOST_LINKS = 5
 
 
 def night_meant(request: Request) -> Night | None:
-    """Find the night that a command means. Where a game runs too, only for members not in that game."""
+    """Find the night that a command typed here is about, if any.
+
+    If the channel also has a game, the night is meant only by its members who are not in that game.
+    """
     app, user_id, here = request.app, request.user_id, request.venue.channel_id
     night, table = app.nights.in_channel(here), app.tables.in_channel(here)
     if table:

@@ -13,7 +13,7 @@ FIRST_PAUSE, LONGEST_PAUSE = 1, 15
 
 
 class Patience:
-    """The five minutes that all the steps of a start share. Unless it `waits`, it gives up at once."""
+    """Paces the tries of a start, for five minutes in all. Unless it `waits`, it gives up at once."""
 
     def __init__(self, *, waits: bool) -> None:
         self.waits = waits

@@ -58,7 +58,7 @@ class TokenRejected(Problem):
 
 
 def where_the_token_is() -> str:
-    """Warn that changing .env will not help, if that is so."""
+    """Give a warning if a variable holds the token, since changing .env would then not help."""
     advice = "DISCORD_TOKEN is set as a variable, which wins over .env: change or remove that variable."
     return advice if os.environ.get("DISCORD_TOKEN", "").strip() else ""
 

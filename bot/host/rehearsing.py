@@ -46,9 +46,9 @@ async def rehearse(settings: Settings, channel_id: int, on_outcome: Callable[[Ou
 
 
 def _stop_after_this_step() -> asyncio.Future[int]:
-    """Take the first Ctrl+C or SIGTERM as a request, and give its number.
+    """Give a future for the number of the first Ctrl+C or SIGTERM. A second one exits at once.
 
-    A request that is cut short may have posted a message, whose id would never be learnt.
+    A request to Discord that is cut short may have posted a message, whose id would never be learnt.
     """
     stop: asyncio.Future[int] = asyncio.Future()
 

@@ -40,7 +40,7 @@ _NOT_NEEDED = re.compile(r'(?m)^(?:(?:#.*\n)*#~.*|#[:-].*|msgstr\[[1-9]\] ""$(?!
 
 
 class _Catalogue(Catalog):
-    """Lists repeated texts. It ignores the header, which editors fill in ways that Babel refuses."""
+    """A catalogue that notes repeated texts, and ignores the header, which editors often spoil."""
 
     def __init__(self, locale: Locale, plural_rule: str) -> None:
         super().__init__(locale)

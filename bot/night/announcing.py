@@ -32,7 +32,7 @@ def toggle_reminder(draft: NightDraft, user_id: int) -> bool:
 
 
 def queue(draft: NightDraft) -> None:
-    """Note that its time has come, and that it waits for another night in its channel."""
+    """Note that the night is due, but waits for another in its channel to end."""
     assert draft.state.announcement
     draft.state = replace(draft.state, announcement=replace(draft.state.announcement, queued=True))
 
@@ -49,7 +49,7 @@ def open_lobby(draft: NightDraft) -> None:
 
 
 def note_seen(draft: NightDraft) -> None:
-    """Note that its lobby and its call stand in the channel. The lobby's time runs from now."""
+    """Note that the lobby and the call have been posted. The lobby's time runs from now."""
     assert draft.state.announcement
     open_lobby(draft)
     draft.state = replace(draft.state, announcement=replace(draft.state.announcement, seen=True))

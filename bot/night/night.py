@@ -30,7 +30,7 @@ from bot.table.table import Table, Tables
 from bot.table.time_limits import PAUSE_SECONDS
 
 REFUSED_RETRY_SECONDS = 60.0  # Discord bans an address for looping on a 403
-QUIET_SECONDS = 30  # how long after a failure the round's end is moved
+QUIET_SECONDS = 30  # with no further failure, after which the round's end is moved
 
 _MISS = partial(rounds.end_early, why=EarlyEnd.MISSED)
 
@@ -76,7 +76,7 @@ class Night(Running[NightState, NightDraft]):
 
     @property
     def games(self) -> list[Table]:
-        """The games of the round whose end it has yet to note."""
+        """The games of this round that the night has yet to note as over."""
         return list(self._games.values())
 
     def try_threads_again(self) -> None:
@@ -159,7 +159,7 @@ class Night(Running[NightState, NightDraft]):
         announcing.open_lobby(draft)
 
     def _post_again(self, draft: NightDraft) -> None:
-        """Try a lobby that Discord refused. Nobody can click it yet, so nothing else would."""
+        """Post again a lobby that Discord refused. Nobody can click it yet, so no click would retry it."""
         self._post_at = draft.now + REFUSED_RETRY_SECONDS
         self.retry_messages()
 
@@ -267,7 +267,10 @@ class Night(Running[NightState, NightDraft]):
         self._services.display.of(game).refresh()
 
     def _note_outage(self) -> float:
-        """Give the round its time back, for an hour at most or it might never end. Return the wait."""
+        """Note a failure, so that the round gets its time back. Return the seconds until the next try.
+
+        Only failures in a round's first hour count, or it might never end.
+        """
         if self._services.clock.now() < self.state.round_began_at + PAUSE_SECONDS:
             self._note_failure()
         return RETRY_SECONDS

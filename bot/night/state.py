@@ -84,7 +84,7 @@ class NightTable:
 
 @dataclass(frozen=True, slots=True)
 class Announcement:
-    """What a night has if it was announced ahead of its time."""
+    """The time, host and reminders of a night that was announced in advance."""
 
     starts_at: int  # a time of day, unlike the night's other times
     host_id: int | None  # None once they have asked to be forgotten

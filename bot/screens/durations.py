@@ -27,7 +27,7 @@ _NUMBER_OR_WORD = re.compile(r"[0-9]+(?:[.,][0-9](?![0-9]))?|[^\s\d,.]+\.?|[^\s,
 
 
 def read(typed: str, t: Voice) -> int | None:
-    """Give the seconds that were typed, in any of the bot's languages. None if that is not plain."""
+    """Give the seconds that were typed, in any of the bot's languages. None if that is unclear."""
     unit_of = _words_read(t).get
     pieces = [piece for piece in _pieces(typed) if unit_of(piece) != 0]
     if (

@@ -35,11 +35,11 @@ class KindScreens:
         return False
 
     def welcome(self, t: Voice) -> str:
-        """Answer someone who asks for a game in their DM."""
+        """Give the answer to someone who asks for a game in their DM."""
         return t("🌈 A private game, with no turn timer. It waits a day for you.")
 
     def asked_again(self, t: Voice) -> str:
-        """Answer someone who asks for this kind while they are playing it."""
+        """Give the answer to someone who asks for this kind while they are playing it."""
         return t(self.busy)
 
     def above_card(self, t: Voice) -> str:

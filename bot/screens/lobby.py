@@ -129,7 +129,7 @@ def clock(view: TableView, t: Voice) -> str:
 
 
 def hourglass(view: TableView, closed_dms: frozenset[int], fetched: bool, t: Voice) -> Screen:
-    """Draw the hourglass. If someone has `fetched` their card, it may run though their DM has not come."""
+    """Draw the hourglass. `fetched` says that someone used Show my card, so their DM may not have come."""
     assert view.game
     staying = {seat: player for seat, player in enumerate(view.players) if not view.game.seats[seat].left}
     seats = [

@@ -58,9 +58,10 @@ def _end_is_news(state: NightState) -> bool:
 
 
 def _chapter(state: NightState) -> str | None:
-    """Name the moments at which the standings move to the bottom: as a round begins or ends, and at the end.
+    """Name the night's present chapter. At each new one, the standings move to the bottom of the channel.
 
-    Discord posts a line for each new thread, so they wait until no more threads are about to come.
+    That is as a round begins or ends, and at the night's end. Discord posts a line for each new thread, so
+    a round has no chapter until no more threads are about to come.
     """
     if state.over:
         return "the end" if _end_is_news(state) else None

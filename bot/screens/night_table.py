@@ -77,7 +77,7 @@ def _next_for_all(kind: NightGame, night: NightState, t: Voice) -> str:
 
 
 def _attendance(view: TableView, seat: int, kind: NightGame, night: NightState) -> Attendance:
-    """Give a seat's attendance. If the night has yet to note how they ended the game, give what it will."""
+    """Give a seat's attendance at the night, as it will be once the night has noted this game's end."""
     assert view.game
     table, at_the_end = night.rounds[kind.round - 1][kind.table - 1], view.game.seats[seat]
     member = next(each for each in night.members if each.number == table.seats[seat])

@@ -110,7 +110,7 @@ def _catch_up_games(
 
 
 def _only_awaits_news(game: Stored[TableState], ended_nights: set[int]) -> bool:
-    """Say whether this is a game of one of these nights, whose own end has been shown."""
+    """Say whether this game's end has been shown, and it is part of one of these nights."""
     shown = shows_result(game.ledger) or (game.state.phase is Phase.CLOSED and not holds_a_card(game.ledger))
     return shown and _is_part_of(game.state, ended_nights)
 
@@ -128,6 +128,7 @@ def _goes_on(ours: TableState, theirs: TableState | None, ended_nights: set[int]
 
 
 def _patience(state: TableState) -> float:
+    """Give the seconds for which a game waits for its players before it closes."""
     return state.kind.untimed_wait or PAUSE_SECONDS
 
 
@@ -143,7 +144,10 @@ def _seated_differently(ours: TableState, theirs: TableState) -> bool:
 def _pair_up(
     backup: Unsettled[S], old: Unsettled[S] | None
 ) -> Iterator[tuple[Stored[S] | None, Stored[S] | None]]:
-    """Give both records of each game or night, and drop any whose messages either knows to be final."""
+    """Yield both records of each game or night, except those that either database has settled.
+
+    One that the old database has settled is dropped from the backup.
+    """
     theirs = old.found if old else {}
     for number in sorted((backup.found.keys() | theirs.keys()) - backup.unreadable):
         if old and old.has_settled(number):

@@ -13,7 +13,7 @@ _PER_SECOND = 1000  # far more than Discord lets a bot open. It makes 13 digits,
 
 
 def last_numbers(connection: sqlite3.Connection) -> dict[str, int]:
-    """Give the last number used, by table. It is empty until it is decided where the numbers start."""
+    """Give the last number used, by table. It is empty before `start_numbers`."""
     found = dict(connection.execute("SELECT name, seq FROM sqlite_sequence WHERE name IN (?, ?)", _TABLES))
     return dict.fromkeys(_TABLES, 0) | found if found else {}
 

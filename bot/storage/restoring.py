@@ -34,7 +34,7 @@ _SET_ASIDE = ".set-aside-"
 
 @dataclass(frozen=True)
 class Contents:
-    """What a restored database holds. The closed are those that a restore has closed."""
+    """Counts of what a restored database holds. `closed` means closed by a restore."""
 
     open_games: int
     finished_games: int

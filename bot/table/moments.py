@@ -78,7 +78,7 @@ def _deeds(finished: Game, log: Iterable[Move]) -> Iterator[Deed]:
 
 
 def _before_scoring(before: Game, move: Move, after: Game) -> Game:
-    """Take back the kept Multis that the bot places when a move ends the game (H10). The end shows them."""
+    """Give the position after a move, without the kept Multis that the game's end places (H10)."""
     if after.ending is None:
         return after
     placed = (move.seat, move.field) if isinstance(move, moves.Place | moves.PlaceKept) else None

@@ -133,7 +133,7 @@ def remind(draft: TableDraft, ends: float) -> None:
 
 
 def set_clock(draft: TableDraft, ends: float) -> None:
-    """Put on the panel's clock any time that has been given back after a failure."""
+    """Move the turn's end, so that the panel's clock shows time given back after a failure."""
     draft.state = replace(draft.state, deadline=ends)
 
 

@@ -50,7 +50,7 @@ class Table(Running[TableState, TableDraft]):
 
     @property
     def put_down(self) -> bool:
-        """Whether it has no turn timer, and has stood still for so long that its player has likely gone."""
+        """Whether its player has likely gone: it has no turn timer, and has not changed for a minute."""
         if self.state.phase is Phase.HOURGLASS:  # they are studying their card
             return False
         still_for = self._services.clock.now() - self._changed_at

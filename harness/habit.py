@@ -17,7 +17,7 @@ from harness.reading import Player
 from harness.solo import Solo
 
 MANAGE_SERVER = 1 << 5
-DAY, HOUR = timedelta(1), 3600
+DAY = timedelta(1)
 LATEST_SECONDS = 60  # after 09:00, or after the bot came back, on a host with one server
 
 

@@ -22,6 +22,13 @@ def seen(message):
     )
 
 
+async def click_button(env, member, message, custom_id):
+    """Click a button, even one that is no longer there, as a client that lags would."""
+    stored = env.backend.get_message(message.channel_id, message.id)
+    actor = member if env.backend.get_channel(message.channel_id).guild_id else member.user
+    return await actors._component_interaction(actor, stored, {"custom_id": custom_id, "component_type": 2})
+
+
 class SimCordScene(Scene):
     def __init__(self, path, seed):
         super().__init__(path, seed)
@@ -55,27 +62,22 @@ class SimCordScene(Scene):
 
     def notified(self):
         """(user id, text) for each mention that still stands and would have made a phone ring."""
-        everything = (m for channel in self.env.backend.messages.values() for m in channel.values())
-        loud = (m for m in everything if not m.is_ephemeral and not m.flags & SILENT)
+        loud = (m for m in self._all_messages() if not m.is_ephemeral and not m.flags & SILENT)
         return [
             (user_id, seen(m).text) for m in loud if not m.edited_timestamp for user_id in m.ping_user_ids
         ]
 
     def cards_in_sight(self):
-        everything = (
-            message for channel in self.env.backend.messages.values() for message in channel.values()
-        )
-        return [message for message in map(seen, everything) if "card.png" in message.files]
+        return [message for message in map(seen, self._all_messages()) if "card.png" in message.files]
 
     async def slash(self, member, command, **options):
         return self._answer(await member.slash(self.room, f"pstro {command}", **options))
 
     async def send_click(self, member, message, custom_id):
-        """Also for buttons that are no longer there, as a client that lags would send."""
-        stored = self.env.backend.messages[message.channel_id][message.id]
-        actor = member if self.env.backend.get_channel(message.channel_id).guild_id else member.user
-        data = {"custom_id": custom_id, "component_type": 2}
-        return self._answer(await actors._component_interaction(actor, stored, data))
+        return self._answer(await click_button(self.env, member, message, custom_id))
+
+    def _all_messages(self):
+        return [message for channel in self.env.backend.messages.values() for message in channel.values()]
 
     def _answer(self, result):
         assert result.acknowledged

@@ -24,11 +24,11 @@ from bot.screens.cue import Cue, Task
 from bot.screens.panel import panel
 from bot.screens.parts import Screen, link, row
 from bot.screens.prompt import mover_line
-from bot.table import lobby as seating
 from bot.table import play
 from bot.table.draft import TableDraft
 from bot.table.events import Event, Happening
 from bot.table.kinds import Lesson
+from bot.table.lobby import new_game
 from bot.table.moments import moments_of
 from bot.table.players import Computer, Person
 from bot.table.solo_score import SoloScore
@@ -74,7 +74,7 @@ def _showing_something_new(cases, shown):
 def _played_at_random(kind, players, seed):
     """The view at each step from the first turn. Unlike an easy computer, it also exchanges."""
     rng = Random(seed)
-    draft = TableDraft(seating.new_game(kind, players, 0, rng), 0, rng)
+    draft = TableDraft(new_game(kind, players, 0, rng), 0, rng)
     while not draft.state.over:
         if draft.game.turn:
             yield table_view(draft.state)

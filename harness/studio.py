@@ -8,12 +8,11 @@ from itertools import cycle
 from pathlib import Path
 
 from PIL import Image
-from simcord import actors
 
 from bot.demo.simulation import open_simulation
 from harness.browser import PHONE, open_page
 from harness.reading import Channel
-from harness.simcord_scene import seen
+from harness.simcord_scene import click_button, seen
 
 _CHAT = (
     "Is anyone around tonight?",
@@ -125,12 +124,8 @@ class Studio:
 
     async def click(self, user_id, message, custom_id):
         """Takes what `Player.next_click` gives."""
-        backend, member = self.simulation.env.backend, self.members[user_id]
-        actor = member if backend.get_channel(message.channel_id).guild_id else member.user
-        stored = backend.get_message(message.channel_id, message.id)
         async with self.simulation.turn:
-            data = {"custom_id": custom_id, "component_type": 2}
-            return await actors._component_interaction(actor, stored, data)
+            return await click_button(self.simulation.env, self.members[user_id], message, custom_id)
 
     async def press(self, verb, by=None, last=None):
         message = self.table.the(verb)
@@ -182,7 +177,7 @@ class Studio:
         await self.sync()
         messages = _of_the_newest_game(self.table)
         found = await self.page.evaluate(_MEASURE, [str(message.id) for message in messages])
-        ids = [custom_id for message in messages for custom_id in _custom_ids(message.components)]
+        ids = [custom_id for message in messages for custom_id in _custom_ids(message)]
         buttons = {custom_id: Rect(*box) for custom_id, box in zip(ids, found["buttons"], strict=True)}
         return Layout(Rect(*found["timeline"]), _around([Rect(*box) for box in found["bodies"]]), buttons)
 
@@ -192,16 +187,11 @@ def _of_the_newest_game(table):
     if not pools:
         return []
     game = pools[-1].buttons("flip")[0]["custom_id"].partition("flip")[0]
-    return [m for m in table.messages if any(each.startswith(game) for each in _custom_ids(m.components))]
+    return [m for m in table.messages if any(each.startswith(game) for each in _custom_ids(m))]
 
 
-def _custom_ids(parts):
-    """Of buttons, in the page's order."""
-    for part in parts:
-        if part["type"] == 2 and "custom_id" in part:
-            yield part["custom_id"]
-        yield from _custom_ids(part.get("components", ()))
-        yield from _custom_ids([part["accessory"]] if "accessory" in part else ())
+def _custom_ids(message):
+    return [button["custom_id"] for button in message.buttons()]
 
 
 def _around(rects):

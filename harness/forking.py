@@ -15,7 +15,7 @@ from harness.process import PSTRO, Host, environment
 
 
 class ForkingHost(Host):
-    """Forks when that makes no difference. Otherwise it starts a new interpreter, as any host does."""
+    """A host that forks its processes, unless a new interpreter would behave differently."""
 
     async def _launch(self, arguments, variables, output):
         *python, module = self.command

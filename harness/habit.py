@@ -26,7 +26,7 @@ def manager(scene):
 
 
 def posts_in(room):
-    """The morning posts: a share has a Play button too, but also a Replay."""
+    """List the morning posts in a room. A share has a Play button too, but also a Replay."""
     return [each for each in public(room).having("daily") if not each.buttons("replay")]
 
 
@@ -60,7 +60,7 @@ class Post:
 
 
 class Count:
-    """The lists as the rules have them."""
+    """Works out a server's lists from the rules alone."""
 
     def __init__(self):
         self.days = {}  # day: {user id: (fields right, turns, Multis)}, in the order of beginning
@@ -121,7 +121,7 @@ class Habit:
     """People who play on some days and not on others, while the bot is restarted, killed and left down."""
 
     def __init__(self, scene, people, seed, *, by_clicks):
-        """With `by_clicks` each try is played out. Otherwise it is ended at once with a random score."""
+        """Make the people. With `by_clicks` they play each try out, or else it gets a random score."""
         self.scene, self.rng, self.by_clicks = scene, Random(seed), by_clicks
         self.people = [Solo(scene, scene.world.new_person(f"Player {number}")) for number in range(people)]
         self.keenness = {each.id: self.rng.uniform(0.3, 1) for each in self.people}
@@ -138,7 +138,7 @@ class Habit:
         await self.scene.wait(self.at(day, hour, minute) - self.scene.time)
 
     async def run(self, first, days, quiet=(), down=(), forget_on=()):
-        """Nobody plays on the `quiet` days, and the bot is off for the whole of the `down` ones."""
+        """Play and check these days. Nobody plays on the `quiet` ones, and the bot is off when `down`."""
         scene, self._first = self.scene, first
         self._named = first.replace(day=1) - DAY
         await self.until(first, 10)
@@ -172,7 +172,7 @@ class Habit:
             self.tally["leaderboards"] += 1
 
     async def _morning(self, day, was_down):
-        """Take the bot through the morning. Returns from when it could post."""
+        """Take the bot through the morning, perhaps with trouble. Returns the time from which it can post."""
         scene, trouble = self.scene, self.rng.choice(["none"] * 4 + ["restart", "crash", "late", "503"])
         if was_down or trouble == "late":
             if not was_down:

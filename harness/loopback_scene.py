@@ -27,7 +27,7 @@ async def until(condition):
 
 
 def public(room):
-    """What the bot has posted there for all to see, without Discord's own lines."""
+    """Give what the bot has posted in a room for all to see, without Discord's own lines."""
     return Channel([message for message in room.messages.values() if not (message.private or message.type)])
 
 
@@ -40,7 +40,7 @@ def assert_tidy_result(scene, players=2):
 
 
 async def break_storage(scene, how):
-    """Returns what mends it."""
+    """Make the disk "full", or else lock the database. Returns the async function that mends it."""
     writer = scene.database._writer
     if how == "full":
         # SQLite's own "database or disk is full": the file may not grow, and every save needs it to.
@@ -85,7 +85,7 @@ class LoopbackScene(Scene):
         await self.switch_on()
 
     async def settle(self):
-        """Until the bot has nothing in hand. Time moves only for requests that wait for the pacer."""
+        """Wait until the bot has nothing in hand. Time moves only for requests that wait for the pacer."""
         app = self.bot.app
         async with asyncio.timeout(PATIENCE_SECONDS):
             while True:
@@ -103,7 +103,7 @@ class LoopbackScene(Scene):
                     return
 
     async def _stays_idle(self):
-        """One idle moment is not enough: a commit's writes start two turns of the loop after it ends."""
+        """Say whether the bot stays idle for four turns of the loop. A commit's writes start two later."""
         for turn in range(4):
             if turn:
                 await asyncio.sleep(0)
@@ -178,7 +178,7 @@ class LoopbackScene(Scene):
         return interaction.private[-1] if interaction.private else None
 
     async def at_once(self, *clicks):
-        """Each click is (member, message, custom_id). Returns their private answers."""
+        """Send these (member, message, custom_id) clicks together. Returns their private answers."""
         interactions = [await self.discord.click(*click) for click in clicks]
         return [await self.outcome(interaction) for interaction in interactions]
 

@@ -38,7 +38,7 @@ class Crowd:
 
     @property
     def standings(self):
-        """The invitation, the lobby and the end too."""
+        """The night's one message: its invitation, its lobby, its standings or its end."""
         (message,) = self._all_standings
         return message
 
@@ -54,7 +54,7 @@ class Crowd:
         return any(words in message.text for message in public(self.room).messages)
 
     def threads(self, round_number=None):
-        """By their tables' numbers."""
+        """List the night's threads, or those of one round, by their tables' numbers."""
         rooms = [room for room in self.world.rooms.values() if room.parent_id == self.room.id]
         numbered = [([*map(int, re.findall(r"\d+", room.name))], room) for room in rooms]
         return [
@@ -79,14 +79,14 @@ class Crowd:
         return TableParty(self.discord, thread, self.by_id, seed, memory)
 
     async def click(self, person, verb, on=None):
-        """The interaction, which may have yet to be answered."""
+        """Press one of the night's buttons. Returns the interaction, which may have yet to be answered."""
         message = on or self._all_standings[-1]  # for a moment there are two, as they move
         (custom_id,) = [b["custom_id"] for b in message.buttons() if b["custom_id"].split(":")[4] == verb]
         return await self.discord.click(person, message, custom_id)
 
 
 class SceneNight(Crowd):
-    """On the scene's clock. Whatever someone does returns the private answer that it got, or None."""
+    """A crowd on the scene's clock. Whatever someone does returns its private answer, or None."""
 
     def __init__(self, scene, size):
         super().__init__(scene.discord, size, scene.room)
@@ -123,7 +123,7 @@ class SceneNight(Crowd):
         await self.play(thread, until=lambda: table.state.counts)
 
     async def cut_round(self, person=None):
-        """Every table plays until it counts. The host then has it scored, and their own table agrees."""
+        """End the round early: play each table until it counts, have the host score them, and agree."""
         for thread in self.threads():
             if self.scene.bot.app.tables.in_channel(thread.id):
                 await self.play_until_it_counts(thread)
@@ -133,7 +133,7 @@ class SceneNight(Crowd):
         await self.agree_to_score()
 
     async def agree_to_score(self):
-        """Everyone at a table that is asked to be scored as it stands says yes."""
+        """Have everyone say yes at each table that is asked to be scored as it stands."""
         for thread in self.threads():
             table = self.scene.bot.app.tables.in_channel(thread.id)
             for person in table.state.people.values() if table and table.state.asked_to_score else ():

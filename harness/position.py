@@ -61,7 +61,7 @@ def refusal(game, move):
 
 
 def miss_a_turn(game):
-    """The player to move flips slot 0, which must not be purple."""
+    """Have the player to move miss, by flipping slot 0, which must not be purple."""
     if game.step is Step.ROLL:
         game = play(game, moves.Roll(dice("purple grey")))
     return after(game, moves.Flip(game.active, 0), moves.Cover())

@@ -129,7 +129,7 @@ class Channel:
         return [message for message in self.messages if message.buttons(verb)]
 
     def offering(self, verb):
-        """Those in which such a button can be pressed."""
+        """List the messages in which a button with this verb can be pressed."""
         return [message for message in self.messages if message.buttons(verb, enabled=True)]
 
     def the(self, verb):
@@ -142,7 +142,7 @@ class Channel:
 
     @cached_property
     def _slots(self):
-        """Of the newest game: each slot's message and button."""
+        """Each slot's message and button, in the newest game."""
         buttons = [(message, button) for message in self.messages for button in message.buttons("flip")]
         game = buttons[-1][1]["custom_id"].rpartition(":")[0] + ":" if buttons else ""
         slots = {
@@ -225,7 +225,7 @@ class Player:
 
 @cache
 def _orders_to_flip(*spoken):
-    """A finger that points to the pool, or in any language one of the orders that have none."""
+    """Give a pattern for an order to flip: one with 👆, or one without it in any of these languages."""
     orders = (
         "{player}, **find {token}**",
         "{player}, **find hidden {token}**",
@@ -236,14 +236,14 @@ def _orders_to_flip(*spoken):
 
 
 def token_in(face):
-    """With coordinates, a face-up token's emoji is followed by its name."""
+    """Give the token's emoji on a pool button, or None. With coordinates, the slot's name follows it."""
     return (
         None if face == FACE_DOWN else next((each for each in EMOJI.values() if face.startswith(each)), None)
     )
 
 
 class LoadedDice(Random):
-    """Seeded, except that the dice show `roll` (such as "blue grey") while that is set."""
+    """A seeded generator, except that the dice show `roll` (such as "blue grey") while that is set."""
 
     roll = None
 

@@ -40,7 +40,7 @@ class Scene:
 
     @property
     def state(self):
-        """What no player could know, for setting a scene and for checking that nothing changed."""
+        """The game's state, secrets included, for setting a scene and checking that nothing changed."""
         return self.bot.app.tables.in_channel(self.room.id).state
 
     def slot_of(self, colour, skip=0):
@@ -94,7 +94,7 @@ class Scene:
         return await self.press(member, verb, last, on=await self.press(member, "more"))
 
     def next_pause(self):
-        """No longer than the table takes for its next step, so that every flip is seen."""
+        """Give the seconds to the table's next step. A longer wait would miss a flip."""
         share = (
             1
             if self.state.game.step is Step.REVEAL
@@ -105,13 +105,13 @@ class Scene:
         return self.settings.reveal_seconds * share
 
     async def until_it_counts(self):
-        """Everyone has had a turn (H15)."""
+        """Play until everyone has had a turn (H15)."""
         roll, self.dice.roll = self.dice.roll, "blue grey"
         await self.play(until=lambda _: self.state.counts)
         self.dice.roll = roll
 
     async def leave(self, member):
-        """With the confirmation, if one is asked for."""
+        """Leave the game, and confirm that if asked to."""
         answer = await self.slash(member, "leave")
         return await self.press(member, "quit", on=answer) if answer.buttons("quit") else answer
 

@@ -32,7 +32,7 @@ class Solo:
         return self.table.messages[-1]
 
     async def slash(self, command, room=None, **options):
-        """In the DM, unless a room is given."""
+        """Give a command in the DM, or in this room."""
         scene = self.scene
         return await scene.outcome(
             await scene.discord.slash(self.person, room or self.dm, command, **options)
@@ -55,7 +55,7 @@ class Solo:
         return asked, question.text
 
     async def play(self, choose=None, until=lambda: False):
-        """To the end, unless told otherwise. Returns the last message."""
+        """Play to the end, or `until` that holds. Returns the last message."""
         choose = choose or Player(0).next_click
         for _ in range(2000):
             if not self.state or until():

@@ -47,7 +47,7 @@ _URL = "https://discord.com/channels/1/2"
 
 
 def panel_lines(t):
-    """Of many games, and with each piece of news in each kind of turn. Any place in the pool is H4."""
+    """Give the panel's lines, with each piece of news in each kind of turn. Every slot is named H4."""
     lines = {line for view in _views_for_lines() for line in _lines_of(view, t)}
     return lines | {line for view in _openings()[:: len(_openings()) // 2] for line in _every_order(view, t)}
 
@@ -57,7 +57,7 @@ def lesson_lines(t):
 
 
 def button_rows(t):
-    """Each row that has a word on it."""
+    """Give each row of buttons that has a word on it."""
     screens = [*(panel(view, BOT, t) for view in _views_for_rows()), *_other_screens(t)]
     return [*{_look(each): each for screen in screens for each in _worded_rows(screen)}.values()]
 
@@ -72,7 +72,7 @@ def _showing_something_new(cases, shown):
 
 
 def _played_at_random(kind, players, seed):
-    """The view at each step from the first turn. Unlike an easy computer, it also exchanges."""
+    """Play at random, exchanges included, and yield the view at each step from the first turn."""
     rng = Random(seed)
     draft = TableDraft(new_game(kind, players, 0, rng), 0, rng)
     while not draft.state.over:
@@ -136,7 +136,7 @@ def _views_for_lines():
 
 
 def _every_token_showing():
-    """Each token and each pair face up, since a colour's name can be long."""
+    """Yield views with each token and each pair face up, since a colour's name can be long."""
     views = [view for game in _games() for view in game if view.game.step is Step.REVEAL]
     for count in (1, 2):
         view = next(each for each in views if len(each.game.misses) == count)
@@ -149,7 +149,7 @@ def _every_token_showing():
 
 
 def _every_order(view, t):
-    """For each person, helped or not, since a few games do not bring up every one."""
+    """Give the mover's line for every task and person, since a few games do not bring up every one."""
     cases = product((view.game, _with_help(view.game)), (0, 1), (None, 0), Token, Task)
     return {
         mover_line(view, replace(game, active=seat, caller=caller, named=token), Cue(task), t)
@@ -191,7 +191,7 @@ def _look(buttons):
 
 @cache
 def _views_for_rows():
-    """Each step of a turn on empty boards, which are the widest, with every button that can join it."""
+    """Give views of each step of a turn, with every button. Their boards are empty, which is widest."""
 
     def cases():
         turns = {

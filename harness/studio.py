@@ -80,7 +80,7 @@ class Layout:
 
 
 class Studio:
-    """Acting does not wait for the page. `sync`, `measure` and `screenshot` do."""
+    """Plays in the demo and reads its page. Only `sync`, `measure` and `screenshot` wait for the page."""
 
     def __init__(self, simulation, page):
         self.simulation, self.page, self.visitor = simulation, page, simulation.visitor
@@ -123,7 +123,7 @@ class Studio:
             return await member.slash(self.place, f"pstro {name}", **options)
 
     async def click(self, user_id, message, custom_id):
-        """Takes what `Player.next_click` gives."""
+        """Make a click, in the form that `Player.next_click` gives."""
         async with self.simulation.turn:
             return await click_button(self.simulation.env, self.members[user_id], message, custom_id)
 
@@ -138,7 +138,7 @@ class Studio:
         return await self.click(member.id, card, card.button("ready"))
 
     async def advance(self, seconds):
-        """Every timer on the way rings at its own time."""
+        """Move the clock on, and ring each timer on the way at its own time."""
         clock = self.simulation.clock
         end = clock.now() + seconds
         while (alarm := clock.next_alarm()) is not None and alarm <= end:
@@ -164,7 +164,7 @@ class Studio:
         await self.page.evaluate(_SET_STYLE, css)
 
     async def sync(self):
-        """Returns once the page shows all that the bot has sent, with its pictures."""
+        """Wait until the page shows all that the bot has sent, with its pictures."""
         async with self.simulation.turn:
             await self.simulation.preview.refresh()
         await self.page.evaluate("demo.catchUp()")

@@ -14,7 +14,7 @@ TURN_STEPS = 16  # the game's last ones
 
 
 def by_heart(studio, click):
-    """Where the scripted player would place at random, someone who has learnt their card."""
+    """Replace a click that places at random with that of someone who has learnt their card."""
     game = studio.simulation.env.bot.app.tables.in_channel(studio.place.id).state.game
     if game.hand is None:
         return click
@@ -51,7 +51,7 @@ async def film():
 
 
 def in_one_palette(pictures):
-    """With a palette each, the background would change its tint from frame to frame."""
+    """Give all frames one palette. With one each, the background's tint would flicker."""
     width, height = pictures[0].size
     strip = Image.new("RGB", (width, height * len(pictures)))
     for number, picture in enumerate(pictures):

@@ -25,7 +25,7 @@ TEXT_ARGUMENTS = {"t": 1, "_t": 1, "N_": 1, "plural": 2}
 
 @cache
 def texts_in_code():
-    """By the syntax tree, since Babel's own extractor misses calls inside f-strings on Python 3.11."""
+    """List the texts to translate. Babel's own extractor misses calls inside f-strings on Python 3.11."""
     texts = {}
     for path in sorted([*ROOT.glob("bot/**/*.py"), *ROOT.glob("cogs/*.py")]):
         calls = [node for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.Call)]
@@ -39,7 +39,7 @@ def texts_in_code():
 
 
 def read(path, language=ENGLISH):
-    """A file that has a slip is refused, since writing it again would lose that text."""
+    """Read a catalogue, or exit if it has a slip, since writing it again would lose that text."""
     try:
         catalogue, slips = parse(path, locale_of(language))
     except ValueError as error:
@@ -50,7 +50,7 @@ def read(path, language=ENGLISH):
 
 
 def fresh_template():
-    """The texts in the code, with the comments for translators, which are written in the template itself."""
+    """Build the template from the texts in the code, keeping the old one's comments for translators."""
     old = read(TEMPLATE)
     template = Catalog(header_comment=old.header_comment, fuzzy=False)
     for text in texts_in_code():

@@ -10,6 +10,7 @@ import orjson
 
 from bot.engine.state import S
 from bot.night.state import NightState
+from bot.storage.files import format_of
 from bot.storage.formats import SNAPSHOT_VERSION, read_snapshot, write_snapshot
 from bot.storage.night_format import read_night, write_night
 from bot.storage.numbering import has_given
@@ -19,7 +20,7 @@ StoredLedger = dict[str, Any]  # the JSON that bot/delivery/ledger.py writes
 
 _GAMES = """SELECT id, CAST(ledger AS BLOB), snapshot_version, CAST(snapshot AS BLOB)
     FROM ledgers CROSS JOIN games ON games.id = game_id"""
-_END_GAME = """INSERT INTO games (id, guild_id, channel_id, status, snapshot_version, snapshot)
+_PUT_GAME = """INSERT INTO games (id, guild_id, channel_id, status, snapshot_version, snapshot)
     VALUES (?1, ?2, ?3, ?4, ?5, ?6)
     ON CONFLICT (id) DO UPDATE SET status = ?4, snapshot_version = ?5, snapshot = ?6"""
 _NIGHTS = "SELECT id, CAST(ledger AS BLOB), CAST(snapshot AS BLOB) FROM nights"
@@ -38,7 +39,7 @@ class Unsettled(ABC, Generic[S]):
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._database = connection
-        self.format: int = connection.execute("PRAGMA user_version").fetchone()[0]
+        self.format = format_of(connection)
         self.found: dict[int, Stored[S]] = {}  # by id, as they were before any write
         self.unreadable: set[int] = set()  # left for the start, which closes them
         for number, ledger, *snapshot in self._rows():
@@ -64,7 +65,7 @@ class Unsettled(ABC, Generic[S]):
 
     @abstractmethod
     def drop(self, number: int) -> None:
-        """Have no start load it, so that its messages stay as they are. A result is kept."""
+        """Remove it from what a start loads, so that its messages stay as they are. A result is kept."""
 
     @abstractmethod
     def _rows(self) -> list[Any]: ...
@@ -79,7 +80,7 @@ class UnsettledGames(Unsettled[TableState]):
     def put(self, state: TableState) -> None:
         where = state.id, state.venue.guild_id, state.venue.channel_id
         snapshot = SNAPSHOT_VERSION, write_snapshot(state)
-        self._database.execute(_END_GAME, (*where, state.phase.value, *snapshot))
+        self._database.execute(_PUT_GAME, (*where, state.phase.value, *snapshot))
 
     def put_ledger(self, number: int, ledger: StoredLedger) -> None:
         self._database.execute("REPLACE INTO ledgers VALUES (?, ?)", (number, _write_ledger(ledger)))

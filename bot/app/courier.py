@@ -47,7 +47,7 @@ class Courier:
         The wait comes before the news is read, so that a post names nobody who was forgotten meanwhile.
         """
         async with self._under_way:
-            with await self._delivery.pacer.take(Priority.UNASKED) as permit:
+            with await self._delivery.pacer.take(Priority.MORNING_POST) as permit:
                 yield partial(self._send, permit)
 
     async def _send(self, permit: Permit, state: MorningState, news: News) -> None:

@@ -17,6 +17,7 @@ from bot.delivery.art import Art
 from bot.delivery.failures import Cause, Failure, diagnose
 from bot.delivery.payload import Payload
 from bot.delivery.wire import OnAnswer
+from bot.screens.signs import PLAIN
 
 log = logging.getLogger(__name__)
 
@@ -172,11 +173,11 @@ class Api:
         send = partial(self._send, method, path, payload.upload if payload else None, on_answer, more)
         if payload is None:
             return await send(None)
-        body = payload.drawn_with(self.art.emojis)
+        body = payload.drawn_by(self.art.painter)
         try:
             return await send(body)
         except Failure as failure:
-            if not failure.bad_content or (plain := payload.drawn_with({})) == body:
+            if not failure.bad_content or (plain := payload.drawn_by(PLAIN)) == body:
                 raise
             answer = await send(plain)
             self.art.note_refusal(failure)

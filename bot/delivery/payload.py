@@ -1,28 +1,27 @@
 """Turns a screen into the body of a request."""
 
 import re
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
-from bot.screens import signs
+from bot.delivery.raw import Upload
 from bot.screens.parts import Screen
+from bot.screens.signs import Painter
 from bot.threads import FOR_GAMES, FOR_THE_REST
 
 EPHEMERAL, SILENT, COMPONENTS_V2 = 1 << 6, 1 << 12, 1 << 15
 _MENTION = re.compile(r"<@([0-9]+)>")
 
 
-@dataclass(frozen=True, slots=True)
-class Payload:
+class Payload(NamedTuple):
     body: dict[str, Any]
-    upload: tuple[str, bytes] | None = None
+    upload: Upload | None = None
 
-    def drawn_with(self, emojis: signs.Emojis) -> dict[str, Any]:
+    def drawn_by(self, painter: Painter) -> dict[str, Any]:
         """Give the body as it is sent, with its signs drawn. An interaction's response has them in `data`."""
         if "data" in self.body:
-            return self.body | {"data": Payload(self.body["data"]).drawn_with(emojis)}
+            return self.body | {"data": Payload(self.body["data"]).drawn_by(painter)}
         parts = self.body.get("components")
-        return self.body | {"components": signs.draw(parts, emojis)} if parts else self.body
+        return self.body | {"components": painter.draw(parts)} if parts else self.body
 
 
 async def prepare(screen: Screen, *, new: bool = False, private: bool = False, **extra: Any) -> Payload:

@@ -28,7 +28,7 @@ class Plan:
         self.layout, self.channel_gone, self._edition = layout, channel_gone, edition
         self._ledger, self._digests = ledger, digests
         self._unsent: dict[MessageKey, Screen] = {}  # rendered for their digests, and likely to be asked for
-        self._checked: set[MessageKey] = set()
+        self._current: dict[MessageKey, str] = {}  # the digests for this layout and edition
 
     def wants(self, key: MessageKey) -> bool:
         """Say whether this message should stand now."""
@@ -57,7 +57,9 @@ class Plan:
             return message is not None
         if key.kind is MessageKind.CARD:
             return False  # it is only ever a click's own response, and is never edited
-        return message is None or message.shows is None or message.shows != self._digest(key)
+        if message is None or message.shows is None:
+            return True
+        return message.shows != (self._current.get(key) or self._digest(key))
 
     def stale(self) -> list[MessageKey]:
         return list(filter(self.is_stale, self.layout.screens | self._ledger.messages))
@@ -87,12 +89,12 @@ class Plan:
         return key.kind is MessageKind.CALL and bool(self.unposted())
 
     def _digest(self, key: MessageKey) -> str:
-        if key not in self._checked:
-            self._checked.add(key)
+        if key not in self._current:
             render = self.layout.screens[key]
             made_from = render.func, render.args
             if key not in self._digests or self._digests[key][0] != made_from:
                 screen = self._unsent[key] = render()
                 digest = blake2b(orjson.dumps(screen.plain or screen.parts), digest_size=8).hexdigest()
                 self._digests[key] = made_from, digest
-        return self._digests[key][1] + self._edition
+            self._current[key] = self._digests[key][1] + self._edition
+        return self._current[key]

@@ -15,7 +15,7 @@ class Priority(IntEnum):
     CARD = 2
     DM_BOARD = 3  # the table shows the same board
     OTHER = 4  # what someone has asked for outside a game, such as an invitation to the daily deal
-    UNASKED = 5  # a morning post
+    MORNING_POST = 5
     ART = 6
 
 
@@ -56,11 +56,11 @@ class Line:
 
     def first(self) -> Priority | None:
         """Give the priority of the task that is next, if any waits."""
-        for priority, queue in enumerate(self._queues):
-            while queue and queue[0].cancelled():
-                queue.popleft()
-            if queue:
-                return Priority(priority)
+        while any(self._queues):
+            first = next(priority for priority in Priority if self._queues[priority])
+            if not self._queues[first][0].cancelled():
+                return first
+            self._queues[first].popleft()
         return None
 
     def let_in(self, first: Priority) -> None:

@@ -204,8 +204,9 @@ class Reconciler:
         self._next_pass = None
         if self._life is _Life.DONE or self._tasks.stopped:
             return
-        self._tracker.open_dms_ahead()
-        self._move_down_for(self._tracker.plan().layout.chapter)
+        layout = self._tracker.plan().layout
+        self._tracker.open_dms_ahead(set(layout.dms_to_open))
+        self._move_down_for(layout.chapter)
         plan, now, backoff = self._tracker.plan(), self._clock.now(), self._backoff
         stale = plan.stale()
         self._ledger.restored &= bool(stale)

@@ -55,9 +55,8 @@ class Tracker:
             )
         return self._plan
 
-    def open_dms_ahead(self) -> None:
+    def open_dms_ahead(self, joined: set[int]) -> None:
         """Open the DMs of those who have just joined, so that a deal does not open them all at once."""
-        joined = set(self.plan().layout.dms_to_open)
         for user_id in joined - self._dms_asked_for:
             self.services.dms.open_ahead(user_id, partial(self._takes_part, user_id))
         self._dms_asked_for = joined

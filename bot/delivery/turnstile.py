@@ -1,6 +1,6 @@
-"""Lets waiting requests start one at a time, so that they cannot crowd out the answers to clicks.
+"""Lets waiting requests start a few at a time, so that they cannot crowd out the answers to clicks.
 
-The event loop runs all that is ready before it reads the next click. With one start in each of its turns,
+The event loop runs all that is ready before it reads the next click. With few starts in each of its turns,
 those turns stay short: past the process's limit, clicks are still answered and the waiting requests are late.
 """
 
@@ -8,28 +8,39 @@ import asyncio
 
 from bot.delivery.priority import Line, Permit, Priority
 
+MOST_A_TURN = 16  # one at a time would cost a fifth more CPU at full load
+
 
 class Turnstile:
     def __init__(self, at_once: int) -> None:
         """Make a turnstile behind which at most `at_once` permits are out."""
-        self.line, self._free, self._turning = Line(), at_once, False
+        self.line, self._free, self._this_turn = Line(), at_once, 0
 
     async def take(self, priority: Priority) -> Permit:
-        waiter = self.line.join(priority)
-        self._admit()
-        await waiter
+        if self._has_room():  # so nobody is waiting
+            self._count_one_in()
+        else:
+            await self.line.join(priority)
         return Permit(self._give_back)
+
+    def _has_room(self) -> bool:
+        return self._free > 0 and self._this_turn < MOST_A_TURN
+
+    def _count_one_in(self) -> None:
+        if not self._this_turn:
+            asyncio.get_running_loop().call_soon(self._next_turn)
+        self._free -= 1
+        self._this_turn += 1
 
     def _give_back(self, _used: bool) -> None:
         self._free += 1
         self._admit()
 
-    def _admit(self) -> None:
-        if self._free and not self._turning and (first := self.line.first()) is not None:
-            self._free, self._turning = self._free - 1, True
-            self.line.let_in(first)
-            asyncio.get_running_loop().call_soon(self._turned)
-
-    def _turned(self) -> None:
-        self._turning = False
+    def _next_turn(self) -> None:
+        self._this_turn = 0
         self._admit()
+
+    def _admit(self) -> None:
+        while self._has_room() and (first := self.line.first()) is not None:
+            self._count_one_in()
+            self.line.let_in(first)

@@ -1,7 +1,7 @@
 """The bot's languages: English, and one for each catalogue in this folder."""
 
 import logging
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NewType
 
@@ -53,6 +53,7 @@ def own_name(language: Language) -> str:
     return locale_of(language).get_display_name() or language
 
 
+@lru_cache(256)  # it is asked at every click
 def nearest(tag: str) -> Language | None:
     """Find the language for a locale such as `es-419`: its own region's, or else that of any region."""
     wanted = tag.replace("_", "-").lower()

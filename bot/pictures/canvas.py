@@ -69,24 +69,36 @@ class Canvas:
     def fade(self, x: int, y: int, width: int, height: int, into: str = FELT) -> None:
         self.image.paste(into, (x, y), Image.new("L", (width, height), 150))
 
+    def reduced(self) -> Image.Image:
+        """Give the picture in 256 colours. It looks the same, encodes faster and is a third of the size."""
+        return self.image.quantize(method=Image.Quantize.FASTOCTREE)
+
     def png(self) -> bytes:
-        file = BytesIO()
-        # With a palette the picture looks the same, encodes faster and is a third of the size.
-        self.image.quantize(method=Image.Quantize.FASTOCTREE).save(file, "PNG", compress_level=3)
-        return file.getvalue()
+        return as_png(self.reduced())
 
     def _grid(
         self, x: int, y: int, size: int, tokens: Board, frame: str, paints: Sequence[str]
     ) -> tuple[list[tuple[int, int]], int]:
-        side, gap = isqrt(len(tokens)), size // 28
-        field = (size - gap * (side + 1)) // side
-        margin = (size - field * side - gap * (side - 1)) // 2
+        corners, field = grid(x, y, size, len(tokens))
         self.box(x, y, size, size, frame, size // 14)
-        offsets = [margin + step * (field + gap) for step in range(side)]
-        corners = [(x + across, y + down) for down in offsets for across in offsets]
         for corner, token, paint in zip(corners, tokens, paints, strict=True):
             self.tile(*corner, field, token, paint)
         return corners, field
+
+
+def grid(x: int, y: int, size: int, fields: int) -> tuple[list[tuple[int, int]], int]:
+    """Lay out a card or a board of this size. Give each field's top left corner, and a field's size."""
+    side, gap = isqrt(fields), size // 28
+    field = (size - gap * (side + 1)) // side
+    margin = (size - field * side - gap * (side - 1)) // 2
+    offsets = [margin + step * (field + gap) for step in range(side)]
+    return [(x + across, y + down) for down in offsets for across in offsets], field
+
+
+def as_png(image: Image.Image) -> bytes:
+    file = BytesIO()
+    image.save(file, "PNG", compress_level=3)
+    return file.getvalue()
 
 
 @lru_cache(maxsize=64)

@@ -1,7 +1,6 @@
 """A board as rows of buttons, and as rows of emoji."""
 
 from collections.abc import Callable, Collection
-from functools import lru_cache
 from math import isqrt
 
 from bot.game.pieces import Board, Card
@@ -32,7 +31,6 @@ def field_rows(
     return words.rows_of(fields)
 
 
-@lru_cache(4096)  # a panel shows the same boards click after click
 def small_rows(seat: int, board: Board, open_card: Card | None) -> tuple[str, ...]:
     """Draw a board as text. In plain emoji a wanted colour would pass for a token, so only the art has it."""
     empty = [signs.wanted(colour, words.EMPTY_FIELD) for colour in open_card or ()]

@@ -4,11 +4,12 @@ A channel is pinned to its bottom, so the panel has one height from the first tu
 pool would move. Each action has a place of its own, so that a double tap never lands on another.
 """
 
+from functools import lru_cache
 from itertools import starmap
 
 from bot.game.pieces import COLOURS, MAX_PLAYERS, Card, Luck, Token, Variant
 from bot.game.state import Step
-from bot.game.view import View
+from bot.game.view import PublicSeat, View
 from bot.locales import Voice
 from bot.pictures.badges import SEAT_MARKS
 from bot.screens import boards, buttons, news, prompt, signs, words
@@ -130,14 +131,14 @@ def _other_boards(view: TableView, game: View, t: Voice) -> list[str]:
         return []
     # Four players' table on the hard card is a line too tall for a phone, so the animals do for names.
     named = len(game.seats) < MAX_PLAYERS or view.options.variant is Variant.EASY
-    columns = [_small_board(game, seat, with_animal=not named) for seat in others]
+    columns = [_small_board(seat, game.seats[seat], not named) for seat in others]
     names = f"{_THIN}│{_THIN}".join(words.name(view, seat, t) for seat in others)
     return [names] * named + [*map(_THIN.join, zip(*columns, strict=True))]
 
 
-def _small_board(game: View, number: int, *, with_animal: bool) -> list[str]:
+@lru_cache(4096)  # a panel shows the same boards click after click
+def _small_board(number: int, seat: PublicSeat, with_animal: bool) -> tuple[str, ...]:
     """Draw a board's rows, each with a mark beside it. Beside the name, the marks would make it wrap."""
-    seat = game.seats[number]
     state = "🚪" if seat.left else "💤" if seat.away else "📣" if None not in seat.board else ""
     state = state or ("🧸" if seat.card else _NO_MARK)
     blank = _NO_DIGIT + _NO_MARK
@@ -146,6 +147,6 @@ def _small_board(game: View, number: int, *, with_animal: bool) -> list[str]:
     rows = boards.small_rows(number, seat.board, seat.card)
     if with_animal:
         before = (_NO_DIGIT + signs.always_plain(SEAT_MARKS[number]), _NO_DIGIT + state, kept)
-        return [f"{mark}{_THIN}{fields}" for mark, fields in zip(before, rows, strict=True)]
+        return tuple(f"{mark}{_THIN}{fields}" for mark, fields in zip(before, rows, strict=True))
     after = (state + _NO_DIGIT, kept, blank)
-    return [f"{fields}{_THIN}{mark}" for fields, mark in zip(rows, after, strict=False)]
+    return tuple(f"{fields}{_THIN}{mark}" for fields, mark in zip(rows, after, strict=False))

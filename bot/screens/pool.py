@@ -1,11 +1,13 @@
 """The pool: one button a token. All buttons are alike in width, so that no column ever shifts."""
 
+from functools import cache
+
 from bot.game.pieces import Token
 from bot.game.state import Face
 from bot.game.view import View
 from bot.locales import Voice
 from bot.screens import buttons, signs, words
-from bot.screens.parts import Screen, Style, button, in_rows, row, text
+from bot.screens.parts import Part, Screen, Style, button, in_rows, row, text
 from bot.screens.words import COLUMNS, slot_name
 
 # A message holds 40 components, rows included. These splits keep every row but the last one whole.
@@ -28,17 +30,22 @@ def pool_parts(size: int) -> list[range]:
 
 
 def pool(game_id: int, slots: range, lying: Lying, picked: Picked, over: bool) -> Screen:
-    tokens = []
-    for slot, there in zip(slots, lying, strict=True):
-        flip = buttons.FLIP(game_id, slot)
-        if there is Face.DOWN:
-            tokens.append(button(flip, "", signs.sign(slot_name(slot), words.FACE_DOWN)))
-        elif isinstance(there, Token):
-            style = picked.get(slot, Style.QUIET)
-            tokens.append(button(flip, "", words.EMOJI[there], style, disabled=over))
-        else:
-            tokens.append(button(flip, "", words.GAP, disabled=True))
+    tokens = [
+        _look_of(slot, there, picked.get(slot, Style.QUIET), over)
+        | {"custom_id": buttons.FLIP(game_id, slot)}
+        for slot, there in zip(slots, lying, strict=True)
+    ]
     return Screen([row(*each) for each in in_rows(tokens, COLUMNS)])
+
+
+@cache
+def _look_of(slot: int, there: Token | Face, style: Style, over: bool) -> Part:
+    """Draw a slot's button without its custom_id, so that all games can share it."""
+    if there is Face.DOWN:
+        return button("", "", signs.sign(slot_name(slot), words.FACE_DOWN))
+    if isinstance(there, Token):
+        return button("", "", words.EMOJI[there], style, disabled=over)
+    return button("", "", words.GAP, disabled=True)
 
 
 def labelled_pool(game_id: int, slots: range, lying: Lying, picked: Picked, above: str) -> Screen:

@@ -1,8 +1,8 @@
 """What one player alone is shown: their card, and their board."""
 
-from dataclasses import dataclass
 from functools import partial
 from itertools import starmap
+from typing import NamedTuple
 
 from bot.game.pieces import Board, Card
 from bot.locales import Voice
@@ -13,8 +13,7 @@ from bot.screens.boards import field_rows
 from bot.screens.parts import Part, Picture, Screen, Style, button, link, row, stacked, text
 
 
-@dataclass(frozen=True, slots=True)
-class Frame:
+class Frame(NamedTuple):
     """What a private screen knows of its game. None of it changes with the turns, which would cost edits."""
 
     game_id: int

@@ -6,7 +6,7 @@ Each is drawn as one of the bot's own emojis if it has them, and otherwise as it
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from PIL import Image
@@ -45,7 +45,7 @@ DRAWINGS: dict[str, Callable[[], Image.Image]] = {
 _NAMES = {plain: token.value for token, plain in words.EMOJI.items()}
 _NAMES |= {words.EMPTY_FIELD: EMPTY, words.GAP: GAP}
 _NAMES |= dict(zip(SEAT_MARKS, _ANIMALS, strict=True))
-_SIGN = re.compile("|".join(["\ue000(\\w*)\ue001([^\ue002]*)\ue002", *_NAMES]))
+_SIGN = re.compile("(" + "|".join(["\ue000\\w*\ue001[^\ue002]*\ue002", *_NAMES]) + ")")
 _LOST_ON_BLUE = (words.EMOJI[Token.BLUE], words.EMOJI[Token.PURPLE])
 
 
@@ -69,43 +69,73 @@ def wanted(colour: Token, plain: str) -> str:
     return sign(f"want_{colour}", plain)
 
 
-def draw(parts: Sequence[Part], own: Emojis) -> list[Part]:
-    """Draw the signs of a message. They are all plain if our emojis would make its text too long."""
-    drawn = [_part(part, own) for part in parts]
-    too_long = own and sum(len(part.get("content", "")) for part in drawn) > MOST_TEXT
-    return draw(parts, {}) if too_long else drawn
+class Painter:
+    """Draws the signs of messages with one set of our emojis, or with none."""
 
+    def __init__(self, own: Emojis) -> None:
+        self.own = own
+        # The same few signs are drawn for every click.
+        self._in_text, self._on_button = lru_cache(512)(self._as_text), lru_cache(512)(self._as_emoji)
 
-def _part(part: Part, own: Emojis) -> Part:
-    if "components" in part:
-        return part | {"components": [_button(button, own) for button in part["components"]]}
-    if "content" in part:
-        return part | {"content": _SIGN.sub(partial(_in_text, own), part["content"])}
-    return part
+    def draw(self, parts: Sequence[Part]) -> list[Part]:
+        """Draw the signs of a message. They are all plain if our emojis would make its text too long."""
+        drawn = [*map(self._part, parts)]
+        too_long = self.own and sum([len(part.get("content", "")) for part in drawn]) > MOST_TEXT
+        return PLAIN.draw(parts) if too_long else drawn
 
+    def _part(self, part: Part) -> Part:
+        if "components" in part:
+            row = [
+                button | self._on_button(button["emoji"]["name"], button["style"])
+                if "emoji" in button
+                else self._labelled(button)
+                for button in part["components"]
+            ]
+            return part | {"components": row}
+        if "content" in part:
+            pieces = _SIGN.split(part["content"])  # text and signs by turns
+            pieces[1::2] = map(self._in_text, pieces[1::2])
+            return part | {"content": "".join(pieces)}
+        return part
 
-def _in_text(own: Emojis, found: re.Match[str]) -> str:
-    name, plain = _read(found)
-    return f"<:{own[name].name}:{own[name].id}>" if name in own else plain
+    def _as_text(self, sign: str) -> str:
+        name, plain = _read(sign)
+        return f"<:{self.own[name].name}:{self.own[name].id}>" if name in self.own else plain
 
+    def _as_emoji(self, emoji: str, style: int) -> Part:
+        """Give what changes in a button that has this emoji, which need not be a sign."""
+        if not _SIGN.fullmatch(emoji):
+            return {}
+        name, plain = _read(emoji)
+        if name in self.own:
+            return {"emoji": {"id": self.own[name].id, "name": self.own[name].name}}
+        return {"emoji": {"name": plain}, "style": _style_behind(plain, style)}
 
-def _button(button: Part, own: Emojis) -> Part:
-    as_emoji = "emoji" in button
-    found = _SIGN.fullmatch(button["emoji"]["name"] if as_emoji else button["label"])
-    if found is None:
-        return button
-    (name, plain), drawn = _read(found), button.copy()
-    if name in own:
-        drawn["emoji"] = {"id": own[name].id, "name": own[name].name}
-        if not as_emoji:
-            del drawn["label"]
+    def _labelled(self, button: Part) -> Part:
+        """Draw a button with no emoji. If its label is a sign, our emoji takes the label's place."""
+        if not _SIGN.fullmatch(label := button["label"]):
+            return button
+        name, plain = _read(label)
+        if name not in self.own:
+            return button | {"label": plain, "style": _style_behind(plain, button["style"])}
+        drawn = button | self._on_button(label, button["style"])
+        del drawn["label"]
         return drawn
-    drawn |= {"emoji": {"name": plain}} if as_emoji else {"label": plain}
-    if drawn["style"] != Style.QUIET:  # with no tile behind it, a token is lost on a button of its colour
-        drawn["style"] = int(Style.GO if any(emoji in plain for emoji in _LOST_ON_BLUE) else Style.MAIN)
-    return drawn
 
 
-def _read(found: re.Match[str]) -> tuple[str, str]:
+PLAIN = Painter({})
+
+
+def _style_behind(plain: str, style: int) -> int:
+    """Light a button so that a plain token shows. With no tile behind it, it is lost on its own colour."""
+    if style == Style.QUIET:
+        return style
+    return int(Style.GO if any(emoji in plain for emoji in _LOST_ON_BLUE) else Style.MAIN)
+
+
+def _read(sign: str) -> tuple[str, str]:
     """Give a sign's name and its plain text."""
-    return (_NAMES[found[0]], found[0]) if found[1] is None else (found[1], found[2])
+    if sign in _NAMES:
+        return _NAMES[sign], sign
+    name, _, plain = sign[1:-1].partition("\ue001")
+    return name, plain

@@ -1,7 +1,6 @@
 """The names of things, the same on every screen."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from math import isqrt
 
 from bot.computer.memory import Level
@@ -86,7 +85,6 @@ def rows_of(fields: Sequence[T]) -> list[list[T]]:
     return in_rows(fields, isqrt(len(fields)))
 
 
-@lru_cache(4096)  # a panel shows the same boards click after click
 def emoji_rows(board: Board) -> tuple[str, ...]:
     return tuple(map("".join, rows_of([EMOJI[token] if token else EMPTY_FIELD for token in board])))
 

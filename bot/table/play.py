@@ -164,15 +164,16 @@ def make_move(draft: TableDraft, move: Move) -> None:
         step_number=state.step_number + stepped,
         reminder=Reminder.DONE if stepped and state.reminder is Reminder.SHOWN else state.reminder,
         first_round_over=state.first_round_over or _starts_another_round(before, game),
+        # After a flip, the last turn's news would seem to be about this token.
+        events=() if isinstance(move, moves.Flip) else state.events,
     )
     seats_changed = isinstance(move, moves.TimeOut | moves.ComeBack | moves.Leave)
     if game.turn != before.turn or (seats_changed and bool(draft.state.present) != bool(state.present)):
         _restart_timer(draft)
     elif stepped:  # so that the panel's clock shows the time that a late step gets
-        least = min(state.options.turn_timer, LEAST_SECONDS_TO_CLICK)
-        draft.state = replace(draft.state, deadline=max(state.deadline, draft.now + least))
-    if isinstance(move, moves.Flip):  # the last turn's news would seem to be about this token
-        draft.state = replace(draft.state, events=())
+        soonest = draft.now + min(state.options.turn_timer, LEAST_SECONDS_TO_CLICK)
+        if state.deadline < soonest:
+            set_clock(draft, soonest)
     for seat, person in draft.state.people.items():
         if stepped and person.aiming_multi and seat in (before.active, game.active):
             # Otherwise their next tap on a field would place the Multi when they meant the token in hand.

@@ -39,8 +39,9 @@ class Table(Running[TableState, TableDraft]):
 
     @property
     def appearance(self) -> Hashable:
-        night = self.part_of and self.part_of.appearance
-        return self.state.revision, self.state.cards_visible(self._services.clock.now()), night
+        state, night = self.state, self.part_of and self.part_of.appearance
+        cards_visible = state.phase is not Phase.PLAYING and state.cards_visible(self._services.clock.now())
+        return state.revision, cards_visible, night
 
     @property
     def time_lost_until(self) -> float:

@@ -55,6 +55,7 @@ def drop(tmp_path, monkeypatch):
 
     def forget():
         found.catalogues.cache_clear()
+        found.nearest.cache_clear()
         voice.cache_clear()
 
     def drop(name, content):

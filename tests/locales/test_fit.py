@@ -11,7 +11,7 @@ from bot.delivery.payload import prepare
 from bot.locales import voice
 from bot.locales.languages import ENGLISH
 from bot.screens.parts import Screen, button, in_rows, row, text
-from bot.screens.signs import draw
+from bot.screens.signs import PLAIN
 from harness import specimens
 from harness.browser import find_chromium
 from harness.studio import open_studio
@@ -93,7 +93,7 @@ async def test_no_line_wraps_with_names_of_ten_letters_and_no_button_wraps_or_is
         assert wrapped == [LONG_LINE, "These two buttons are | too wide for one row"], "\n".join(wrapped)
 
         art = studio.simulation.env.bot.app.delivery.api.art
-        differ_when_plain = [each for each in rows if draw([each], art.emojis) != draw([each], {})]
+        differ_when_plain = [each for each in rows if art.painter.draw([each]) != PLAIN.draw([each])]
         art.go_plain()
         *wrapped, control = await too_big(studio, [*differ_when_plain, LONG_LABEL])
         assert differ_when_plain and not wrapped, "\n".join(wrapped)

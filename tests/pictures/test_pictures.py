@@ -16,7 +16,7 @@ from bot.locales import voice
 from bot.locales.languages import languages
 from bot.pictures import rulebook
 from bot.pictures.badges import SEAT_MARKS
-from bot.pictures.game import draw_card, draw_pool, draw_result
+from bot.pictures.game import _card_pieces, draw_pool, draw_result
 from bot.pictures.replay import Marks, draw_step
 from bot.pictures.trend import draw_trend
 
@@ -136,7 +136,7 @@ def test_pictures_hold_no_words_and_write_their_numbers_as_the_language_does(mon
     game = position(4)
     for cached in (rulebook.draw_goal, rulebook.draw_turn, rulebook.draw_choices, rulebook.draw_scoring):
         cached.__wrapped__()
-    draw_card.__wrapped__(game.seats[0].card), draw_result(game), step(game), review(game)
+    _card_pieces.__wrapped__(9), draw_result(game), step(game), review(game)
     for language in languages():
         draw_trend([0.5, 1], [0, None], voice(language).percent)
     assert {"50%", "50 %", "0/9", "A"} <= written

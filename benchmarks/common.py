@@ -1,6 +1,7 @@
 import asyncio
 import sys
 import tempfile
+from collections import Counter
 from contextlib import asynccontextmanager
 from pathlib import Path
 from random import Random
@@ -8,6 +9,7 @@ from random import Random
 import psutil
 import uvloop
 
+from harness.loopback.server import EXEMPT
 from harness.process import Party, open_host
 
 SEEDED = (sys.executable, "-m", "benchmarks.launch")
@@ -48,6 +50,11 @@ async def quiet(discord, seconds):
 def is_busy(interaction):
     """Whether the bot answered that it is too busy."""
     return any("too busy" in answer.text for answer in interaction.private)
+
+
+def ordinary_by_second(calls):
+    """How many requests counted towards the global limit in each second."""
+    return Counter(int(call.at) for call in calls if call.route not in EXEMPT)
 
 
 def percentile(values, share):

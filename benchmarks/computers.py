@@ -11,6 +11,7 @@ from bot.game.rules import play
 from bot.game.scoring import standings
 from bot.game.state import Step
 from bot.game.view import public_view
+from harness.playthrough import AUTOMATIC_MOVES
 from harness.position import legal_moves
 
 PAIRINGS = [(Level.HARD, Level.NORMAL), (Level.NORMAL, Level.EASY), (Level.EASY, None)]
@@ -20,13 +21,12 @@ def play_out(levels, variant, rng, log=None):
     """One whole game. A level of None plays any legal move."""
     game = deal(len(levels), variant, rng)
     memories = {seat: study(game.seats[seat].card, level, rng) for seat, level in enumerate(levels) if level}
-    automatic = {Step.STUDY: moves.EndHourglass(), Step.REVEAL: moves.Cover()}
     while game.step is not Step.OVER:
         before = public_view(game)
         if game.step is Step.ROLL:
             move = moves.Roll(roll(rng))
-        elif game.step in automatic:
-            move = automatic[game.step]
+        elif game.step in AUTOMATIC_MOVES:
+            move = AUTOMATIC_MOVES[game.step]
         elif levels[game.active]:
             move = choose(before, memories[game.active], levels[game.active], rng)
         else:

@@ -13,13 +13,13 @@ from benchmarks.common import (
     cpu_seconds,
     is_busy,
     megabytes,
+    ordinary_by_second,
     percentile,
     quiet,
     run,
     seeded_party,
     temporary_host,
 )
-from harness.loopback.server import EXEMPT
 from harness.loopback.world import ANSWER_SECONDS
 
 CLICK_EVERY = 6
@@ -144,7 +144,7 @@ async def measure(host, parties, seconds, delay, rng):
     made = load.interactions
     responses = [each.seconds * 1e3 for each in made if each.kind]
     kinds = Counter(each.kind for each in made if ":flip:" in each.custom_id)
-    ordinary = Counter(int(call.at) for call in calls if call.route not in EXEMPT)
+    ordinary = ordinary_by_second(calls)
     print(f"{len(made)} interactions, {len(made) - len(responses)} failed")
     print(f"response: p50 {percentile(responses, 0.5):.1f} ms, p99 {percentile(responses, 0.99):.1f} ms")
     print(f"games finished and replaced: {load.finished}")
@@ -154,11 +154,14 @@ async def measure(host, parties, seconds, delay, rng):
     print(f"flips shown in their own response: {kinds[7]} of {kinds.total()}")
     for kind, lag in lags.items():
         print(f"{kind}: {lag}")
-    print(f"ordinary requests: {ordinary.total() / seconds:.1f} a second, at most {max(ordinary.values())}")
+    peak = max(ordinary.values(), default=0)
+    print(f"ordinary requests: {ordinary.total() / seconds:.1f} a second, at most {peak}")
     print(f"answers of 4xx: {dict(Counter(call.status for call in calls if call.status >= 400))}")
     print(f"bot: {memory:.0f} MB, {cpu / seconds:.0%} of a core, {cpu / len(made) * 1e3:.2f} ms a click")
     print(f"simulator: {own_cpu / seconds:.0%} of a core", flush=True)
+    print(*re.findall("the bot is too busy.*", host.log.read_text())[:1], flush=True)
     assert "Traceback" not in host.log.read_text()
+    host.log.write_text("")
 
 
 async def stages(runs):

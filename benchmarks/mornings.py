@@ -17,14 +17,22 @@ from random import Random
 
 from pydantic import TypeAdapter
 
-from benchmarks.common import SEEDED, UNPACED, megabytes, percentile, quiet, run, temporary_host
+from benchmarks.common import (
+    SEEDED,
+    UNPACED,
+    megabytes,
+    ordinary_by_second,
+    percentile,
+    quiet,
+    run,
+    temporary_host,
+)
 from benchmarks.load import Load
 from bot.daily.morning import own_moment
 from bot.daily.state import MorningState, new_morning
 from bot.engine.venue import ServerChannel
 from bot.locales.languages import ENGLISH
 from harness.habit import Post, posts_in
-from harness.loopback.server import EXEMPT
 from harness.loopback.world import ANSWER_SECONDS
 
 YESTERDAY, NINE = date(2027, 1, 31), datetime(2027, 2, 1, 9, tzinfo=UTC).timestamp()
@@ -70,7 +78,7 @@ async def watch(host, load, seconds):
     await asyncio.sleep(ANSWER_SECONDS)
     for name, (made, lags, calls) in periods.items():
         responses = [each.seconds * 1e3 for each in made if each.kind]
-        ordinary = Counter(int(call.at) for call in calls if call.route not in EXEMPT)
+        ordinary = ordinary_by_second(calls)
         print(f"-- {name}: {len(made)} interactions, {len(made) - len(responses)} failed")
         print(", ".join(f"p{s * 100:.0f} {percentile(responses, s):.0f} ms" for s in (0.5, 0.95, 0.99, 1)))
         print(", ".join(f"{kind}: p95 {percentile(each, 0.95):.3f} s" for kind, each in lags.items()))

@@ -7,9 +7,7 @@ from itertools import pairwise
 from random import Random
 
 from bot.computer.memory import Level
-from bot.game import moves
 from bot.game.pieces import Variant
-from bot.game.state import Step
 from bot.night import people, rounds
 from bot.night.state import MOST_ROUNDS, NightDraft
 from bot.table import lobby, play
@@ -17,7 +15,7 @@ from bot.table.draft import TableDraft
 from bot.table.kinds import ServerGame
 from bot.table.options import Options
 from bot.table.players import Computer, Person
-from harness.playthrough import ON_A_SERVER
+from harness.playthrough import AUTOMATIC_MOVES, ON_A_SERVER
 
 EASY_CARD = ServerGame(ON_A_SERVER.venue, Options(Variant.EASY))
 
@@ -25,7 +23,7 @@ EASY_CARD = ServerGame(ON_A_SERVER.venue, Options(Variant.EASY))
 def finished_game(levels, rng):
     draft = TableDraft(lobby.new_game(EASY_CARD, [*map(Computer, levels)], 0, rng), 0, rng)
     while not draft.state.over:
-        automatic = {Step.STUDY: moves.EndHourglass(), Step.REVEAL: moves.Cover()}.get(draft.game.step)
+        automatic = AUTOMATIC_MOVES.get(draft.game.step)
         play.make_move(draft, automatic) if automatic else play.play_computer(draft)
     return draft.state
 

@@ -1,24 +1,36 @@
-"""The long soak. Any broken promise stops the run with its name."""
+"""The long soak. Any broken promise stops the run with its name.
+
+It has two sittings on one database. Midnight falls in the first, and the next morning's post in the second.
+"""
 
 import asyncio
+import re
+import sys
 import time
+from collections import Counter
+from datetime import UTC, datetime
 
 from benchmarks.common import run, temporary_host
 from harness.careless import TIMER_SECONDS
 from harness.forking import ForkingHost
-from harness.process import PSTRO
+from harness.loopback.world import EVERYTHING
 from harness.soak import Soak
 
 TABLES, NIGHTS, DM_GAMES = 12, 2, 3
 LIFE_SECONDS = 0.4  # on average, from connecting until the kill
 KILLS_A_LULL = 40  # other troubles need a process that lives, and so does a turn that is to time out
+KILLS_A_BACKUP, KILLS_AN_UPLOAD = 10, 200
+MIDNIGHT, NINE = (datetime(2027, 2, 1, hour, tzinfo=UTC).timestamp() for hour in (0, 9))  # a month ends too
+MANAGE_SERVER = 1 << 5
 
 
 async def troubles(soak, kills):
     rng = soak.rng
     for number in range(1, kills + 1):
+        if number % KILLS_AN_UPLOAD == KILLS_A_LULL:
+            soak.delete_the_art()
         await asyncio.sleep(rng.expovariate(1 / LIFE_SECONDS))
-        await soak.kill()
+        await soak.kill(taking_the_backups=number % KILLS_A_BACKUP == 0)
         if number % KILLS_A_LULL == 0:
             await asyncio.sleep(1)
             match number // KILLS_A_LULL % 3:
@@ -33,11 +45,41 @@ async def troubles(soak, kills):
             print(f"{number} kills, {soak.counts['clicks answered']} clicks answered", flush=True)
 
 
+def set_clock(host, moment, seconds_before):
+    host.environment["BENCH_CLOCK_AHEAD"] = str(moment - seconds_before - time.time())
+
+
+async def ask_for_morning_posts(host):
+    """Returns their channel."""
+    world = host.discord.world
+    room, manager = world.new_room(), world.new_person("Manager", permissions=EVERYTHING | MANAGE_SERVER)
+    await host.start()
+    await (await host.discord.slash(manager, room, "settings", daily_channel=room)).answered
+    assert await host.stop() == 0
+    return room
+
+
+def check_the_turn_of_the_day(host, room):
+    """Check that both days had tries, and that one morning post counts those of the first."""
+    finished = "SELECT count(*), sum(guild_id > 0) FROM daily_tries WHERE right_fields NOTNULL GROUP BY day"
+    (_, listed), _ = host.read(finished)
+    (post,) = (message for message in room.messages.values() if not message.private)
+    assert int(re.search(r"(\d+) played yesterday", post.text)[1]) == listed, f"not {listed}: {post.text}"
+
+
 async def measure(kills, seed):
-    async with temporary_host(PSTRO, kind=ForkingHost) as host:
-        soak, started = Soak(host, seed, TABLES, NIGHTS, DM_GAMES), time.monotonic()
+    async with temporary_host((sys.executable, "-m", "harness.clock_ahead"), kind=ForkingHost) as host:
+        counts, slowest, started = Counter(), 0, time.monotonic()
+        lead = kills * LIFE_SECONDS / 2  # seconds, so that the moment comes amid a sitting's kills
+        set_clock(host, MIDNIGHT, lead + 60)
+        room = await ask_for_morning_posts(host)
         try:
-            counts = await soak.run(troubles(soak, kills))
+            for moment in (MIDNIGHT, NINE):
+                set_clock(host, moment, lead)
+                soak = Soak(host, f"{seed} {moment}", TABLES, NIGHTS, DM_GAMES)
+                counts += await soak.run(troubles(soak, kills // 2))
+                slowest = max(slowest, soak.slowest_answer)
+            check_the_turn_of_the_day(host, room)
         except AssertionError:
             print(*host.log.read_text().splitlines()[-40:], sep="\n")
             raise
@@ -45,7 +87,7 @@ async def measure(kills, seed):
         print(f"Every promise held for {time.monotonic() - started:.0f} s at {places}:")
         for name, count in sorted(counts.items()):
             print(f"{count:8,} {name}")
-        print(f"The slowest answer that met no trouble took {soak.slowest_answer:.2f} s.")
+        print(f"The slowest answer that met no trouble took {slowest:.2f} s.")
 
 
 def main(kills=1000, seed=1):

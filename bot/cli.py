@@ -106,7 +106,7 @@ def _dispatch(options: argparse.Namespace) -> int:
     settings = load_settings()
     for warning in settings.warnings:
         logging.getLogger(__name__).warning(warning)
-    from bot.storage.daily_copies import explain_damage
+    from bot.storage.daily_backups import explain_damage
     from bot.storage.files import Damaged, UnusableDatabase
 
     try:

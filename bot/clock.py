@@ -33,7 +33,7 @@ class Clock:
         """Give the seconds to add to a deadline to get its time of day."""
         return round(self.time_of_day() - self.now())
 
-    def today(self) -> date:
+    def utc_date(self) -> date:
         """Give the date in UTC, by which usage is counted. The daily deal has a calendar of its own."""
         return datetime.fromtimestamp(self.time_of_day(), UTC).date()
 

@@ -7,6 +7,7 @@ EXTENSIONS = (
     "cogs.night",
     "cogs.guide",
     "cogs.results",
+    "cogs.settings",
     "cogs.data",
     "cogs.check",
     "cogs.servers",

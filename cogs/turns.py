@@ -20,7 +20,7 @@ class Turns(PstroCog):
         bind(buttons.CANCEL_MULTI, turns.cancel_multi),
         bind(buttons.COME_BACK, turns.come_back),
         bind(buttons.SHOW_BOARD, turns.show_board),
-        bind(buttons.LOOK, turns.look),
+        bind(buttons.LOOK, turns.tap_idle_field),
         bind(buttons.FILL_FIELD, turns.fill_field),
     )
 

@@ -45,7 +45,7 @@ class _ForkServer:
     def can_run(self, variables):
         """Whether only settings differ. Any other variable might have been read by Python or an import."""
         different = {name for name, _ in variables.items() ^ self._variables.items()}
-        return all(name.startswith(("PSTRO", "DISCORD", "PYTEST")) for name in different)
+        return all(name.startswith(("PSTRO", "DISCORD", "PYTEST", "BENCH")) for name in different)
 
     async def fork(self, job, output):
         ours, theirs = socket.socketpair()

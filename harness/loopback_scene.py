@@ -172,7 +172,8 @@ class LoopbackScene(Scene):
         return await self.outcome(await self.discord.click(member, message, custom_id))
 
     async def outcome(self, interaction):
-        await until(lambda: interaction.kind or self._waiting_for_a_table())
+        paced = self.bot.app.delivery.pacer.line.length  # such a wait ends only as `settle` moves the clock
+        await until(lambda: interaction.kind or self._waiting_for_a_table() or paced())
         await self.settle()
         assert interaction.kind, "the interaction was not answered"
         return interaction.private[-1] if interaction.private else None

@@ -21,6 +21,7 @@ from bot.table.solo_score import SoloScore
 
 PLAYERS = (Person(1), Person(2, helped=True), Computer(Level.HARD))
 ON_A_SERVER = ServerGame(ServerChannel(1, 2), Options())
+AUTOMATIC_MOVES = {Step.STUDY: moves.EndHourglass(), Step.REVEAL: moves.Cover()}
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,6 @@ def steps_of(kind, system_seed=0, style=0, players=PLAYERS):
     draft = TableDraft(lobby.new_game(kind, players, 0, system), 0, system)
     while not draft.state.over:
         yield draft
-        automatic = {Step.STUDY: moves.EndHourglass(), Step.REVEAL: moves.Cover()}.get(draft.game.step)
+        automatic = AUTOMATIC_MOVES.get(draft.game.step)
         rng = Random(f"{style} {draft.state.step_number}")
         play.make_move(draft, automatic or choose(public_view(draft.game), Memory(), Level.EASY, rng))

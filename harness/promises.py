@@ -1,12 +1,15 @@
 """The promises of docs/reliability.md, checked against all that Discord was ever made to show."""
 
+import asyncio
 import re
 import sqlite3
 from collections import Counter, defaultdict
 from contextlib import closing
+from datetime import datetime
 from itertools import chain
 from math import ceil
 
+from bot.delivery.uploader import emoji_names
 from bot.storage.formats import read_snapshot
 from bot.storage.night_format import read_night
 from bot.table.players import Computer, Person
@@ -38,6 +41,14 @@ def judge_answer(interaction, met_trouble):
     return "clicks answered on a deleted message"
 
 
+def check_backup(path):
+    """Check that a backup is whole, and that every game in it can be read."""
+    with closing(sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)) as connection:
+        assert connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)], f"{path} is damaged"
+        for row in connection.execute("SELECT snapshot_version, snapshot FROM games"):
+            read_snapshot(*row)
+
+
 class Witness:
     """Watches every write, and compares what was shown with what is stored once a group has finished."""
 
@@ -57,11 +68,11 @@ class Witness:
         """Have the database copy each night, and each game with no result, as the bot deletes it."""
         with closing(sqlite3.connect(self.host.database)) as connection:
             connection.executescript("""
-                CREATE TABLE old_games (channel_id, snapshot_version, snapshot);
-                CREATE TABLE old_nights (snapshot);
-                CREATE TRIGGER keep_game BEFORE DELETE ON games BEGIN
+                CREATE TABLE IF NOT EXISTS old_games (channel_id, snapshot_version, snapshot);
+                CREATE TABLE IF NOT EXISTS old_nights (snapshot);
+                CREATE TRIGGER IF NOT EXISTS keep_game BEFORE DELETE ON games BEGIN
                     INSERT INTO old_games VALUES (old.channel_id, old.snapshot_version, old.snapshot); END;
-                CREATE TRIGGER keep_night BEFORE DELETE ON nights BEGIN
+                CREATE TRIGGER IF NOT EXISTS keep_night BEFORE DELETE ON nights BEGIN
                     INSERT INTO old_nights VALUES (old.snapshot); END;""")
 
     def _closed_games(self, group):
@@ -83,8 +94,8 @@ class Witness:
         if message.private or not game:
             return
         self._games[room].add(game)
-        if day := re.search(r"📅 Daily deal ([\d-]{10})", message.text):
-            self._tries[room].add((day[1], game))
+        if day := re.search(r"📅 Daily deal · (\w+ \d+, \d+)", message.text):
+            self._tries[room].add((str(datetime.strptime(day[1], "%b %d, %Y").date()), game))
         board = self._fields[game, room]
         for field, face in enumerate(() if message.buttons("board") else message.board):  # not the panel's
             if field in board and board[field] != face:
@@ -207,10 +218,19 @@ class Witness:
             for message in loner.dm.messages.values()
             if is_result(message) and message.buttons("share")
         }
+        assert scores.keys() <= {game for _, game in shown}, "a daily result does not name its day"
         stored = {game: score for _, game, score in rows if score is not None}
         assert stored == scores, f"daily scores {scores} are recorded as {stored}"
         shared = Counter(map(game_of, filter(is_shared_result, loner.room.messages.values())))
         assert shared <= Counter(scores.keys()), f"a daily result is shared twice: {shared}"
+
+    async def check_art(self, seconds):
+        """Check that within this time the application has each of the bot's emojis once, and no other."""
+        emojis, wanted = self.host.discord.world.emojis, sorted(emoji_names().values())
+        for _ in range(seconds):
+            if len(emojis) < len(wanted):
+                await asyncio.sleep(1)
+        assert sorted(emoji.name for emoji in emojis.values()) == wanted, "the art is not there exactly once"
 
     def check_log(self):
         log = self.host.log.read_text()

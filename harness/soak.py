@@ -12,14 +12,15 @@ from functools import partial
 from math import inf
 from random import Random
 
+from bot.storage.copies import daily_copies
 from harness.careless import TIMER_SECONDS, CarelessGroup, CarelessLoner, CarelessNight
-from harness.loopback.server import EXEMPT
+from harness.loopback.server import ROUTES
 from harness.loopback.world import ANSWER_SECONDS
 from harness.loopback_scene import until
-from harness.promises import Witness, judge_answer
+from harness.promises import Witness, check_backup, judge_answer
 
 LOGIN = {"me", "application", "gateway", "get_commands", "put_commands"}
-IN_PLAY = "|".join(["open_dm", "send", "edit", "delete", "start_thread", "active_threads", *sorted(EXEMPT)])
+IN_PLAY = "|".join(sorted(ROUTES.keys() - LOGIN))
 OUTAGES = ({"status": 503}, {"reset": True}, {"reset": True, "after": True}, {"status": 502, "html": True})
 HEARD_SECONDS = 10  # to tell a late answer from none, though either fails
 FINISH_SECONDS = 120  # only ever spent by a game that is stuck
@@ -58,7 +59,9 @@ class Soak:
                 watching.cancel()
         except ExceptionGroup as broken:
             raise broken.exceptions[0] from None
+        await self._witness.check_art(FINISH_SECONDS)
         assert await self.host.stop() == 0
+        self._take_the_backups()
         self._witness.check_log()
         assert self.host.read("PRAGMA integrity_check") == [("ok",)]
         return self.counts
@@ -82,12 +85,14 @@ class Soak:
 
     # Troubles
 
-    async def kill(self):
-        """Kill the bot with SIGKILL, and start it again."""
+    async def kill(self, taking_the_backups=False):
+        """Kill the bot with SIGKILL, and start it again. With no backup left, that start writes one."""
         with self._trouble("kills"):
             self.host.kill()
             assert await self.host.exited == -9, self.host.log.read_text()[-4000:]
             self._look()
+            if taking_the_backups:
+                self._take_the_backups()
             self._timers_run_from = time.monotonic()
             # No real start is so quick that it overtakes the last requests of the process before.
             gate = asyncio.Event()
@@ -97,6 +102,17 @@ class Soak:
             gate.set()
             await starting
             self.discord.faults.remove(held)
+
+    def _take_the_backups(self):
+        for backup in daily_copies(self.host.database):
+            check_backup(backup)
+            backup.unlink()
+            self.counts["backups"] += 1
+
+    def delete_the_art(self):
+        """Delete the bot's emojis, as its owner can in the portal. It must upload them again."""
+        self.counts["emojis deleted"] += len(self.discord.world.emojis)
+        self.discord.world.emojis.clear()
 
     async def outage(self, seconds):
         """Fail every request of a game, in one of the ways in OUTAGES."""

@@ -78,17 +78,17 @@ async def open_game(request: Request, kind: GameKind, rivals: Sequence[Computer]
     if table.state.closing is Closing.DM_CLOSED:
         raise _why_no_dm(request, messages.dm_refusal or Cause.FORBIDDEN)
     if not in_dm:
-        where = t("It is waiting in your DMs.") if sent else _late(request, table)
+        where = t("It is waiting in your DMs.") if sent else _why_late(request, table)
         await request.reply.tell(answers.pointer(f"{welcome}\n{where}", kind.venue, t))
     elif not sent:
-        await request.say(_late(request, table))
+        await request.say(_why_late(request, table))
 
 
 async def bring_back(request: Request, table: Table, sentence: str) -> None:
     """Answer with this sentence, and post the table again at the bottom of the DM."""
     cause = None
     if not await table.until_sent(CARD_PATIENCE_SECONDS):
-        sentence = _late(request, table)
+        sentence = _why_late(request, table)
     if request.venue.in_dm:
         await request.say(sentence)
     if table.state.phase is Phase.PLAYING:
@@ -100,7 +100,7 @@ async def bring_back(request: Request, table: Table, sentence: str) -> None:
         await request.reply.tell(answers.pointer(sentence, table.state.venue, request.t))
 
 
-def _late(request: Request, table: Table) -> str:
+def _why_late(request: Request, table: Table) -> str:
     sentence = request.t("Discord is not taking my DM just now. I keep trying.")
     if table.state.kind.one_try:
         sentence += " " + request.t("No try is used until your card is shown.")

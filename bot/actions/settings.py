@@ -5,8 +5,8 @@ from bot.actions.request import RefusedWithText, Request
 from bot.daily import state as edits
 from bot.daily.morning import morning_of
 from bot.engine.venue import ServerChannel
-from bot.screens import answers, defaults
-from bot.screens.defaults import MorningPost, ServerSettings
+from bot.screens import answers
+from bot.screens.settings import MorningPost, ServerSettings, settings_screen
 from bot.table.options import Choices
 
 
@@ -24,7 +24,7 @@ async def settings(request: Request, given: Choices, reset: bool, daily_channel:
         elif reset:
             await _turn_off(request)
         now = await _read(request)
-    await request.reply.tell(defaults.settings(now, before, request.t))
+    await request.reply.tell(settings_screen(now, before, request.t))
 
 
 async def turn_off_morning_post(request: Request) -> None:
@@ -32,7 +32,7 @@ async def turn_off_morning_post(request: Request) -> None:
         before = await _read(request)
         await _turn_off(request)
         now = await _read(request)
-    await request.reply.replace_or_tell(defaults.settings(now, before, request.t))
+    await request.reply.replace_or_tell(settings_screen(now, before, request.t))
 
 
 def _require_rights_to_post(request: Request, channel_id: int) -> None:

@@ -49,7 +49,7 @@ async def come_back(request: Request, game_id: int) -> None:
 
 
 @unlimited
-async def look(request: Request, game_id: int, _field: int) -> None:
+async def tap_idle_field(request: Request, game_id: int, _field: int) -> None:
     """Take a tap on a field that cannot be used. Like any button, it brings back a player who is away."""
     await change_unless_away(request, await unpaused_table(request, game_id), TableDraft.seat)
     await request.reply.acknowledge()

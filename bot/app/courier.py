@@ -34,8 +34,8 @@ class Courier:
     def calendar(self) -> Calendar:
         return self._days.calendar
 
-    def is_on(self, guild_id: int) -> bool:
-        return self._delivery.api.is_on(guild_id)
+    def is_in_guild(self, guild_id: int) -> bool:
+        return self._delivery.api.is_in_guild(guild_id)
 
     async def news(self, guild_id: int, day: date) -> News:
         return await self._lists.news(guild_id, day)
@@ -59,8 +59,8 @@ class Courier:
             payload = await prepare(screen, new=True, nonce=nonce, enforce_nonce=True)
             await self._delivery.api.post(channel.channel_id, payload, permit.give_back)
         except Failure as failure:
-            passing = failure.cause is Cause.OUTAGE or self._delivery.presence.guild_is_down(channel.guild_id)
-            gone = failure.cause is Cause.CHANNEL_GONE and not passing
+            cause = self._delivery.cause_of(failure, channel.guild_id)
+            refused, gone = cause is not Cause.OUTAGE, cause is Cause.CHANNEL_GONE
             raise NotPosted(
-                unsure=failure.unsure, refused=not passing, channel_gone=gone, wait=failure.wait
+                unsure=failure.unsure, refused=refused, channel_gone=gone, wait=failure.wait
             ) from failure

@@ -47,7 +47,7 @@ class Display:
             return (await open_thread(self._delivery, venue, name, maybe_made=maybe_made)).channel_id
         except Failure as failure:
             log.warning("%s: no thread for table %d: %s", night.name, table, failure)
-            if failure.cause is Cause.OUTAGE or self._delivery.presence.guild_is_down(venue.guild_id):
+            if self._delivery.cause_of(failure, venue.guild_id) is Cause.OUTAGE:
                 raise NoThread(Obstacle.OUTAGE) from None
             if failure.cause is Cause.CHANNEL_GONE:
                 self.of(night).lose_channel()

@@ -62,7 +62,7 @@ class App:
     ) -> None:
         self.settings, self.clock, self.rng, self.tasks = settings, clock, rng, Tasks()
         self.days = Days(database, clock, settings.time_zone)
-        self.games, nights = GameStore(database, clock.today, self.days), NightStore(database)
+        self.games, nights = GameStore(database, clock.utc_date, self.days), NightStore(database)
         self.results = ResultStore(database)
         self.daily, self.lists = DailyStore(database, self.days), ListStore(database, self.days)
         self.defaults = DefaultsStore(database)

@@ -51,7 +51,7 @@ class NewsCourier(Protocol):
     @property
     def calendar(self) -> Calendar: ...
 
-    def is_on(self, guild_id: int) -> bool: ...
+    def is_in_guild(self, guild_id: int) -> bool: ...
 
     async def news(self, guild_id: int, day: date) -> News: ...
 
@@ -166,7 +166,7 @@ class Morning(Running[MorningState, MorningDraft]):
         async with self.change() as draft:
             if draft.state.off:
                 return 0
-            if not self._courier.is_on(state.channel.guild_id):
+            if not self._courier.is_in_guild(state.channel.guild_id):
                 edits.note_absence(draft, day)
                 return 0
             if draft.state.rests(day, news.last_played):

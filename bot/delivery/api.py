@@ -67,7 +67,7 @@ class Api:
         found = await self._call("GET", _CHANNEL, None, on_answer, channel_id=channel_id)
         return int(found.get("guild_id", 0)), discord.enums.try_enum(discord.ChannelType, found["type"])
 
-    def is_on(self, guild_id: int) -> bool:
+    def is_in_guild(self, guild_id: int) -> bool:
         """Say whether the gateway has listed this among the bot's servers. It makes no request."""
         return self._client.get_guild(guild_id) is not None
 

@@ -58,7 +58,7 @@ async def request(
     assert isinstance(client, ShardedBot)  # no other client is sent interactions
     return await async_context.get().request(
         route,
-        client.token_session,
+        client.token_session,  # type: ignore[arg-type]
         payload=body,
         multipart=form,
         files=files,
@@ -72,8 +72,9 @@ class ShardedBot(commands.AutoShardedBot):
     """A client that spares Discord's daily allowance of logins, and never hangs as it closes."""
 
     @cached_property
-    def token_session(self) -> aiohttp.ClientSession:
-        return session_for_tokens(self.http.connector or None)
+    def token_session(self) -> aiohttp.ClientSession | None:
+        """The session for calls by token. It shares the library's connections; SimCord has none."""
+        return session_for_tokens(self.http.connector) if self.http.connector else None
 
     async def launch_shards(self) -> None:
         if self.shard_count is None:
@@ -96,4 +97,3 @@ class ShardedBot(commands.AutoShardedBot):
             async with asyncio.timeout(GOODBYE_SECONDS):
                 await super().close()
         await self.http.close()
-        await self.token_session.close()

@@ -35,9 +35,7 @@ def _recover(tracker: Tracker, writer: MessageWriter, token: str | None, failure
     log.log(level, "%s: %s: %s", tracker.subject.name, key.kind, failure)
     if ledger.messages.get(key) is not message:
         return
-    # While its server is unavailable, what Discord refuses says nothing about later.
-    server_down = tracker.services.presence.guild_is_down(tracker.subject.state.venue.guild_id)
-    cause = Cause.OUTAGE if server_down else failure.cause
+    cause = tracker.services.cause_of(failure, tracker.subject.state.venue.guild_id)
     wait = max(failure.wait, TOO_FAST_SECONDS) if cause is Cause.TOO_FAST else failure.wait
     tracker.backoff.back_off(key, cause, tracker.services.clock.now(), wait)
     ledger.moved_on |= ledger.restored and cause is Cause.MESSAGE_GONE and key.kind in MAIN_KINDS

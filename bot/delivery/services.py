@@ -4,6 +4,7 @@ from bot.clock import Clock, Tasks
 from bot.delivery.api import Api
 from bot.delivery.crowding import Crowding
 from bot.delivery.dms import DmChannels, Dms
+from bot.delivery.failures import Cause, Failure
 from bot.delivery.pacer import Pacer
 from bot.delivery.turnstile import Turnstile
 from bot.engine.presence import Presence
@@ -18,5 +19,8 @@ class DeliveryServices:
         self.pacer, self.locks = Pacer(clock), NamedLocks()
         self.dms = Dms(api, self.pacer, self.locks, clock, tasks, dms)
         self.token_calls = Turnstile(TOKEN_CALLS_AT_ONCE)
-        self.lines = self.pacer.line, self.dms.line, self.token_calls.line
-        self.crowding = Crowding(clock, *self.lines)
+        self.crowding = Crowding(clock, self.token_calls.line, (self.pacer.line, self.dms.line))
+
+    def cause_of(self, failure: Failure, guild_id: int) -> Cause:
+        """Give a failure's cause. While a server is unavailable, whatever Discord refuses is an outage."""
+        return Cause.OUTAGE if self.presence.guild_is_down(guild_id) else failure.cause

@@ -8,7 +8,7 @@ import asyncio
 
 from bot.delivery.priority import Line, Permit, Priority
 
-MOST_A_TURN = 16  # one at a time would cost a fifth more CPU at full load
+MOST_A_TURN = 4  # more would slow the clicks at full load, and fewer would cost more CPU time
 
 
 class Turnstile:

@@ -61,7 +61,7 @@ def watch_the_wire() -> aiohttp.TraceConfig:
     return trace
 
 
-def session_for_tokens(connector: aiohttp.BaseConnector | None) -> aiohttp.ClientSession:
+def session_for_tokens(connector: aiohttp.BaseConnector) -> aiohttp.ClientSession:
     """Make the session for calls by an interaction token. They are most calls, and tracing them is costly."""
     return aiohttp.ClientSession(
         connector=connector,

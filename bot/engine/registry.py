@@ -73,7 +73,7 @@ class Registry(Generic[S, R]):
         with self._reserved(channel_id) if state.holds_channel else nullcontext():
             state = await self.store.create(state)
         running = self.admit(state, None)
-        what = "announced" if state.waits_for_channel else "lobby opened" if state.holds_channel else "set up"
+        what = "announced" if state.waits_for_channel else "opened" if state.holds_channel else "set up"
         log.info("%s: %s in channel %d", running.name, what, channel_id)
         return running
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from bot.host.problems import Problem
 from bot.storage.copies import KEEP_DAYS, backups_folder, delete_old_partials, made_at
-from bot.storage.daily_copies import how_to_restore, in_utc, newest_good
+from bot.storage.daily_backups import how_to_restore, in_utc, newest_good
 from bot.storage.files import UnusableDatabase, back_up, check_wal, is_backup, read_version, require_files
-from bot.storage.permissions import LOCK, beside, files_of
+from bot.storage.paths import LOCK, beside, files_of
 from bot.storage.restoring import Restored, restore
 
 

@@ -17,10 +17,10 @@ from bot.rehearsal.verdicts import Outcome, Verdict
 from bot.settings import BadSettings, Settings, load_settings
 from bot.storage.backups import BACK_UP_EVERY_SECONDS, LOOK_EVERY_SECONDS
 from bot.storage.copies import made_at
-from bot.storage.daily_copies import explain_damage, how_to_restore, in_utc, newest_good, why_no_copy
+from bot.storage.daily_backups import explain_damage, how_to_restore, in_utc, newest_good, why_no_copy
 from bot.storage.files import MIGRATIONS, Damaged, UnusableDatabase, check_every_page, is_locked
 from bot.storage.guard import check_header
-from bot.storage.permissions import why_not_files
+from bot.storage.paths import why_not_files
 
 OK, NOTE, FAIL, SKIP = "ok", "note", "FAIL", "skip"
 _TOPICS = ("settings", "token", "Discord", "commands", "art", "database", "bot", "backup", "invite link")

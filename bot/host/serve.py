@@ -26,6 +26,8 @@ def serve(settings: Settings) -> None:
     # A full garbage collection stalls every game at once and frees next to nothing: keep it short and rare.
     gc.freeze()
     gc.set_threshold(2000, 10, 200)
+    # A commit needs the interpreter for each row. At the usual 5 ms a wait, commits pile up under load.
+    sys.setswitchinterval(0.0005)
     if sys.platform == "win32":
         asyncio.run(_serve(settings))
     else:

@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from bot.clock import Alarm, Clock, Tasks
 from bot.storage.copies import daily_copies, daily_partials, made_at
-from bot.storage.daily_copies import clear_unclean, newest_first, newest_good, prune, tidy_copies, write_copy
+from bot.storage.daily_backups import clear_unclean, newest_first, newest_good, prune, tidy_copies, write_copy
 from bot.storage.database import Database
 from bot.storage.erasure import Eraser
 from bot.storage.files import Damaged, UnusableDatabase

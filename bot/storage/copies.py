@@ -7,7 +7,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from bot.storage.permissions import COMPANIONS, files_of
+from bot.storage.paths import COMPANIONS, files_of
 
 log = logging.getLogger(__name__)
 

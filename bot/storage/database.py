@@ -13,7 +13,7 @@ import aiosqlite
 
 from bot.engine.store import StoreFailed
 from bot.storage.copies import expire_copies
-from bot.storage.daily_copies import warn_of_fresh_start
+from bot.storage.daily_backups import warn_of_fresh_start
 from bot.storage.files import (
     Damaged,
     UnusableDatabase,
@@ -25,7 +25,7 @@ from bot.storage.files import (
 )
 from bot.storage.guard import Guard, check_header
 from bot.storage.numbering import skip_used_numbers
-from bot.storage.permissions import beside
+from bot.storage.paths import beside
 from bot.storage.restored_mornings import catch_up_mornings
 
 log = logging.getLogger(__name__)

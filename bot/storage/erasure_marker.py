@@ -4,7 +4,7 @@ import logging
 import os
 from pathlib import Path
 
-from bot.storage.permissions import beside
+from bot.storage.paths import beside
 
 log = logging.getLogger(__name__)
 

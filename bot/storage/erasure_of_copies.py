@@ -11,7 +11,7 @@ from pathlib import Path
 from bot.storage.copies import delete_copy, is_daily, made_at
 from bot.storage.erasure_of_rows import erase
 from bot.storage.files import MIGRATIONS, UnusableDatabase, check_wal, format_of, is_empty
-from bot.storage.permissions import files_of
+from bot.storage.paths import files_of
 
 log = logging.getLogger(__name__)
 

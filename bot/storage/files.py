@@ -12,7 +12,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from bot.storage.copies import delete_copy
-from bot.storage.permissions import LOCK, beside, why_not_files
+from bot.storage.paths import LOCK, beside, why_not_files
 
 log = logging.getLogger(__name__)
 

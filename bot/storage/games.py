@@ -5,17 +5,18 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import date
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import aiosqlite
 
 from bot.engine.venue import Dm, ServerChannel
-from bot.game.moves import Refused
+from bot.game.moves import Move, Refused
 from bot.game.review import Review, review_game
 from bot.game.state import Game
 from bot.storage.daily import record_score, try_statements
 from bot.storage.database import Database, Statement
 from bot.storage.days import Days
+from bot.storage.departures import cancel_departure
 from bot.storage.formats import SNAPSHOT_VERSION, read_move, read_snapshot, write_move, write_snapshot
 from bot.storage.results import record_forfeits, record_result
 from bot.table.draft import TableDraft
@@ -27,6 +28,8 @@ from bot.table.state import TableState
 from bot.threads import FOR_THE_REST
 
 log = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 _CREATE = """INSERT INTO games (guild_id, channel_id, status, snapshot_version, snapshot)
     VALUES (?, ?, 'open', 0, '')"""
@@ -52,7 +55,7 @@ class GameStore:
             for statement in (*self._count_usage(None, state), *try_statements(None, state)):
                 await connection.execute(*statement)
             await connection.execute("INSERT INTO ledgers (game_id) VALUES (?)", (state.id,))
-            await connection.execute("DELETE FROM departures WHERE guild_id = ?", (state.venue.guild_id,))
+            await connection.execute(*cancel_departure(state.venue.guild_id))
         return state
 
     async def save(self, before: TableState, draft: TableDraft) -> None:
@@ -126,12 +129,7 @@ class GameStore:
         """Split a finished game into the moments of its replay, or give None if its log is damaged."""
         assert state.game
         rows = await self._database.read(_READ_LOG, state.id)
-        try:
-            log_of_moves = (read_move(text) for (text,) in rows)
-            return await FOR_THE_REST.run(partial(moments_of, state.game, log_of_moves))
-        except (Refused, ValueError, LookupError, TypeError):
-            log.error("game %d: its move log cannot be replayed", state.id)
-            return None
+        return await FOR_THE_REST.run(partial(_from_log, moments_of, state.id, state.game, rows))
 
     async def save_ledger(self, game_id: int, ledger: str) -> None:
         await self._database.write(("UPDATE ledgers SET ledger = ? WHERE game_id = ?", (ledger, game_id)))
@@ -152,11 +150,19 @@ def _stand_in(game_id: int, guild_id: int, channel_id: int) -> TableState:
 
 
 def _review(game_id: int, game: Game, log_rows: Iterable[Any]) -> list[Review]:
+    """Review a game: by its boards alone if its log is damaged, which must not keep it from ending."""
+    return _from_log(review_game, game_id, game, log_rows) or review_game(game, [])
+
+
+def _from_log(
+    work_out: Callable[[Game, list[Move]], T], game_id: int, game: Game, log_rows: Iterable[Any]
+) -> T | None:
+    """Work something out from a finished game's move log, or give None if that is damaged."""
     try:
-        return review_game(game, [read_move(text) for (text,) in log_rows])
-    except (Refused, ValueError, LookupError, TypeError):  # a damaged log must not keep a game from ending
+        return work_out(game, [read_move(text) for (text,) in log_rows])
+    except (Refused, ValueError, LookupError, TypeError):
         log.error("game %d: its move log cannot be replayed", game_id)
-        return review_game(game, [])
+        return None
 
 
 def _snapshot_statement(state: TableState) -> Statement:

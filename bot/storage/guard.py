@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bot.storage.copies import daily_copies
 from bot.storage.files import Damaged, UnusableDatabase, check_every_page, check_wal, is_empty, read_version
-from bot.storage.permissions import LOCK, beside, why_not_files, why_unwritable
+from bot.storage.paths import LOCK, beside, why_not_files, why_unwritable
 
 log = logging.getLogger(__name__)
 

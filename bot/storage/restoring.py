@@ -25,7 +25,7 @@ from bot.storage.files import (
     reading,
 )
 from bot.storage.numbering import has_given_all_since
-from bot.storage.permissions import LOCK, beside, copy_owner, files_of
+from bot.storage.paths import LOCK, beside, copy_owner, files_of
 from bot.storage.unsettled import UnsettledGames, UnsettledNights
 from bot.table.phases import Closing
 

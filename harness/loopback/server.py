@@ -14,7 +14,6 @@ from aiohttp import web
 from harness.loopback import payloads
 from harness.loopback.limits import Limits
 from harness.loopback.world import GUILD_ID, ApiError, World
-from harness.reading import walk
 
 TOKEN = "OTAwMDAw.loopback.not-a-real_token"
 MESSAGES, WEBHOOK = "/channels/{channel_id}/messages", "/webhooks/{webhook_id}/{webhook_token}"
@@ -130,11 +129,8 @@ class Loopback:
                 raise ValueError("the command is not offered here")
         return await self._interact(person, room, None, payloads.command(name, options))
 
-    async def click(self, person, message, custom_id, values=None):
+    async def click(self, person, message, custom_id):
         data = {"custom_id": custom_id, "component_type": 2}
-        if values is not None:
-            _check_selection(message, custom_id, values)
-            data |= {"component_type": 3, "values": values}
         return await self._interact(person, self.world.rooms[message.channel_id], message, data)
 
     async def _interact(self, person, room, message, data):
@@ -334,16 +330,6 @@ class Loopback:
                 }
         message = world.original(token) if token else world.message(where["channel_id"], where["message_id"])
         return payloads.message(world.write(message, body, uploads)) if body else world.delete(message)
-
-
-def _check_selection(message, custom_id, values):
-    for menu in walk(message.components):
-        if menu.get("custom_id") == custom_id and menu["type"] == 3 and not menu.get("disabled"):
-            offered = {option["value"] for option in menu["options"]}
-            least, most = menu.get("min_values", 1), menu.get("max_values", 1)
-            if least <= len(values) == len(offered.intersection(values)) <= most:
-                return
-    raise ValueError(f"{custom_id} does not offer {values}")
 
 
 async def _read(request):

@@ -420,12 +420,9 @@ class World:
             item["media"]["url"].removeprefix("attachment://") for p in parts for item in p.get("items", ())
         ]
         rows = [part["components"] for part in parts if part["type"] == 1]
-        menus = [part for part in parts if part["type"] == 3]
         broken = {
             "too many components": len(parts) > (40 if flags & V2 else 30),
             "a row holds 1–5 buttons": any(not 0 < len(row) <= 5 for row in rows),
-            "a menu has a row to itself": any([menu] not in rows for menu in menus),
-            "a bad menu": not all(map(_is_good_menu, menus)),
             "too much text": sum(len(part.get("content", "")) for part in parts) > 4000
             or len(content) > 2000,
             "V2 excludes content": flags & V2 and content,
@@ -449,15 +446,3 @@ def _notified(message, parse):
     mentioned = dict.fromkeys(map(int, re.findall(r"<@(\d+)>", message.text)))
     people = [each for each in mentioned if "users" in parse or each in message.named]
     return people + (re.findall("@everyone", message.text) if "everyone" in parse else [])
-
-
-def _is_good_menu(menu):
-    options = menu.get("options", [])
-    return (
-        0 < len({option["value"] for option in options}) == len(options) <= 25
-        and all(0 < len(option[key]) <= 100 for option in options for key in ("label", "value"))
-        and all(len(option.get("description") or "") <= 100 for option in options)
-        and len(menu.get("placeholder") or "") <= 150
-        and 0 <= menu.get("min_values", 1) <= menu.get("max_values", 1) <= len(options)
-        and sum(bool(option.get("default")) for option in options) <= menu.get("max_values", 1)
-    )

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from bot.delivery.pacer import PERMITS
+from bot.delivery.reconciler import LATE_SAVE_SECONDS
 from bot.settings import Settings
 from harness.loopback.limits import Limits
 from harness.loopback.server import EXEMPT
@@ -136,6 +137,23 @@ async def test_a_restart_redraws_only_what_changed(scene):
     since = len(scene.discord.calls)
     await scene.restart(crash=True)
     assert not {*EXEMPT, "send", "edit", "delete"} & set(scene.calls(since=since))
+
+
+@pytest.mark.parametrize(("quiet_for", "redrawn"), [(0, 2), (LATE_SAVE_SECONDS, 0)])
+async def test_a_flip_is_one_commit_and_a_crash_soon_after_it_only_redraws_the_table(
+    scene, quiet_for, redrawn
+):
+    await scene.begin(roll="blue grey", turn_timer=600)
+    statements = []
+    await scene.database._writer.set_trace_callback(statements.append)
+    await scene.flip("blue")
+    assert statements.count("COMMIT") == 1
+    await scene.wait(quiet_for)
+    shown, written = [message.components for message in scene.table.messages], []
+    scene.world.on_write = written.append
+    await scene.restart(crash=True)
+    assert len(written) == redrawn
+    assert [message.components for message in scene.table.messages] == shown
 
 
 async def test_a_restart_while_a_dm_board_lags_redraws_that_board_alone(scene):

@@ -52,6 +52,7 @@ async def test_those_who_join_at_once_are_opened_one_after_another(scene, monkey
 
 async def test_a_dm_that_hangs_holds_up_nobody_elses(scene, monkeypatch):
     monkeypatch.setattr("bot.delivery.dms.LONGEST_TURN_SECONDS", 0)
+    monkeypatch.setattr("bot.delivery.wire.WIRE_SECONDS", 3600)
     ala, bartek = scene.members[:2]
     scene.discord.fail("open_dm", gate=asyncio.Event(), holding=str(ala.id))
     await (await scene.discord.slash(ala, scene.room, "start")).answered

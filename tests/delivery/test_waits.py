@@ -2,7 +2,10 @@
 
 import asyncio
 
+import aiohttp
+
 from bot.delivery.reconciler import LONGEST_SHOW_SECONDS
+from bot.delivery.wire import WIRE_SECONDS
 from harness.loopback_scene import until
 
 
@@ -13,12 +16,26 @@ async def test_a_stop_during_a_slow_answer_to_asking_again_locks_nobody_out(scen
     await scene.discord.slash(ala.person, ala.dm, "daily")
     await until(lambda: slow.hits)
     await scene.discord.click(ala.person, question, question.button("stop"))
-    await until(lambda: not list(scene.bot.app.tables))
+    await until(lambda: scene.bot.app.locks.named(ala.id)._waiters)
     gate.set()
     await scene.settle()
+    assert not list(scene.bot.app.tables)
     await ala.begin("learn")
     assert "🎓" in ala.table.the("flip").text
     assert not any("Daily deal" in message.text for message in ala.table.having("flip"))
+
+
+async def test_an_edit_by_token_that_hangs_is_given_up_and_made_again(scene):
+    await scene.begin(roll="blue grey")
+    await scene.flip("blue")
+    await scene.press(scene.mover, "place")
+    session = scene.bot.token_session
+    assert session.timeout.total == WIRE_SECONDS
+    session._timeout = aiohttp.ClientTimeout(total=0.2)
+    hung = scene.discord.fail("token_edit", gate=asyncio.Event())
+    await scene.flip("red")
+    assert hung.hits
+    assert "no match" in scene.table.order
 
 
 async def test_a_table_that_discord_never_takes_is_waited_for_a_minute(scene):

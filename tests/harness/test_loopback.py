@@ -106,16 +106,6 @@ async def test_edits_need_attach_files_and_the_same_application(wire):
     assert code_of(wire.world.message, room.id, message.id) == 50005
 
 
-async def test_a_menu_takes_only_what_it_offers(wire):
-    menu = {"type": 3, "custom_id": "m", "options": [{"label": "A", "value": "a"}]}
-    message = wire.world.send(
-        wire.world.new_room().id, {"components": [{"type": 1, "components": [menu]}]}, []
-    )
-    assert (await wire.discord.click(wire.person, message, "m", values=["a"])).custom_id == "m"
-    with pytest.raises(ValueError, match="does not offer"):
-        await wire.discord.click(wire.person, message, "m", values=["b"])
-
-
 async def test_a_ban_is_a_page_and_not_json(wire):
     wire.discord.delay = lambda: 0
     wire.discord.fail("me", 429, html=True, retry_after=1800)

@@ -11,7 +11,7 @@ import pytest
 
 from bot.storage import files
 from bot.storage.copies import daily_copies
-from bot.storage.daily_copies import write_copy
+from bot.storage.daily_backups import write_copy
 from bot.storage.database import open_database
 from bot.storage.files import back_up, is_locked, locked, migrate
 from harness.loopback_scene import until

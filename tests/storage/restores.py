@@ -5,7 +5,7 @@ import sqlite3
 from contextlib import closing
 
 from bot.storage.files import back_up
-from bot.storage.permissions import beside, files_of
+from bot.storage.paths import beside, files_of
 from bot.storage.restoring import restore
 
 # The ways in which the old database cannot tell what has happened since the backup.

@@ -17,12 +17,12 @@ from types import SimpleNamespace
 import pytest
 
 from bot.engine.store import StoreFailed
-from bot.storage import daily_copies as writing
+from bot.storage import daily_backups as writing
 from bot.storage import erasure_of_copies, files
 from bot.storage.copies import daily_copies, daily_name, made_at, own_copies
 from bot.storage.erasure_of_copies import erase_from_copies
 from bot.storage.files import back_up, check_every_page, migrate
-from bot.storage.permissions import beside, files_of
+from bot.storage.paths import beside, files_of
 from bot.storage.restoring import restore
 from harness.loopback_scene import PATIENCE_SECONDS, until
 from harness.process import Party

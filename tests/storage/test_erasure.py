@@ -17,7 +17,7 @@ from bot.storage.copies import KEEP_DAYS, own_copies
 from bot.storage.erasure import table_without
 from bot.storage.files import MIGRATIONS, back_up, check_every_page, migrate, read_version
 from bot.storage.formats import read_snapshot
-from bot.storage.permissions import beside
+from bot.storage.paths import beside
 from bot.storage.restoring import restore
 from bot.table.players import Erased
 from harness.loopback.world import Person, Room

@@ -30,7 +30,7 @@ from bot.storage.files import (
     migrate,
     reading,
 )
-from bot.storage.permissions import beside
+from bot.storage.paths import beside
 from harness.process import Party
 
 DAY = 24 * 3600

@@ -70,6 +70,6 @@ async def test_logs_name_the_game_and_hold_no_secrets(sim, caplog):
     await sim.play()
     lines = [record.getMessage() for record in caplog.records if record.name.startswith(("bot", "cogs"))]
     assert lines == [
-        f"game 1: lobby opened in channel {sim.room.id}",
+        f"game 1: opened in channel {sim.room.id}",
         *(f"game 1: {phase}, 2 players" for phase in ("dealing", "hourglass", "playing", "finished")),
     ]

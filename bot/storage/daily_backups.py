@@ -34,7 +34,7 @@ from bot.storage.files import (
     read_version,
     reading,
 )
-from bot.storage.permissions import beside, broken_link, files_of
+from bot.storage.paths import beside, broken_link, files_of
 
 log = logging.getLogger(__name__)
 

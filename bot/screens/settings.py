@@ -25,7 +25,7 @@ class ServerSettings:
     morning_post: MorningPost | None
 
 
-def settings(now: ServerSettings, before: ServerSettings | None, t: Voice) -> Screen:
+def settings_screen(now: ServerSettings, before: ServerSettings | None, t: Voice) -> Screen:
     """Show a server's settings. With `before`, they have just been saved, and changes are marked."""
     lines, heading = _lines(now, t), t("This server's settings")
     if before:

@@ -1,0 +1,227 @@
+"""Under a crowd, games under way come first, then cards, then everything else."""
+
+import asyncio
+import threading
+from contextlib import contextmanager
+
+import pytest
+
+from bot.delivery.crowding import STAY_BUSY_SECONDS
+from bot.delivery.priority import Priority
+from bot.delivery.turnstile import MOST_A_TURN, Turnstile
+from bot.threads import FOR_THE_REST
+from harness.loopback_scene import PATIENCE_SECONDS, public, until
+
+BUSY = "I am too busy for that just now. Please try again in a minute."
+MOST_PACED = 10  # so that a few tables make a crowd
+TABLES = 8  # the cards of five take all the permits, and 12 cards wait
+
+
+@pytest.fixture(autouse=True)
+def a_small_crowd_is_enough(monkeypatch):
+    monkeypatch.setattr("bot.delivery.crowding.MOST_PACED", MOST_PACED)
+
+
+async def open_lobbies(scene, count):
+    """Returns the host and the lobby of each. The scene goes back to its own channel and people."""
+    room, members, lobbies = scene.room, scene.members, []
+    for _ in range(count):
+        scene.room, scene.members = scene.world.new_room(), [scene.world.new_person("X") for _ in range(4)]
+        await scene.lobby(4)
+        lobbies.append((scene.members[0], scene.table.the("begin")))
+    scene.room, scene.members = room, members
+    await scene.wait(2)
+    return lobbies
+
+
+async def said(sending):
+    """The private answer to a click or a command. The clock stands still, so that a backlog stays."""
+    async with asyncio.timeout(PATIENCE_SECONDS):
+        return "".join(answer.text for answer in (await (await sending).answered).private)
+
+
+def click(scene, person, message, verb):
+    return scene.discord.click(person, message, message.button(verb))
+
+
+async def begin_at_once(scene, lobbies):
+    """Returns the answers, once all that can be sent in this instant has been."""
+    app, answers = scene.bot.app, []
+    for host, lobby in lobbies:
+        answers.append(await said(click(scene, host, lobby, "begin")))
+        await until(lambda: len(app.tasks.running) == app.delivery.pacer.line.length())
+    return answers
+
+
+async def test_what_is_new_is_turned_away_while_cards_are_behind_and_taken_once_they_are_out(scene, caplog):
+    (ala, bartek, celina, darek, _), discord, world = scene.members, scene.discord, scene.world
+    await scene.begin(variant="easy")
+    await scene.play()
+    result, lobbies = scene.table.the("rematch"), await open_lobbies(scene, TABLES)
+    asks = [
+        lambda: discord.slash(celina, world.new_room(), "start"),
+        lambda: discord.slash(celina, world.new_room(), "night"),
+        lambda: discord.slash(celina, world.new_room(), "daily"),
+        lambda: discord.slash(darek, world.dm(darek.id), "daily"),
+        lambda: discord.slash(bartek, world.dm(bartek.id), "learn"),
+        lambda: discord.slash(ala, world.dm(ala.id), "start"),
+        lambda: discord.slash(ala, scene.room, "stats"),
+        lambda: discord.slash(ala, scene.room, "leaderboard"),
+        *(lambda verb=verb: click(scene, ala, result, verb) for verb in ("replay", "review", "rematch")),
+    ]
+    assert await begin_at_once(scene, lobbies) == [""] * TABLES
+    assert [await said(ask()) for ask in asks] == [BUSY] * len(asks)
+    assert (len(scene.bot.app.tables), len(scene.bot.app.nights)) == (TABLES, 0)
+    assert not await scene.database.read("SELECT * FROM daily_tries")
+    assert caplog.text.count("the bot is too busy") == 1
+    assert BUSY not in await said(discord.slash(ala, scene.room, "forget"))
+
+    await scene.settle()
+    assert len(scene.cards_in_sight()) == TABLES * 4
+    assert await said(asks[0]()) == BUSY
+    await scene.wait(STAY_BUSY_SECONDS)
+    for ask in asks:
+        answer = await scene.outcome(await ask())
+        assert answer is None or BUSY not in answer.text
+    assert (len(scene.bot.app.tables), len(scene.bot.app.nights)) == (TABLES + 6, 1)
+
+
+async def test_begin_is_refused_only_at_twice_that_backlog_and_the_lobby_stays(scene):
+    ala, bartek = scene.members[:2]
+    await scene.slash(ala, "night")
+    night = scene.table.the("night")
+    await scene.press(bartek, "night", "join")
+    lobbies = await open_lobbies(scene, 12)
+    answers = await begin_at_once(scene, lobbies)
+    assert answers == [""] * 11 + [BUSY]
+    assert await said(scene.discord.click(ala, night, night.button("night", "begin"))) == BUSY
+    await scene.settle()
+    assert await begin_at_once(scene, lobbies[-1:]) == [""]
+    assert await scene.press(ala, "night", "begin") is None
+    assert len(scene.cards_in_sight()) == 12 * 4 + 2
+
+
+async def test_a_game_under_way_does_not_wait_for_other_tables_cards(scene):
+    await scene.hourglass(4)
+    for member in scene.members[:3]:
+        await scene.ready(member)
+    await begin_at_once(scene, await open_lobbies(scene, TABLES))
+    last, now = scene.members[3], scene.time
+    assert await said(click(scene, last, scene.dms(last)[0], "ready")) == ""
+    await until(lambda: scene.table.having("board"))
+    assert await said(scene.discord.click(scene.mover, *scene.table.flip(0))) == ""
+    await until(lambda: "A1 is" in scene.table.news)
+    assert scene.time == now
+    assert len(scene.cards_in_sight()) == 5 * 4
+
+
+async def ask_for_the_daily_deal_at_once(scene, people):
+    """The first DM is slow to open, until the gate that this returns is set."""
+    gate, room = asyncio.Event(), scene.world.new_room()
+    held = scene.discord.fail("open_dm", gate=gate)
+    asked = [await scene.discord.slash(scene.world.new_person("X"), room, "daily") for _ in range(people)]
+    await until(lambda: held.hits and scene.bot.app.delivery.dms.line.length() == people - 1)
+    return gate, asked
+
+
+async def test_a_tables_dms_open_before_those_of_a_crowd_that_wants_the_daily_deal(scene, monkeypatch):
+    monkeypatch.setattr("bot.delivery.dms.LONGEST_TURN_SECONDS", PATIENCE_SECONDS)
+    ala, bartek = scene.members[:2]
+    gate, asked = await ask_for_the_daily_deal_at_once(scene, 60)
+    assert await said(scene.discord.slash(ala, scene.room, "start")) == ""
+    for member, verb in ((bartek, "join"), (ala, "begin")):
+        assert await said(click(scene, member, scene.table.the(verb), verb)) == ""
+    gate.set()
+    await until(lambda: len(scene.cards_in_sight()) == 2)  # while the clock stands still
+    assert list(scene.world.dms)[:3] == [asked[0].person.id, ala.id, bartek.id]
+    await scene.settle()
+    assert all(public(scene.world.dm(each.person.id)).having("daily") for each in asked)
+
+
+async def test_a_crowd_that_wants_the_daily_deal_is_turned_away_before_a_table_is(scene, monkeypatch):
+    monkeypatch.setattr("bot.delivery.dms.LONGEST_TURN_SECONDS", PATIENCE_SECONDS)
+    monkeypatch.setattr("bot.delivery.crowding.MOST_EXTRAS", 10)
+    await ask_for_the_daily_deal_at_once(scene, 12)
+    assert await said(scene.discord.slash(scene.members[0], scene.room, "daily")) == BUSY
+    assert await said(scene.discord.slash(scene.members[0], scene.room, "start")) == ""
+
+
+async def test_a_new_game_is_turned_away_while_edits_by_token_are_behind(scene, monkeypatch):
+    monkeypatch.setattr("bot.delivery.crowding.MOST_BY_TOKEN", 0.5)
+    monkeypatch.setattr("bot.delivery.services.TOKEN_CALLS_AT_ONCE", 1)
+    await scene.restart()
+    await scene.begin(roll="blue grey")
+    await scene.flip("blue")
+    gate = asyncio.Event()
+    scene.discord.fail("token_edit", gate=gate)
+    assert await said(click(scene, scene.mover, scene.table.panel, "place")) == ""
+    await until(scene.bot.app.delivery.token_calls.line.length)  # the pool is held, and the DM board waits
+    assert await said(scene.discord.slash(scene.members[2], scene.world.new_room(), "start")) == BUSY
+    assert await said(scene.discord.click(scene.mover, *scene.table.flip(scene.slot_of("red")))) == ""
+    gate.set()
+    await scene.settle()
+    assert "❤️" in scene.table.pool
+
+
+@contextmanager
+def slow_replays(monkeypatch):
+    drawn = threading.Event()
+
+    def draw_step(*_):
+        drawn.wait(PATIENCE_SECONDS)
+        return b"\x89PNG"
+
+    monkeypatch.setattr("bot.screens.replay.draw_step", draw_step)
+    try:
+        yield
+    finally:
+        drawn.set()
+
+
+async def test_cards_do_not_wait_for_the_pictures_of_replay(scene, monkeypatch):
+    ala = scene.members[0]
+    await scene.begin(variant="easy")
+    await scene.play()
+    replays = [await scene.press(member, "replay") for member in scene.members]
+    scene.room = scene.world.new_room()
+    await scene.lobby()
+    await scene.wait(2)
+    with slow_replays(monkeypatch):
+        for member, replay in zip(scene.members, replays, strict=True):
+            await scene.discord.click(member, replay, replay.button("replay", "next"))
+        await until(lambda: FOR_THE_REST.jobs == len(replays))
+        await said(click(scene, ala, scene.table.the("begin"), "begin"))
+        await until(lambda: len(scene.cards_in_sight()) == 2)
+        assert "Your secret card" in await said(click(scene, ala, scene.table.the("card"), "card"))
+        assert all("The deal" in replay.text for replay in replays)
+    await scene.settle()
+    assert all("Turn 1" in replay.text for replay in replays)
+
+
+async def test_a_turnstile_lets_few_start_in_each_turn_of_the_loop_and_the_urgent_first():
+    turnstile, started, counts = Turnstile(1000), [], [0]
+
+    async def start(priority):
+        await turnstile.take(priority)
+        started.append(priority)
+
+    arrivals = [Priority.DM_BOARD] * 3 * MOST_A_TURN + [Priority.CARD, Priority.TABLE]
+    everyone = asyncio.gather(*map(start, arrivals))
+    while not everyone.done():
+        await asyncio.sleep(0)
+        counts.append(len(started))
+    assert max(map(int.__sub__, counts[1:], counts)) == MOST_A_TURN
+    assert started[MOST_A_TURN : MOST_A_TURN + 2] == [Priority.TABLE, Priority.CARD]
+
+
+async def test_a_turnstile_passes_over_someone_who_gave_up():
+    turnstile = Turnstile(1)
+    permit = await turnstile.take(Priority.TABLE)
+    gone, patient = (asyncio.create_task(turnstile.take(Priority.TABLE)) for _ in range(2))
+    await asyncio.sleep(0)
+    assert turnstile.line.length() == 2
+    gone.cancel()
+    permit.give_back()
+    await asyncio.wait_for(patient, PATIENCE_SECONDS)
+    with pytest.raises(asyncio.CancelledError):
+        await gone

@@ -1,6 +1,7 @@
 """The long soak. Any broken promise stops the run with its name.
 
-It has two sittings on one database. Midnight falls in the first, and the next morning's post in the second.
+It has three sittings on one database: a calm one in the evening, so that the day has results, then one
+across midnight and one across the next morning's post, with half of the kills each.
 """
 
 import asyncio
@@ -16,11 +17,12 @@ from harness.forking import ForkingHost
 from harness.loopback.world import EVERYTHING
 from harness.soak import Soak
 
-TABLES, NIGHTS, DM_GAMES = 12, 2, 3
+TABLES, NIGHTS, DM_GAMES = 12, 2, 6
 LIFE_SECONDS = 0.4  # on average, from connecting until the kill
 KILLS_A_LULL = 40  # other troubles need a process that lives, and so does a turn that is to time out
 KILLS_A_BACKUP, KILLS_AN_UPLOAD = 10, 200
 MIDNIGHT, NINE = (datetime(2027, 2, 1, hour, tzinfo=UTC).timestamp() for hour in (0, 9))  # a month ends too
+EVENING = MIDNIGHT - 3600
 MANAGE_SERVER = 1 << 5
 
 
@@ -71,13 +73,13 @@ async def measure(kills, seed):
     async with temporary_host((sys.executable, "-m", "harness.clock_ahead"), kind=ForkingHost) as host:
         counts, slowest, started = Counter(), 0, time.monotonic()
         lead = kills * LIFE_SECONDS / 2  # seconds, so that the moment comes amid a sitting's kills
-        set_clock(host, MIDNIGHT, lead + 60)
+        set_clock(host, EVENING, lead)
         room = await ask_for_morning_posts(host)
         try:
-            for moment in (MIDNIGHT, NINE):
+            for moment, its_kills in ((EVENING, 0), (MIDNIGHT, kills // 2), (NINE, kills // 2)):
                 set_clock(host, moment, lead)
                 soak = Soak(host, f"{seed} {moment}", TABLES, NIGHTS, DM_GAMES)
-                counts += await soak.run(troubles(soak, kills // 2))
+                counts += await soak.run(troubles(soak, its_kills))
                 slowest = max(slowest, soak.slowest_answer)
             check_the_turn_of_the_day(host, room)
         except AssertionError:

@@ -46,7 +46,7 @@ async def beside(crowd, discord, seed):
     print(f"{len(made)} interactions, {sum(not each.kind for each in made)} failed")
     print(f"{len(tables)} tables, {len(tables) - len(waits)} told busy")
     for name, seconds in zip(
-        ("cards after Begin", "pool after Ready"), zip(*waits, strict=True), strict=True
+        ("cards after Begin", "pool after Ready"), zip(*waits, strict=True), strict=False
     ):
         print(f"{name}: median {percentile(seconds, 0.5):.2f} s, slowest {max(seconds):.2f} s")
     print(f"answers of 4xx: {dict(Counter(call.status for call in discord.calls if call.status >= 400))}")
@@ -54,16 +54,19 @@ async def beside(crowd, discord, seed):
 
 
 async def step_through_replay(discord, result, steps):
-    """Returns the seconds that each step took to be shown."""
+    """Returns the seconds that each step took to be shown. They give up if they are told busy."""
     person, seconds = discord.world.new_person("Viewer"), []
     opening = await discord.click(person, result, result.button("replay"))
     await seconds_until(lambda: opening.private)
     (message,) = opening.private
-    for _ in range(steps):
+    while len(seconds) < steps and not is_busy(opening):
         await asyncio.sleep(THINKING_SECONDS)
         shown = message.writes
-        await discord.click(person, message, message.button("replay", "next"))
-        seconds.append(await seconds_until(lambda shown=shown: message.writes > shown))
+        step = await discord.click(person, message, message.button("replay", "next"))
+        took = await seconds_until(lambda shown=shown, step=step: message.writes > shown or is_busy(step))
+        if is_busy(step):
+            break
+        seconds.append(took)
     return seconds
 
 
@@ -96,7 +99,8 @@ async def measure(viewers, early_birds):
         print(f"-- {viewers} people step through Replay")
         crowd = [step_through_replay(discord, played.table.the("replay"), 6) for _ in range(viewers)]
         steps = [seconds for each in await beside(crowd, discord, 100) for seconds in each]
-        print(f"a step: median {percentile(steps, 0.5):.2f} s, slowest {max(steps):.2f} s")
+        middle, slowest = percentile(steps, 0.5), max(steps)
+        print(f"{len(steps)} of {6 * viewers} steps shown: median {middle:.2f} s, slowest {slowest:.2f} s")
 
         print(f"-- {early_birds} people ask for the daily deal in 10 s")
         room = discord.world.new_room()

@@ -39,7 +39,9 @@ async def play_solo(
 
 async def find_dm(request: Request) -> Dm:
     if not request.venue.in_dm:
-        request.refuse_if_busy(Want.EXTRA)
+        known = await request.app.delivery.dms.known.get(request.user_id)
+        if not (known and request.app.tables.in_channel(known)):  # or they may be asking for that game
+            request.refuse_if_busy(Want.EXTRA)
     try:
         return await dm_of(request.app.delivery, request.user_id, request.venue)
     except Failure as failure:

@@ -48,7 +48,7 @@ class Dms:
     ) -> None:
         self.known = known
         self._api, self._pacer, self._clock, self._tasks = api, pacer, clock, tasks
-        self._locks, self._turns = locks, Turnstile(1)
+        self._locks, self._turns = locks, Turnstile(clock, 1)
         self.line = self._turns.line
         self._under_way = 0  # more than one only while a request hangs
         self._not_before = 0.0
@@ -60,7 +60,7 @@ class Dms:
 
         It is remembered only if it is still `wanted` by then, since they may have asked to be forgotten.
         """
-        async with self._locks.named(("opening", user_id)):
+        async with self._locks.named(("opening", user_id, priority)):
             if channel_id := await self.known.get(user_id):
                 return channel_id
             channel_id = await self._open_in_turn(user_id, priority)
@@ -89,7 +89,8 @@ class Dms:
         with await self._turns.take(priority) as turn:
             if (wait := self._not_before - self._clock.now()) > 0:
                 raise Failure(Cause.TOO_FAST, "not sent: Discord has asked for a wait", wait=wait)
-            with await self._pacer.take(priority) as permit:
+            # Not at a lower priority, since cards may be waiting for this turn to end.
+            with await self._pacer.take(min(priority, Priority.CARD)) as permit:
                 patience = asyncio.get_running_loop().call_later(LONGEST_TURN_SECONDS, turn.give_back)
                 lane, self._under_way = self._under_way, self._under_way + 1
                 try:

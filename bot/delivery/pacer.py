@@ -16,7 +16,7 @@ KEPT_FOR_TABLES, KEPT_FOR_GAMES = 5, 10
 
 class Pacer:
     def __init__(self, clock: Clock) -> None:
-        self.line, self._clock = Line(), clock
+        self.line, self._clock = Line(clock), clock
         self._permits = deque([0.0] * PERMITS)  # those not taken: when each was last used, oldest first
         self._alarm = Alarm(clock, self._admit)
 

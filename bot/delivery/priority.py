@@ -6,6 +6,11 @@ from collections.abc import Callable
 from enum import IntEnum
 from typing import Self
 
+from bot.clock import Clock
+from bot.delivery.failures import Cause, Failure
+
+LONGEST_WAIT_SECONDS = 60  # with `Priority.OTHER`, since a person waits too and their lock is held
+
 
 class Priority(IntEnum):
     """Games under way come first, then cards, then everything else."""
@@ -41,14 +46,25 @@ class Permit:
 class Line:
     """Tasks that wait to be let in: by priority, and then in the order of their arrival."""
 
-    def __init__(self) -> None:
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
         self._queues: list[deque[asyncio.Future[None]]] = [deque() for _ in Priority]
 
     def join(self, priority: Priority) -> asyncio.Future[None]:
-        """Take a place. The future is done when it is let in."""
+        """Take a place. The future is done when it is let in, or raises `Failure` after too long."""
         waiter = asyncio.get_running_loop().create_future()
         self._queues[priority].append(waiter)
+        if priority is Priority.OTHER:
+            timer = self._clock.call_at(
+                self._clock.now() + LONGEST_WAIT_SECONDS, lambda: self._give_up(waiter)
+            )
+            waiter.add_done_callback(lambda _: timer.cancel())
         return waiter
+
+    def _give_up(self, waiter: asyncio.Future[None]) -> None:
+        if not waiter.done():
+            self._queues[Priority.OTHER].remove(waiter)
+            waiter.set_exception(Failure(Cause.OUTAGE, "not sent: games took all the requests"))
 
     def length(self, down_to: Priority = Priority.ART) -> int:
         """Count those who wait with this priority or a more urgent one."""

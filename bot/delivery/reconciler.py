@@ -246,7 +246,7 @@ class Reconciler:
             return
         if not self._tracker.save_can_wait:
             self._start_saving()
-        elif self._ledger.revision != self._tracker.subject.state.revision and not self._save_alarm.is_set:
+        elif self._tracker.reporter.written_at and not self._save_alarm.is_set:
             self._save_alarm.set(self._clock.now() + LATE_SAVE_SECONDS)
         if final and self._life is _Life.LIVE:
             self._life = _Life.WAITING_FOR_LAST_TRY

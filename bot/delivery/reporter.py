@@ -15,13 +15,13 @@ WRITES, WRITES_SECONDS = 5, 5  # Discord's limit on a channel's sends and edits 
 class Reporter:
     def __init__(self, ledger: Ledger, backoff: Backoff) -> None:
         self._ledger, self._backoff = ledger, backoff
-        self._written_at = 0.0
+        self.written_at = 0.0
         self._card_withheld = False
         self._channel_writes: deque[float] = deque(maxlen=WRITES)
 
     def note_write(self, now: float, *, by_channel: bool) -> None:
         """Note that Discord has accepted a write to a main message."""
-        self._written_at = now
+        self.written_at = now
         if by_channel:
             self._channel_writes.append(now)
 
@@ -46,7 +46,7 @@ class Reporter:
             shown=not behind,
             failing=(failing or withheld) and not refusals,
             forbidden=bool(refusals),
-            written_at=0 if behind else self._written_at,
+            written_at=0 if behind else self.written_at,
             room_at=self._room_at(plan, now),
             cards_out=bool(secrets) and with_cards - seen <= no_dm,
             calling=not all(map(backoff.is_parked, calls)),

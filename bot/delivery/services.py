@@ -18,7 +18,7 @@ class DeliveryServices:
         self.api, self.clock, self.tasks, self.presence = api, clock, tasks, presence
         self.pacer, self.locks = Pacer(clock), NamedLocks()
         self.dms = Dms(api, self.pacer, self.locks, clock, tasks, dms)
-        self.token_calls = Turnstile(TOKEN_CALLS_AT_ONCE)
+        self.token_calls = Turnstile(clock, TOKEN_CALLS_AT_ONCE)
         self.crowding = Crowding(clock, self.token_calls.line, (self.pacer.line, self.dms.line))
 
     def cause_of(self, failure: Failure, guild_id: int) -> Cause:

@@ -6,15 +6,16 @@ those turns stay short: past the process's limit, clicks are still answered and 
 
 import asyncio
 
+from bot.clock import Clock
 from bot.delivery.priority import Line, Permit, Priority
 
 MOST_A_TURN = 4  # more would slow the clicks at full load, and fewer would cost more CPU time
 
 
 class Turnstile:
-    def __init__(self, at_once: int) -> None:
+    def __init__(self, clock: Clock, at_once: int) -> None:
         """Make a turnstile behind which at most `at_once` permits are out."""
-        self.line, self._free, self._this_turn = Line(), at_once, 0
+        self.line, self._free, self._this_turn = Line(clock), at_once, 0
 
     async def take(self, priority: Priority) -> Permit:
         if self._has_room():  # so nobody is waiting

@@ -88,15 +88,17 @@ class MessageWriter:
         if not (token or message.channel_id or recipient):
             tracker.ledger.drop(message)  # a private message that has outlived its token
             return
+        # These locks are apart for each priority, or an urgent write could wait behind one that is put off.
+        priority = self._priority()
         async with AsyncExitStack() as stack:
             if recipient and not token:
                 # One at a time for each person, so that nobody's own rate limit ties up the shared permits.
-                await stack.enter_async_context(services.locks.named(("dm", recipient.user_id)))
+                await stack.enter_async_context(services.locks.named(("dm", recipient.user_id, priority)))
                 if message.channel_id is None and tracker.plan().wants(self.key):
                     message.channel_id = await services.dms.open(
-                        recipient.user_id, self._priority(), self._has_recipient
+                        recipient.user_id, priority, self._has_recipient
                     )
-            permit = await self._wait_for_route(stack, token)
+            permit = await self._wait_for_route(stack, token, priority)
             await self._lock.acquire()
             held = stack.enter_context(ExitStack())
             held.callback(on_free)
@@ -117,18 +119,18 @@ class MessageWriter:
         self.message.shows = self._tracker.plan().draw(self.key)[1]
         self._note_write(by_channel=False)  # or a deadline that waits for a write would ask without end
 
-    async def _wait_for_route(self, stack: AsyncExitStack, token: str | None) -> Permit:
+    async def _wait_for_route(self, stack: AsyncExitStack, token: str | None, priority: Priority) -> Permit:
         """Wait until the token or the channel has room for one more request."""
         services, message = self._tracker.services, self.message
         if token:
-            stack.enter_context(await services.token_calls.take(self._priority()))
+            stack.enter_context(await services.token_calls.take(priority))
             return Permit(lambda _used: None)
         if message.channel_id:
             # Sends and edits share one rate limit, and must not wait for it with permits in hand.
             # An unconfirmed post is found by sending it again, even if it is then to be deleted.
             route = "writes" if message.nonce or self._tracker.plan().wants(self.key) else "deletes"
-            await stack.enter_async_context(services.locks.named((route, message.channel_id)))
-        return stack.enter_context(await services.pacer.take(self._priority()))
+            await stack.enter_async_context(services.locks.named((route, message.channel_id, priority)))
+        return stack.enter_context(await services.pacer.take(min(priority, self._priority())))
 
     def _priority(self) -> Priority:
         if self.key.kind in MAIN_KINDS:

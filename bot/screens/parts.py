@@ -18,7 +18,7 @@ class Picture:
     alt: str
     draw: Callable[[], bytes]  # called only when it is really sent
     instead: str | None = None  # the text to show if Discord refuses it; by default, `alt`
-    urgent: bool = False  # a game waits for it
+    urgent: bool = False  # a game or a player at a table waits for it
 
 
 @dataclass(frozen=True, slots=True)

@@ -65,7 +65,7 @@ PAGES = len(_PAGES)
 
 def page(number: int, t: Voice) -> Screen:
     title, body, alt, draw = _PAGES[number]
-    picture = Picture("rules.png", t(alt), draw)
+    picture = Picture("rules.png", t(alt), draw, urgent=True)
     # Both are always there, so that Back never lands under a finger that was on Next.
     turning = (
         button(buttons.RULES(max(number - 1, 0)), t("Back"), disabled=number == 0),

@@ -2,12 +2,15 @@
 
 import asyncio
 import threading
+import time
 from contextlib import contextmanager
 
 import pytest
 
+from bot.clock import Clock
 from bot.delivery.crowding import STAY_BUSY_SECONDS
-from bot.delivery.priority import Priority
+from bot.delivery.pacer import KEPT_FOR_GAMES, PERMITS
+from bot.delivery.priority import LONGEST_WAIT_SECONDS, Priority
 from bot.delivery.turnstile import MOST_A_TURN, Turnstile
 from bot.threads import FOR_THE_REST
 from harness.loopback_scene import PATIENCE_SECONDS, public, until
@@ -163,6 +166,58 @@ async def test_a_new_game_is_turned_away_while_edits_by_token_are_behind(scene, 
     assert "❤️" in scene.table.pool
 
 
+async def starve_the_rest(scene):
+    """Let games hold so many permits that only games and cards get any."""
+    await scene.wait(2)
+    return [await scene.bot.app.delivery.pacer.take(Priority.TABLE) for _ in range(PERMITS - KEPT_FOR_GAMES)]
+
+
+def pass_time(scene, seconds):
+    scene.time += seconds
+    scene.clock.ring_due()
+
+
+async def test_an_invitation_that_is_put_off_holds_up_no_card_and_no_card_removal(scene):
+    ala, bartek, celina, darek, ewa = scene.members
+    await scene.hourglass(hourglass=30)
+    await starve_the_rest(scene)
+    for person in (ala, ewa):
+        await scene.discord.slash(person, scene.room, "daily")
+    await until(lambda: scene.bot.app.delivery.pacer.line.length() == 2)
+    pass_time(scene, 30)
+    await until(lambda: not scene.cards_in_sight())
+
+    scene.room = scene.world.new_room()
+    pass_time(scene, 2)
+    assert await said(scene.discord.slash(celina, scene.room, "start")) == ""
+    for member, verb in ((darek, "join"), (celina, "begin")):
+        assert await said(click(scene, member, scene.table.the(verb), verb)) == ""
+        await until(lambda member=member: member.id in scene.world.dms)
+        pass_time(scene, 2)
+    await until(lambda: len(scene.cards_in_sight()) == 2)
+    assert not any(public(scene.world.dm(each.id)).having("daily") for each in (ala, bartek, ewa))
+
+
+async def test_a_share_that_games_leave_no_room_for_ends_after_a_minute_and_can_be_copied(scene, ala):
+    await ala.score(9, 20)
+    await starve_the_rest(scene)
+    sharing = await click(scene, ala.person, ala.table.the("share"), "share")
+    await until(scene.bot.app.delivery.pacer.line.length)
+    pass_time(scene, 2)
+    await until(lambda: sharing.kind)
+    pass_time(scene, LONGEST_WAIT_SECONDS - 2)
+    await until(lambda: sharing.private)
+    assert "Copy this" in sharing.private[0].text
+    assert not scene.bot.app.delivery.pacer.line.length()
+
+
+async def test_someone_who_asks_for_their_own_game_is_not_turned_away(scene, ala):
+    await ala.begin("daily", scene.room)
+    await begin_at_once(scene, await open_lobbies(scene, TABLES))
+    assert await said(scene.discord.slash(scene.members[1], scene.room, "daily")) == BUSY
+    assert "goes on" in await said(scene.discord.slash(ala.person, scene.room, "daily"))
+
+
 @contextmanager
 def slow_replays(monkeypatch):
     drawn = threading.Event()
@@ -193,13 +248,14 @@ async def test_cards_do_not_wait_for_the_pictures_of_replay(scene, monkeypatch):
         await said(click(scene, ala, scene.table.the("begin"), "begin"))
         await until(lambda: len(scene.cards_in_sight()) == 2)
         assert "Your secret card" in await said(click(scene, ala, scene.table.the("card"), "card"))
+        assert await said(scene.discord.slash(ala, scene.room, "rules")) not in ("", BUSY)
         assert all("The deal" in replay.text for replay in replays)
     await scene.settle()
     assert all("Turn 1" in replay.text for replay in replays)
 
 
 async def test_a_turnstile_lets_few_start_in_each_turn_of_the_loop_and_the_urgent_first():
-    turnstile, started, counts = Turnstile(1000), [], [0]
+    turnstile, started, counts = Turnstile(Clock(time.monotonic), 1000), [], [0]
 
     async def start(priority):
         await turnstile.take(priority)
@@ -215,7 +271,7 @@ async def test_a_turnstile_lets_few_start_in_each_turn_of_the_loop_and_the_urgen
 
 
 async def test_a_turnstile_passes_over_someone_who_gave_up():
-    turnstile = Turnstile(1)
+    turnstile = Turnstile(Clock(time.monotonic), 1)
     permit = await turnstile.take(Priority.TABLE)
     gone, patient = (asyncio.create_task(turnstile.take(Priority.TABLE)) for _ in range(2))
     await asyncio.sleep(0)

@@ -1,4 +1,4 @@
-"""Runs benchmarks here and in an earlier release by turns, since the machine's speed drifts.
+"""Runs benchmarks here and in an earlier release, at once or by turns, since the machine's speed drifts.
 
 Each release is played by its own scripted players, who know its screens. All press Ready on their card.
 """
@@ -7,31 +7,70 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from contextlib import ExitStack
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 RELEASE = "148d444"
+IMPORTS = "import ast, functools, sys; from benchmarks import cpu, latency, load"
 # That release also had Ready in the channel, which costs it more requests.
-READY_ON_CARD = (
-    "from functools import partial; from benchmarks import cpu, load; load.READY_ON_CARD = 1; "
-    "cpu.seeded_party = partial(cpu.seeded_party, ready_on_card=1)"
+ON_THE_CARD = (
+    "load.READY_ON_CARD = 1; cpu.seeded_party = functools.partial(cpu.seeded_party, ready_on_card=1)"
 )
-LADDER = [(games, 60, 0) for games in range(600, 1301, 100)]
-CALLS = (
-    *["cpu.main()"] * 3,
-    *["latency.main(stored=1)"] * 2,
-    "budget.main()",
-    f"load.main({LADDER})",
-)
+# Two bots at once get half the clicks each, so that neither is short of a core.
+CPU = "cpu.THINKING_SECONDS *= 2; cpu.main()"
+LOAD = "load.main(ast.literal_eval(line) for line in iter(lambda: input('next\\n'), ''))"
+# The games of each turn of `load`: in the earlier release, and here.
+LADDER = ((600, 800), (700, 900), (800, 1000), (1000, 1100))
 
 
-def main(calls=CALLS):
+class Tree:
+    """A release's files, in which its benchmarks are run."""
+
+    def __init__(self, name, folder, setup):
+        self.name, self._folder, self._setup = name, folder, setup
+
+    def start(self, call):
+        command = [sys.executable, "-u", "-c", f"{IMPORTS}\n{self._setup}\n{call}"]
+        return subprocess.Popen(
+            command, cwd=self._folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+        )
+
+    def relay(self, process):
+        """Print what it prints, until it ends or asks for its next turn."""
+        for line in process.stdout:
+            if line == "next\n":
+                return
+            print(f"{self.name}: {line}", end="", flush=True)
+        assert process.wait() == 0
+
+
+def at_once(trees, call):
+    for tree, process in [(tree, tree.start(call)) for tree in trees]:
+        with process:
+            tree.relay(process)
+
+
+def climb(trees, ladder):
+    """Run the load benchmark in both, a minute in each by turns."""
+    with ExitStack() as running:
+        processes = [running.enter_context(tree.start(LOAD)) for tree in trees]
+        for rung in ((None, None), *ladder):
+            for tree, process, games in zip(trees, processes, rung, strict=True):
+                if games:
+                    print((games, 60, 0), file=process.stdin, flush=True)
+                tree.relay(process)
+        for process in processes:
+            print(file=process.stdin, flush=True)
+
+
+def main(ladder=LADDER):
     with tempfile.TemporaryDirectory(prefix=".bench-", dir=ROOT) as earlier:
         files = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, check=True, stdout=subprocess.PIPE)
         subprocess.run(["tar", "x"], cwd=earlier, check=True, input=files.stdout)
         shutil.copy(ROOT / "benchmarks" / "cpu.py", Path(earlier) / "benchmarks")
-        for call in calls:
-            for name, folder, setup in ((RELEASE, earlier, READY_ON_CARD), ("this checkout", ROOT, "")):
-                print(f"\n-- {call.partition('.')[0]}, {name}", flush=True)
-                code = f"{setup}\nfrom benchmarks import budget, cpu, latency, load\n{call}"
-                subprocess.run([sys.executable, "-c", code], cwd=folder, check=True)
+        trees = Tree(RELEASE, earlier, ON_THE_CARD), Tree("here", ROOT, "")
+        at_once(trees, CPU)
+        for tree in trees:
+            at_once([tree], "latency.main(stored=1)")
+        climb(trees, ladder)

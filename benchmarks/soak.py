@@ -61,10 +61,15 @@ async def ask_for_morning_posts(host):
     return room
 
 
-def check_the_turn_of_the_day(host, room):
-    """Check that both days had tries, and that one morning post counts those of the first."""
-    finished = "SELECT count(*), sum(guild_id > 0) FROM daily_tries WHERE right_fields NOTNULL GROUP BY day"
-    (_, listed), _ = host.read(finished)
+def finished_on_the_server(host, day):
+    """The tries are no longer stored with their server once the day's lists have closed."""
+    sql = "SELECT 1 FROM daily_tries WHERE day = ? AND guild_id AND right_fields NOTNULL"
+    return len(host.read(sql, day))
+
+
+def check_the_turn_of_the_day(host, room, listed):
+    """Check that the new day has results too, and that one morning post counts the `listed` of the old."""
+    assert finished_on_the_server(host, "2027-02-01")
     (post,) = (message for message in room.messages.values() if not message.private)
     assert int(re.search(r"(\d+) played yesterday", post.text)[1]) == listed, f"not {listed}: {post.text}"
 
@@ -78,10 +83,11 @@ async def measure(kills, seed):
         try:
             for moment, its_kills in ((EVENING, 0), (MIDNIGHT, kills // 2), (NINE, kills // 2)):
                 set_clock(host, moment, lead)
+                listed = finished_on_the_server(host, "2027-01-31")
                 soak = Soak(host, f"{seed} {moment}", TABLES, NIGHTS, DM_GAMES)
                 counts += await soak.run(troubles(soak, its_kills))
                 slowest = max(slowest, soak.slowest_answer)
-            check_the_turn_of_the_day(host, room)
+            check_the_turn_of_the_day(host, room, listed)
         except AssertionError:
             print(*host.log.read_text().splitlines()[-40:], sep="\n")
             raise

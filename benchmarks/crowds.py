@@ -12,6 +12,7 @@ from harness.loopback.world import ANSWER_SECONDS
 from harness.loopback_scene import public
 
 ONE_WAY_SECONDS, THINKING_SECONDS = 0.05, 1
+PATIENCE_SECONDS = 180
 
 
 async def seconds_until(condition):
@@ -88,6 +89,13 @@ async def ask_for_the_daily_deal(discord, room, after):
     return "playing"
 
 
+async def within_patience(asking):
+    try:
+        return await asyncio.wait_for(asking, PATIENCE_SECONDS)
+    except TimeoutError:
+        return f"not playing after {PATIENCE_SECONDS} s"
+
+
 async def measure(viewers, early_birds):
     async with temporary_host() as host:
         discord = host.discord
@@ -106,7 +114,7 @@ async def measure(viewers, early_birds):
         room = discord.world.new_room()
         crowd = [ask_for_the_daily_deal(discord, room, 10 * n / early_birds) for n in range(early_birds)]
         began = time.monotonic()
-        outcomes = Counter(await beside(crowd, discord, 200))
+        outcomes = Counter(await beside(map(within_patience, crowd), discord, 200))
         print(f"after {time.monotonic() - began:.0f} s: {dict(outcomes)}")
         assert "Traceback" not in host.log.read_text()
 

@@ -2,7 +2,7 @@
 
 from benchmarks import load
 
-CARRIED = 1000
+CARRIED = 800
 
 
 def main(carried=CARRIED):

@@ -2,10 +2,9 @@
 
 import hmac
 import secrets
+import sqlite3
 from dataclasses import astuple, dataclass, replace
 from datetime import date
-
-import aiosqlite
 
 from bot.daily.ranking import DailyStats
 from bot.storage.database import Database, Statement
@@ -50,22 +49,20 @@ def try_statements(before: TableState | None, after: TableState) -> list[Stateme
     return []
 
 
-async def record_score(connection: aiosqlite.Connection, state: TableState, days: Days) -> TableState:
+def record_score(connection: sqlite3.Connection, state: TableState, days: Days) -> TableState:
     """Record the score of a game that has just finished, if it is a daily try. Give it with its placing."""
     deal = state.kind
     if not isinstance(deal, DailyDeal) or state.game is None or not state.user_ids:
         return state
     (user_id,), day, score = state.user_ids, deal.day.isoformat(), SoloScore.of(state.game)
     in_time = deal.day > days.last_closed
-    ((place, finishers),) = await connection.execute_fetchall(*_place_query(user_id, deal, score))
+    ((place, finishers),) = connection.execute(*_place_query(user_id, deal, score))
     scored = f"UPDATE daily_tries SET ({_SCORE}, guild_id) = (?, ?, ?, iif(?, guild_id, 0)) {_WHOSE}"
-    await connection.execute(scored, (*astuple(score), in_time, user_id, day))
+    connection.execute(scored, (*astuple(score), in_time, user_id, day))
     next_deal_at = None if days.today > deal.day else days.calendar.ends_at(deal.day)
     placing = Placing(place if in_time else None, finishers, next_deal_at)
     # The streak is counted again, since an older release may have begun the try under a stricter rule.
-    played = [
-        date.fromisoformat(each) for each, *_ in await connection.execute_fetchall(_FINISHED, (user_id,))
-    ]
+    played = [date.fromisoformat(each) for each, *_ in connection.execute(_FINISHED, (user_id,))]
     streak = days.calendar.streaks({deal.day, *played})[deal.day]
     return replace(state, kind=replace(deal, placing=placing, streak=streak))
 

@@ -5,7 +5,7 @@ import logging
 import sqlite3
 import time
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, closing
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -64,21 +64,13 @@ class Database:
             self._committer = asyncio.create_task(self._commit_waiting())
         await done
 
-    @asynccontextmanager
-    async def transaction(self) -> AsyncIterator[aiosqlite.Connection]:
-        """Lend the writing connection for one transaction, for writes that depend on what they read."""
-        async with self._lock:
-            try:
-                self.guard.require_sound()
-                await self._writer.execute("BEGIN IMMEDIATE")
-                yield self._writer
-                await self._writer.commit()
-            except BaseException as error:
-                with suppress(sqlite3.Error, ValueError):
-                    await self._writer.rollback()
-                if isinstance(error, sqlite3.Error | Damaged):
-                    raise self._failed(error) from error
-                raise
+    async def transact(self, work: Callable[..., _Result], *arguments: Any) -> _Result:
+        """Call `work(connection, *arguments)` as one transaction, for writes that depend on what they read.
+
+        It runs whole in the connection's thread. All moves would otherwise wait for a turn of the event loop
+        at each of its statements.
+        """
+        return await self.run(_in_transaction, work, *arguments)
 
     async def run(self, work: Callable[..., _Result], *arguments: Any) -> _Result:
         """Call `work(connection, *arguments)` in the writing connection's thread. It commits for itself."""
@@ -128,6 +120,12 @@ class Database:
         for _, done in jobs:
             if not done.cancelled():
                 done.set_exception(StoreFailed(*failure.args)) if failure else done.set_result(None)
+
+
+def _in_transaction(connection: sqlite3.Connection, work: Callable[..., _Result], *arguments: Any) -> _Result:
+    with connection:
+        connection.execute("BEGIN IMMEDIATE")
+        return work(connection, *arguments)
 
 
 def _commit_rows(connection: sqlite3.Connection, rows: dict[str, list[Sequence[Any]]]) -> None:

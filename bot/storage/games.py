@@ -1,13 +1,12 @@
 """Stores games: their snapshots, move logs and ledgers."""
 
 import logging
+import sqlite3
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import date
 from functools import partial
 from typing import Any, TypeVar
-
-import aiosqlite
 
 from bot.engine.venue import Dm, ServerChannel
 from bot.game.moves import Move, Refused
@@ -47,15 +46,17 @@ class GameStore:
         self._database, self._today, self._days = database, today, days
 
     async def create(self, state: TableState) -> TableState:
-        async with self._database.transaction() as connection:
-            cursor = await connection.execute(_CREATE, (state.venue.guild_id, state.venue.channel_id))
-            assert cursor.lastrowid
-            state = replace(state, id=cursor.lastrowid)
-            await connection.execute(*_snapshot_statement(state))
-            for statement in (*self._count_usage(None, state), *try_statements(None, state)):
-                await connection.execute(*statement)
-            await connection.execute("INSERT INTO ledgers (game_id) VALUES (?)", (state.id,))
-            await connection.execute(*cancel_departure(state.venue.guild_id))
+        return await self._database.transact(self._insert, state)
+
+    def _insert(self, connection: sqlite3.Connection, state: TableState) -> TableState:
+        cursor = connection.execute(_CREATE, (state.venue.guild_id, state.venue.channel_id))
+        assert cursor.lastrowid
+        state = replace(state, id=cursor.lastrowid)
+        connection.execute(*_snapshot_statement(state))
+        for statement in (*self._count_usage(None, state), *try_statements(None, state)):
+            connection.execute(*statement)
+        connection.execute("INSERT INTO ledgers (game_id) VALUES (?)", (state.id,))
+        connection.execute(*cancel_departure(state.venue.guild_id))
         return state
 
     async def save(self, before: TableState, draft: TableDraft) -> None:
@@ -68,24 +69,28 @@ class GameStore:
         ]
         if before.over or not (after.phase is Phase.FINISHED or after.forfeits):
             await self._database.write(_snapshot_statement(after), *statements)
-            return
-        async with self._database.transaction() as connection:
-            for statement in statements:
-                await connection.execute(*statement)
-            if after.forfeits:
-                await record_forfeits(connection, after)
-            else:
-                await self._record_finish(connection, after)
-                draft.state = await record_score(connection, after, self._days)
-            await connection.execute(*_snapshot_statement(draft.state))
+        else:
+            draft.state = await self._database.transact(self._end, after, statements)
 
-    async def _record_finish(self, connection: aiosqlite.Connection, state: TableState) -> None:
+    def _end(self, connection: sqlite3.Connection, state: TableState, first: list[Statement]) -> TableState:
+        """Save a game's last change with its result or forfeits. Give it with its placing, if it has one."""
+        for statement in first:
+            connection.execute(*statement)
+        if state.forfeits:
+            record_forfeits(connection, state)
+        else:
+            self._record_finish(connection, state)
+            state = record_score(connection, state, self._days)
+        connection.execute(*_snapshot_statement(state))
+        return state
+
+    def _record_finish(self, connection: sqlite3.Connection, state: TableState) -> None:
         assert state.game
         seats = [(each, state.id, state.seat_of(each) is not None) for each in state.user_ids]
-        await connection.executemany(_SEAT, seats)
-        await connection.execute(_END_ON, (self._today().isoformat(), state.id))
-        rows = await connection.execute_fetchall(_READ_LOG, (state.id,))
-        await record_result(connection, state, _review(state.id, state.game, rows))
+        connection.executemany(_SEAT, seats)
+        connection.execute(_END_ON, (self._today().isoformat(), state.id))
+        rows = connection.execute(_READ_LOG, (state.id,)).fetchall()
+        record_result(connection, state, _review(state.id, state.game, rows))
 
     def _count_usage(self, before: TableState | None, after: TableState) -> list[Statement]:
         if after.game is None or (before and before.game and before.over == after.over):

@@ -1,10 +1,9 @@
 """Results and ratings: recorded with the move that ends a game, and read by stats and the leaderboard."""
 
+import sqlite3
 from collections.abc import Collection
 from dataclasses import astuple
 from typing import Any
-
-import aiosqlite
 
 from bot import tallies
 from bot.game.review import Review
@@ -27,7 +26,7 @@ _SET_RATING = """
         games = games + 1, wins = wins + excluded.wins"""
 
 
-async def record_result(connection: aiosqlite.Connection, state: TableState, reviews: list[Review]) -> None:
+def record_result(connection: sqlite3.Connection, state: TableState, reviews: list[Review]) -> None:
     """Record a finished game's results, tallies and ratings. Private games go under the guild id 0."""
     if not state.kind.can_count:
         return
@@ -37,34 +36,34 @@ async def record_result(connection: aiosqlite.Connection, state: TableState, rev
             key = (state.venue.guild_id, player.user_id)
             results.append((*key, state.id, *astuple(tallies.accuracy_of(state, seat, review))))
             totals += _tally_rows(key, tallies.tallies_of(state, seat, review))
-    await connection.executemany("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?)", results)
-    await connection.executemany(_ADD_TALLY, totals)
+    connection.executemany("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?)", results)
+    connection.executemany(_ADD_TALLY, totals)
     if state.moves_ratings:
-        await _rate(connection, state, state.leavers, only_quitters=False)
+        _rate(connection, state, state.leavers, only_quitters=False)
 
 
-async def record_forfeits(connection: aiosqlite.Connection, state: TableState) -> None:
+def record_forfeits(connection: sqlite3.Connection, state: TableState) -> None:
     """Record a loss for those who forfeit a game that has no result. Nobody else's record changes."""
     people = {seat: player for seat, player in enumerate(state.players) if isinstance(player, Person)}
     for seat in state.forfeits:
         key = (state.venue.guild_id, people[seat].user_id)
-        await connection.executemany(_ADD_TALLY, _tally_rows(key, tallies.tallies_of_a_loss(state)))
+        connection.executemany(_ADD_TALLY, _tally_rows(key, tallies.tallies_of_a_loss(state)))
     if state.moves_ratings:
-        await _rate(connection, state, state.forfeits, only_quitters=True)
+        _rate(connection, state, state.forfeits, only_quitters=True)
 
 
 def _tally_rows(key: tuple[int, int], added: dict[str, Tally]) -> list[tuple[object, ...]]:
     return [(*key, name, tally.games, tally.wins, *astuple(tally.accuracy)) for name, tally in added.items()]
 
 
-async def _rate(
-    connection: aiosqlite.Connection, state: TableState, quitters: Collection[int], *, only_quitters: bool
+def _rate(
+    connection: sqlite3.Connection, state: TableState, quitters: Collection[int], *, only_quitters: bool
 ) -> None:
     rated = {seat: player for seat, player in enumerate(state.players) if seat not in state.excused}
     users = [player.user_id if isinstance(player, Person) else None for player in rated.values()]
     marks = ",".join("?" * len(users))
     sql = f"SELECT user_id, mu, sigma FROM ratings WHERE guild_id = ? AND user_id IN ({marks})"
-    rows = await connection.execute_fetchall(sql, (state.venue.guild_id, *users))
+    rows = connection.execute(sql, (state.venue.guild_id, *users))
     known = {user_id: Rating(mu, sigma) for user_id, mu, sigma in rows}
     by_seat = [place for seat, place in enumerate(tallies.places(state)) if seat in rated]
     # Someone who asked to be forgotten in mid-game counts as a newcomer, so that the others still move.
@@ -73,7 +72,7 @@ async def _rate(
     for seat, user_id, new, place in zip(rated, users, after, by_seat, strict=True):
         if user_id is not None and (seat in quitters or not only_quitters):
             values = new.mu, new.sigma, new.points, place == 1 and seat not in quitters
-            await connection.execute(_SET_RATING, (state.venue.guild_id, user_id, *values))
+            connection.execute(_SET_RATING, (state.venue.guild_id, user_id, *values))
 
 
 class ResultStore:

@@ -1,6 +1,7 @@
 """What the stores of nights and of morning posts share: one SQL row for each state, with its JSON."""
 
 import logging
+import sqlite3
 from abc import ABC, abstractmethod
 from dataclasses import replace
 from typing import ClassVar, Generic
@@ -22,13 +23,15 @@ class SnapshotStore(ABC, Generic[S]):
         self._database = database
 
     async def create(self, state: S) -> S:
+        return await self._database.transact(self._insert, state)
+
+    def _insert(self, connection: sqlite3.Connection, state: S) -> S:
         insert = f"INSERT INTO {self.table} (guild_id, snapshot) VALUES (?, '')"
-        async with self._database.transaction() as connection:
-            cursor = await connection.execute(insert, (state.venue.guild_id,))
-            assert cursor.lastrowid
-            state = replace(state, id=cursor.lastrowid)
-            for statement in (self._save_statement(state), *self._creation_statements(state)):
-                await connection.execute(*statement)
+        cursor = connection.execute(insert, (state.venue.guild_id,))
+        assert cursor.lastrowid
+        state = replace(state, id=cursor.lastrowid)
+        for statement in (self._save_statement(state), *self._creation_statements(state)):
+            connection.execute(*statement)
         return state
 
     async def save(self, before: S, draft: Draft[S]) -> None:

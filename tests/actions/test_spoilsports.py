@@ -1,6 +1,7 @@
 """One person cannot stall another's game, void a result or farm a rating."""
 
 import asyncio
+import sqlite3
 from math import inf
 
 import pytest
@@ -164,15 +165,15 @@ async def test_forgetting_costs_no_more_on_a_host_with_many_games_of_others(scen
     await scene.begin(variant="easy")
     await scene.play()
     few = await steps_to_forget(scene.members[0])
-    async with scene.database.transaction() as connection:
-        await connection.execute(
-            "WITH RECURSIVE n(i) AS (SELECT 2 UNION ALL SELECT i + 1 FROM n WHERE i < 3000)"
-            " INSERT INTO games (id, guild_id, channel_id, status, snapshot_version, snapshot)"
-            " SELECT i, 1, 1, 'finished', 2, '{}' FROM n"
-        )
-        others = "FROM games WHERE id > 1"
-        await connection.execute(f"INSERT INTO seats SELECT id, id, 1 {others}")
-        await connection.execute(f"INSERT INTO results SELECT 1, id, id, 0, 0, 0, 0 {others}")
-        await connection.execute(f"INSERT INTO ratings SELECT 1, id, 25, 8, 1000, 1, 0 {others}")
-        await connection.execute(f"INSERT INTO tallies SELECT 1, id, 'all', 1, 0, 0, 0, 0, 0 {others}")
+    others = "FROM games WHERE id > 1"
+    await scene.database.run(
+        sqlite3.Connection.executescript,
+        f"""WITH RECURSIVE n(i) AS (SELECT 2 UNION ALL SELECT i + 1 FROM n WHERE i < 3000)
+        INSERT INTO games (id, guild_id, channel_id, status, snapshot_version, snapshot)
+            SELECT i, 1, 1, 'finished', 2, '{{}}' FROM n;
+        INSERT INTO seats SELECT id, id, 1 {others};
+        INSERT INTO results SELECT 1, id, id, 0, 0, 0, 0 {others};
+        INSERT INTO ratings SELECT 1, id, 25, 8, 1000, 1, 0 {others};
+        INSERT INTO tallies SELECT 1, id, 'all', 1, 0, 0, 0, 0, 0 {others}""",
+    )
     assert 0 < await steps_to_forget(scene.members[1]) <= 2 * few

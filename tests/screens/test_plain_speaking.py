@@ -211,7 +211,7 @@ async def test_show_my_card_as_the_game_begins_leaves_nothing_thinking(scene):
 async def test_show_my_card_that_a_slow_disk_holds_past_the_hourglass_leaves_nothing_thinking(scene):
     await scene.hourglass(hourglass=5)
     await scene.wait(4)
-    async with scene.database.transaction():
+    async with scene.database._lock:
         click = await scene.discord.click(scene.members[0], scene.table.the("card"), "pstro:1:card")
         await until(lambda: scene.bot.app.tasks.running)
         scene.time += 2

@@ -354,18 +354,19 @@ async def test_two_who_ask_at_once_are_both_erased_from_all_their_games(scene, m
 
 async def test_other_writes_get_in_between_batches_and_are_not_undone(scene, monkeypatch):
     monkeypatch.setattr(erasure_of_rows, "BATCH", 2)
-    ala, seats_left = scene.members[0], []
+    ala, seats_left, connection = scene.members[0], [], scene.database._writer
     await finished_game(scene)
     repeat_game(scene.settings.database, 9)
     forgetting = asyncio.create_task(scene.bot.app.eraser.forget(ala.id))
     while seats_left[-1:] != [0]:
-        async with scene.database.transaction() as connection:
+        async with scene.database._lock:
             if not seats_left:  # the first batch must be waiting for its turn
                 await until(beside(scene.settings.database, ".erasing").exists)
             count = "SELECT count(*) FROM seats WHERE user_id = ?"
             seats_left += [left for (left,) in await connection.execute_fetchall(count, (ala.id,))]
             newer = "UPDATE games SET snapshot = json_set(snapshot, '$.revision', ?)"
             await connection.execute(newer, (len(seats_left),))
+            await connection.commit()
     assert await forgetting
     assert seats_left == [9, 7, 5, 3, 1, 0]
     assert {state.revision for _, _, state, _ in read_games(scene.settings.database).values()} == {6}

@@ -174,8 +174,7 @@ async def assert_it_stops_writing(database, found):
     with pytest.raises(StoreFailed):
         await database.write((ADD_GAME, (1, "")))
     with pytest.raises(StoreFailed):
-        async with database.transaction():
-            pass
+        await database.transact(lambda connection: connection.execute(ADD_GAME, (1, "")))
     assert found.empty()
 
 

@@ -109,12 +109,10 @@ async def test_a_migration_that_fails_leaves_the_old_format_whole(tmp_path):
 
 async def test_a_new_database_is_durable_and_private(tmp_path):
     path = tmp_path / "new folder" / "gry żółte #1?.db"
-    async with open_database(path) as database, database.transaction() as connection:
-        pragmas = [
-            (await connection.execute_fetchall(f"PRAGMA {name}"))[0][0]
-            for name in ("journal_mode", "synchronous")
-        ]
-    assert pragmas == ["wal", 2]
+    both = "SELECT * FROM pragma_journal_mode, pragma_synchronous"
+    async with open_database(path) as database:
+        pragmas = await database.run(lambda connection: connection.execute(both).fetchone())
+    assert pragmas == ("wal", 2)
     assert path.stat().st_mode & 0o077 == 0
 
 

@@ -7,8 +7,8 @@ from bot.actions.finding import why_not_shown
 from bot.actions.gate import one_at_a_time
 from bot.actions.request import Request
 from bot.delivery.crowding import Want
-from bot.delivery.direct import dm_of
 from bot.delivery.failures import Cause, Failure
+from bot.delivery.priority import CrowdedOut, Priority
 from bot.engine.venue import Dm
 from bot.game.moves import Refused
 from bot.locales.languages import Language
@@ -38,12 +38,19 @@ async def play_solo(
 
 
 async def find_dm(request: Request) -> Dm:
-    if not request.venue.in_dm:
-        known = await request.app.delivery.dms.known.get(request.user_id)
-        if not (known and request.app.tables.in_channel(known)):  # or they may be asking for that game
-            request.refuse_if_busy(Want.EXTRA)
+    """Find or open the person's DM channel, without sending them anything."""
+    dms, user_id = request.app.delivery.dms, request.user_id
+    known = await dms.known.get(user_id)
+    if request.venue.in_dm:
+        if request.venue.channel_id != known:
+            await dms.known.remember(user_id, request.venue.channel_id)
+        return request.venue
+    if not (known and request.app.tables.in_channel(known)):  # or they may be asking for that game
+        request.refuse_if_busy(Want.EXTRA)
     try:
-        return await dm_of(request.app.delivery, request.user_id, request.venue)
+        return Dm(known or await dms.open(user_id, Priority.OTHER))
+    except CrowdedOut:
+        raise Refused(RequestRefusal.BUSY) from None
     except Failure as failure:
         raise _why_no_dm(request, failure.cause) from None
 

@@ -3,17 +3,8 @@
 from bot.delivery.payload import prepare
 from bot.delivery.priority import Priority
 from bot.delivery.services import DeliveryServices
-from bot.engine.venue import Dm, ServerChannel, Venue
+from bot.engine.venue import ServerChannel
 from bot.screens.parts import Screen
-
-
-async def dm_of(services: DeliveryServices, user_id: int, asked_in: Venue) -> Dm:
-    """Find or open a person's DM channel, without sending them anything."""
-    if not asked_in.in_dm:
-        return Dm(await services.dms.open(user_id, Priority.OTHER))
-    if asked_in.channel_id != await services.dms.known.get(user_id):
-        await services.dms.known.remember(user_id, asked_in.channel_id)
-    return asked_in
 
 
 async def post_once(services: DeliveryServices, channel_id: int, screen: Screen, nonce: str) -> None:

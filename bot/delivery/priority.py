@@ -24,6 +24,13 @@ class Priority(IntEnum):
     ART = 6
 
 
+class CrowdedOut(Failure):
+    """A request was never sent, because more urgent ones took all the room."""
+
+    def __init__(self) -> None:
+        super().__init__(Cause.OUTAGE, "not sent: games took all the requests")
+
+
 class Permit:
     """Permission to make one request."""
 
@@ -51,7 +58,7 @@ class Line:
         self._queues: list[deque[asyncio.Future[None]]] = [deque() for _ in Priority]
 
     def join(self, priority: Priority) -> asyncio.Future[None]:
-        """Take a place. The future is done when it is let in, or raises `Failure` after too long."""
+        """Take a place. The future is done when it is let in, or raises `CrowdedOut` after too long."""
         waiter = asyncio.get_running_loop().create_future()
         self._queues[priority].append(waiter)
         if priority is Priority.OTHER:
@@ -64,7 +71,7 @@ class Line:
     def _give_up(self, waiter: asyncio.Future[None]) -> None:
         if not waiter.done():
             self._queues[Priority.OTHER].remove(waiter)
-            waiter.set_exception(Failure(Cause.OUTAGE, "not sent: games took all the requests"))
+            waiter.set_exception(CrowdedOut())
 
     def length(self, down_to: Priority = Priority.ART) -> int:
         """Count those who wait with this priority or a more urgent one."""

@@ -23,11 +23,12 @@ Endings = tuple[asyncio.Future[Any], ...]
 
 
 def serve(settings: Settings) -> None:
-    # A full garbage collection stalls every game at once and frees next to nothing: keep it short and rare.
+    # A garbage collection stalls every game at once and frees little. These limits are above what a burst of
+    # clicks has in use, so only real growth sets one off.
     gc.freeze()
-    gc.set_threshold(2000, 10, 200)
+    gc.set_threshold(100_000, 1, 1)
     # A commit needs the interpreter for each row. At the usual 5 ms a wait, commits pile up under load.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.0001)
     if sys.platform == "win32":
         asyncio.run(_serve(settings))
     else:

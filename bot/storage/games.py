@@ -24,7 +24,7 @@ from bot.table.moments import Moment, moments_of
 from bot.table.options import Options
 from bot.table.phases import Closing, Phase
 from bot.table.state import TableState
-from bot.threads import FOR_THE_REST
+from bot.threads import FOR_GAMES, FOR_THE_REST, Worker
 
 log = logging.getLogger(__name__)
 
@@ -69,28 +69,26 @@ class GameStore:
         ]
         if before.over or not (after.phase is Phase.FINISHED or after.forfeits):
             await self._database.write(_snapshot_statement(after), *statements)
-        else:
-            draft.state = await self._database.transact(self._end, after, statements)
+            return
+        reviews = [] if after.forfeits else await self._review(after, FOR_GAMES, unsaved=played)
+        draft.state = await self._database.transact(self._end, after, statements, reviews)
 
-    def _end(self, connection: sqlite3.Connection, state: TableState, first: list[Statement]) -> TableState:
+    def _end(
+        self, connection: sqlite3.Connection, state: TableState, first: list[Statement], reviews: list[Review]
+    ) -> TableState:
         """Save a game's last change with its result or forfeits. Give it with its placing, if it has one."""
         for statement in first:
             connection.execute(*statement)
         if state.forfeits:
             record_forfeits(connection, state)
         else:
-            self._record_finish(connection, state)
+            seats = [(each, state.id, state.seat_of(each) is not None) for each in state.user_ids]
+            connection.executemany(_SEAT, seats)
+            connection.execute(_END_ON, (self._today().isoformat(), state.id))
+            record_result(connection, state, reviews)
             state = record_score(connection, state, self._days)
         connection.execute(*_snapshot_statement(state))
         return state
-
-    def _record_finish(self, connection: sqlite3.Connection, state: TableState) -> None:
-        assert state.game
-        seats = [(each, state.id, state.seat_of(each) is not None) for each in state.user_ids]
-        connection.executemany(_SEAT, seats)
-        connection.execute(_END_ON, (self._today().isoformat(), state.id))
-        rows = connection.execute(_READ_LOG, (state.id,)).fetchall()
-        record_result(connection, state, _review(state.id, state.game, rows))
 
     def _count_usage(self, before: TableState | None, after: TableState) -> list[Statement]:
         if after.game is None or (before and before.game and before.over == after.over):
@@ -126,9 +124,12 @@ class GameStore:
             return None
 
     async def review(self, state: TableState) -> list[Review]:
+        return await self._review(state, FOR_THE_REST)
+
+    async def _review(self, state: TableState, worker: Worker, unsaved: Iterable[Move] = ()) -> list[Review]:
         assert state.game
-        rows = await self._database.read(_READ_LOG, state.id)
-        return await FOR_THE_REST.run(partial(_review, state.id, state.game, rows))
+        rows = await self._database.read(_READ_LOG, state.id) + [(write_move(move),) for move in unsaved]
+        return await worker.run(partial(_review, state.id, state.game, rows))
 
     async def moments(self, state: TableState) -> list[Moment] | None:
         """Split a finished game into the moments of its replay, or give None if its log is damaged."""

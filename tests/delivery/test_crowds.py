@@ -211,6 +211,19 @@ async def test_a_share_that_games_leave_no_room_for_ends_after_a_minute_and_can_
     assert not scene.bot.app.delivery.pacer.line.length()
 
 
+async def test_someone_whose_dm_is_not_opened_in_a_minute_is_told_busy_and_can_ask_again(scene):
+    ala, dms = scene.members[0], scene.bot.app.delivery.dms
+    with await dms._turns.take(Priority.CARD):  # other people's DMs are being opened all this time
+        asking = await scene.discord.slash(ala, scene.room, "daily")
+        await until(dms.line.length)
+        pass_time(scene, 2)
+        await until(lambda: asking.kind)
+        pass_time(scene, LONGEST_WAIT_SECONDS - 2)
+        await scene.settle()
+    assert [answer.text for answer in asking.private] == [BUSY]
+    assert "waiting in your DMs" in await said(scene.discord.slash(ala, scene.room, "daily"))
+
+
 async def test_someone_who_asks_for_their_own_game_is_not_turned_away(scene, ala):
     await ala.begin("daily", scene.room)
     await begin_at_once(scene, await open_lobbies(scene, TABLES))

@@ -10,16 +10,21 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
+from benchmarks.load import NO_FULL_COLLECTIONS
+
 ROOT = Path(__file__).parents[1]
 RELEASE = "148d444"
-IMPORTS = "import ast, functools, sys; from benchmarks import cpu, latency, load"
+IMPORTS = "import ast, functools, gc, sys; from benchmarks import cpu, latency, load"
 # That release also had Ready in the channel, which costs it more requests.
 ON_THE_CARD = (
     "load.READY_ON_CARD = 1; cpu.seeded_party = functools.partial(cpu.seeded_party, ready_on_card=1)"
 )
 # Two bots at once get half the clicks each, so that neither is short of a core.
 CPU = "cpu.THINKING_SECONDS *= 2; cpu.main()"
-LOAD = "load.main(ast.literal_eval(line) for line in iter(lambda: input('next\\n'), ''))"
+LOAD = (
+    f"gc.set_threshold{NO_FULL_COLLECTIONS};"
+    "load.main(ast.literal_eval(line) for line in iter(lambda: input('next\\n'), ''))"
+)
 # The games of each turn of `load`: in the earlier release, and here.
 LADDER = ((600, 800), (700, 900), (800, 1000), (1000, 1100))
 

@@ -1,4 +1,4 @@
-"""Click to response, against two other bots in the same run, and with 100,000 games stored."""
+"""Click to response, against three other bots in the same run, and with 100,000 games stored."""
 
 import asyncio
 import sys
@@ -99,6 +99,7 @@ async def measure(clicks, stored):
         empty = await started()
         bots = {
             "no work (the floor)": rival_flips(await started(command=(*rival, "floor"))),
+            "one commit, and no other work": rival_flips(await started(command=(*rival, "synced"))),
             "discord-games": rival_flips(await started(command=(*rival, "memory"))),
             "Pstro": pstro_flips(empty),
             f"Pstro, {stored:,} games stored": pstro_flips(full),

@@ -25,6 +25,7 @@ from harness.loopback.world import ANSWER_SECONDS
 CLICK_EVERY = 6
 ASK_AGAIN_AFTER = 60  # seconds, as the bot advises when it is too busy
 RUNS = [(games, 60, 0) for games in (800, 900, 1000, 1100)]  # games, seconds, and the network's delay
+NO_FULL_COLLECTIONS = (700, 10, 10**9)  # during a run, since the simulator's pauses count against the bot
 TYPICAL_CLICKS = 110  # in a game; each one is first played to a random point short of this
 
 
@@ -126,7 +127,7 @@ async def measure(host, parties, seconds, delay, rng):
     load, discord = Load(host, rng), host.discord
     print(f"-- {len(parties)} games for {seconds} s, {delay * 1000:.0f} ms a round trip", flush=True)
     gc.collect()
-    gc.freeze()  # the simulator's own pauses would count against the bot
+    gc.freeze()
     discord.world.on_write, discord.calls, discord.delay = load.written, [], delay / 2
     cpu, own_cpu, memory = cpu_seconds(host.process.pid), cpu_seconds(), 0
     players = [asyncio.create_task(load.keep_playing(parties, index)) for index in range(len(parties))]
@@ -186,4 +187,5 @@ async def stages(runs):
 
 
 def main(runs=RUNS):
+    gc.set_threshold(*NO_FULL_COLLECTIONS)
     run(stages(runs))

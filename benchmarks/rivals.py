@@ -1,10 +1,13 @@
-"""The two bots that Pstro's latency is set against. Each posts its buttons at any command.
+"""The bots that Pstro's latency is set against. Each posts its buttons at any command.
 
-`floor` answers every click with an acknowledgement and does nothing else. `memory` is the memory game of
-the package discord-games, which stores nothing. Both get Pstro's event loop and JSON library.
+`floor` answers every click with an acknowledgement and does nothing else. `synced` first commits one row as
+Pstro does. `memory` is the memory game of the package discord-games, which stores nothing. All get Pstro's
+event loop and JSON library.
 """
 
+import asyncio
 import os
+import sqlite3
 import sys
 from types import SimpleNamespace
 
@@ -17,6 +20,8 @@ discord.http.Route.BASE = os.environ["PSTRO_API_BASE"]
 bot = commands.AutoShardedBot(
     commands.when_mentioned, intents=discord.Intents(guilds=True), max_messages=None
 )
+database = sqlite3.connect("rival.db", check_same_thread=False, isolation_level=None)
+database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; CREATE TABLE clicks (id)")
 
 
 @bot.tree.error
@@ -26,8 +31,10 @@ async def no_commands_are_defined(interaction, error):
 
 @bot.listen()
 async def on_interaction(interaction):
-    floor = sys.argv[1] == "floor"
+    floor = sys.argv[1] != "memory"
     if interaction.type is discord.InteractionType.component:
+        if sys.argv[1] == "synced":
+            await asyncio.to_thread(database.execute, "INSERT INTO clicks VALUES (?)", (interaction.id,))
         if floor:
             await interaction.response.defer()
         return

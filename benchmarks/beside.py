@@ -25,8 +25,7 @@ LOAD = (
     f"gc.set_threshold{NO_FULL_COLLECTIONS};"
     "load.main(ast.literal_eval(line) for line in iter(lambda: input('next\\n'), ''))"
 )
-# The games of each turn of `load`: in the earlier release, and here.
-LADDER = ((600, 800), (700, 900), (800, 1000), (1000, 1100))
+LADDER = (800, 900, 1000, 1100, 1200, 1300)  # the games in each turn of `load`
 
 
 class Tree:
@@ -60,8 +59,8 @@ def climb(trees, ladder):
     """Run the load benchmark in both, a minute in each by turns."""
     with ExitStack() as running:
         processes = [running.enter_context(tree.start(LOAD)) for tree in trees]
-        for rung in ((None, None), *ladder):
-            for tree, process, games in zip(trees, processes, rung, strict=True):
+        for games in (None, *ladder):
+            for tree, process in zip(trees, processes, strict=True):
                 if games:
                     print((games, 60, 0), file=process.stdin, flush=True)
                 tree.relay(process)

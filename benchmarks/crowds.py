@@ -107,6 +107,7 @@ async def measure(viewers, early_birds):
         print(f"-- {viewers} people step through Replay")
         crowd = [step_through_replay(discord, played.table.the("replay"), 6) for _ in range(viewers)]
         steps = [seconds for each in await beside(crowd, discord, 100) for seconds in each]
+        assert steps, "every viewer was told that the bot is busy"
         middle, slowest = percentile(steps, 0.5), max(steps)
         print(f"{len(steps)} of {6 * viewers} steps shown: median {middle:.2f} s, slowest {slowest:.2f} s")
 

@@ -14,7 +14,7 @@ from datetime import UTC, datetime
 from benchmarks.common import run, temporary_host
 from harness.careless import TIMER_SECONDS
 from harness.forking import ForkingHost
-from harness.loopback.world import EVERYTHING
+from harness.loopback.world import EVERYTHING, MANAGE_SERVER
 from harness.soak import Soak
 
 TABLES, NIGHTS, DM_GAMES = 12, 2, 6
@@ -23,7 +23,6 @@ KILLS_A_LULL = 40  # other troubles need a process that lives, and so does a tur
 KILLS_A_BACKUP, KILLS_AN_UPLOAD = 10, 200
 MIDNIGHT, NINE = (datetime(2027, 2, 1, hour, tzinfo=UTC).timestamp() for hour in (0, 9))  # a month ends too
 EVENING = MIDNIGHT - 3600
-MANAGE_SERVER = 1 << 5
 
 
 async def troubles(soak, kills):

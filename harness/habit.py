@@ -11,12 +11,11 @@ from fractions import Fraction
 from math import floor
 from random import Random
 
-from harness.loopback.world import NEEDED
+from harness.loopback.world import MANAGE_SERVER, NEEDED
 from harness.loopback_scene import public
 from harness.reading import Player
 from harness.solo import Solo
 
-MANAGE_SERVER = 1 << 5
 DAY = timedelta(1)
 LATEST_SECONDS = 60  # after 09:00, or after the bot came back, on a host with one server
 

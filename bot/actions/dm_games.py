@@ -68,7 +68,7 @@ async def open_game(request: Request, kind: GameKind, rivals: Sequence[Computer]
         if not invited and (same_kind or not other.state.kind.gives_way):
             await bring_back(request, other, screens.asked_again(t) if same_kind else t(screens.busy))
             return
-    request.refuse_if_busy(Want.NEW_GAME)
+    request.refuse_if_busy(Want.NEW_GAME if in_dm else Want.EXTRA)
     if other:
         async with other.change() as draft:
             draft.close(Closing.STOPPED)

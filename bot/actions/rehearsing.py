@@ -2,6 +2,7 @@
 
 from bot.actions.finding import require_bot_in_server
 from bot.actions.request import RefusedWithText, Request
+from bot.delivery.crowding import Want
 from bot.game.moves import Refused
 from bot.rehearsal.steps import OutOfReach, Rehearsal
 from bot.rehearsal.verdicts import Verdict
@@ -16,6 +17,7 @@ _MARKS = {Verdict.PASSED: "✅", Verdict.REFUSED: "❌", Verdict.SKIPPED: "➖"}
 async def rehearse(request: Request) -> None:
     app, t, venue = request.app, request.t, request.require_manager()
     require_bot_in_server(request)
+    request.refuse_if_busy(Want.NEW_GAME)
     running = app.locks.named(("rehearsal", venue.guild_id))
     if running.locked() or not app.throttle.allows(venue.guild_id, THROTTLE_COST):
         raise Refused(RequestRefusal.JUST_CHECKED)

@@ -33,7 +33,7 @@ class Crowding:
     def has_room_for(self, want: Want) -> bool:
         """Say whether this can be taken on now. If not, the host is warned, now and then."""
         now, by_token, paced = self._clock.now(), self._by_token.length(), self._count(Priority.DM_BOARD)
-        extras = self._count(Priority.OTHER) - paced + FOR_THE_REST.jobs
+        extras = self._count(Priority.INVITATION) - paced + FOR_THE_REST.jobs
         backlog = max(by_token / MOST_BY_TOKEN, paced / MOST_PACED)
         if backlog > 1:
             self._busy_until = now + STAY_BUSY_SECONDS

@@ -19,9 +19,10 @@ class Priority(IntEnum):
     TABLE = 1
     CARD = 2
     DM_BOARD = 3  # the table shows the same board
-    OTHER = 4  # what someone has asked for outside a game, such as an invitation to the daily deal
-    MORNING_POST = 5
-    ART = 6
+    OTHER = 4  # what someone outside a game waits for, such as their DM to be opened
+    INVITATION = 5  # to the daily deal
+    MORNING_POST = 6
+    ART = 7
 
 
 class CrowdedOut(Failure):

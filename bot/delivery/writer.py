@@ -92,7 +92,7 @@ class MessageWriter:
         priority = self._priority()
         async with AsyncExitStack() as stack:
             if recipient and not token:
-                # One at a time for each person, so that nobody's own rate limit ties up the shared permits.
+                # Few at a time for each person, so that nobody's own rate limit ties up the shared permits.
                 await stack.enter_async_context(services.locks.named(("dm", recipient.user_id, priority)))
                 if message.channel_id is None and tracker.plan().wants(self.key):
                     message.channel_id = await services.dms.open(
@@ -126,7 +126,7 @@ class MessageWriter:
             stack.enter_context(await services.token_calls.take(priority))
             return Permit(lambda _used: None)
         if message.channel_id:
-            # Sends and edits share one rate limit, and must not wait for it with permits in hand.
+            # Sends and edits share one rate limit, and few may wait for it with permits in hand.
             # An unconfirmed post is found by sending it again, even if it is then to be deleted.
             route = "writes" if message.nonce or self._tracker.plan().wants(self.key) else "deletes"
             await stack.enter_async_context(services.locks.named((route, message.channel_id, priority)))
@@ -140,8 +140,8 @@ class MessageWriter:
             return Priority.CARD
         if self.message.holds_card:
             return Priority.REMOVE_CARD
-        if self.key.kind is MessageKind.CALL and self.key in layout.recipients:  # an invitation to a game
-            return Priority.OTHER
+        if self.key.kind is MessageKind.CALL and self.key in layout.recipients:
+            return Priority.INVITATION
         return Priority.DM_BOARD if self.key.kind is MessageKind.DM else Priority.TABLE
 
     async def _put_card_in(self, plan: Plan, token: str | None, permit: Permit, held: ExitStack) -> None:

@@ -158,7 +158,8 @@ class Rehearsal:
     ) -> T:
         """Make one request, and once more after an outage. It `needs` these permissions."""
         try:
-            with await self.pacer.take(Priority.OTHER) as permit:
+            # Behind tables and cards, but with no time limit, which would leave test messages standing.
+            with await self.pacer.take(Priority.DM_BOARD) as permit:
                 return await call(permit.give_back)
         except Failure as failure:
             if failure.cause is not Cause.OUTAGE or failure.wait or attempts == 1:

@@ -24,7 +24,7 @@ from bot.table.moments import Moment, moments_of
 from bot.table.options import Options
 from bot.table.phases import Closing, Phase
 from bot.table.state import TableState
-from bot.threads import FOR_GAMES, FOR_THE_REST, Worker
+from bot.threads import FOR_THE_REST
 
 log = logging.getLogger(__name__)
 
@@ -70,7 +70,10 @@ class GameStore:
         if before.over or not (after.phase is Phase.FINISHED or after.forfeits):
             await self._database.write(_snapshot_statement(after), *statements)
             return
-        reviews = [] if after.forfeits else await self._review(after, FOR_GAMES, unsaved=played)
+        reviews = []
+        if after.game and not after.forfeits:  # not in a worker, where the move would wait behind pictures
+            rows = await self._database.read(_READ_LOG, after.id) + [(write_move(move),) for move in played]
+            reviews = _review(after.id, after.game, rows)
         draft.state = await self._database.transact(self._end, after, statements, reviews)
 
     def _end(
@@ -124,12 +127,9 @@ class GameStore:
             return None
 
     async def review(self, state: TableState) -> list[Review]:
-        return await self._review(state, FOR_THE_REST)
-
-    async def _review(self, state: TableState, worker: Worker, unsaved: Iterable[Move] = ()) -> list[Review]:
         assert state.game
-        rows = await self._database.read(_READ_LOG, state.id) + [(write_move(move),) for move in unsaved]
-        return await worker.run(partial(_review, state.id, state.game, rows))
+        rows = await self._database.read(_READ_LOG, state.id)
+        return await FOR_THE_REST.run(partial(_review, state.id, state.game, rows))
 
     async def moments(self, state: TableState) -> list[Moment] | None:
         """Split a finished game into the moments of its replay, or give None if its log is damaged."""

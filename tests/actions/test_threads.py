@@ -2,10 +2,8 @@
 
 import pytest
 
-from harness.loopback.world import CREATE_THREADS, NEEDED, SEND, SEND_IN_THREADS
+from harness.loopback.world import CREATE_THREADS, MANAGE_SERVER, NEEDED, SEND, SEND_IN_THREADS
 from harness.loopback_scene import assert_tidy_result, public
-
-MANAGE_SERVER = 1 << 5
 
 
 def threads(scene):

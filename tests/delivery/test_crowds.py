@@ -12,10 +12,12 @@ from bot.delivery.crowding import STAY_BUSY_SECONDS
 from bot.delivery.pacer import KEPT_FOR_GAMES, PERMITS
 from bot.delivery.priority import LONGEST_WAIT_SECONDS, Priority
 from bot.delivery.turnstile import MOST_A_TURN, Turnstile
-from bot.threads import FOR_THE_REST
+from bot.threads import FOR_GAMES, FOR_THE_REST
+from harness.loopback.world import EVERYTHING, MANAGE_SERVER
 from harness.loopback_scene import PATIENCE_SECONDS, public, until
 
 BUSY = "I am too busy for that just now. Please try again in a minute."
+
 MOST_PACED = 10  # so that a few tables make a crowd
 TABLES = 8  # the cards of five take all the permits, and 12 cards wait
 
@@ -222,6 +224,58 @@ async def test_someone_whose_dm_is_not_opened_in_a_minute_is_told_busy_and_can_a
         await scene.settle()
     assert [answer.text for answer in asking.private] == [BUSY]
     assert "waiting in your DMs" in await said(scene.discord.slash(ala, scene.room, "daily"))
+
+
+async def test_an_invitation_that_waits_for_minutes_keeps_its_place_and_warns_nobody(scene, caplog):
+    ala, line = scene.members[0], scene.bot.app.delivery.pacer.line
+    permits = await starve_the_rest(scene)
+    asking = await scene.discord.slash(ala, scene.room, "daily")
+    await until(lambda: ala.id in scene.world.dms and line.length())
+    pass_time(scene, 2)
+    await until(lambda: asking.kind)
+    pass_time(scene, LONGEST_WAIT_SECONDS)
+    await until(lambda: asking.private)
+    assert "I keep trying" in asking.private[0].text
+    for permit in permits:
+        permit.give_back(used=False)
+    await scene.settle()
+    assert public(scene.world.dm(ala.id)).having("daily")
+    assert "outage" not in caplog.text
+
+
+async def test_asking_again_in_a_crowd_keeps_the_invitation_that_is_there(scene, monkeypatch):
+    ala = scene.members[0]
+    await said(scene.discord.slash(ala, scene.room, "daily"))
+    await scene.settle()
+    invitation = public(scene.world.dm(ala.id)).the("daily")
+    monkeypatch.setattr("bot.delivery.crowding.MOST_EXTRAS", -1)
+    assert await said(scene.discord.slash(ala, scene.room, "daily")) == BUSY
+    assert public(scene.world.dm(ala.id)).the("daily") is invitation
+
+
+async def test_a_check_is_turned_away_while_busy_and_is_not_crowded_out_once_begun(scene):
+    manager = scene.world.new_person("Manager", permissions=EVERYTHING | MANAGE_SERVER)
+    await begin_at_once(scene, await open_lobbies(scene, TABLES))
+    assert await said(scene.discord.slash(manager, scene.room, "check")) == BUSY
+    await scene.settle()
+    await scene.wait(STAY_BUSY_SECONDS)
+    await starve_the_rest(scene)
+    checking = await scene.discord.slash(manager, scene.room, "check")
+    await scene.settle()
+    assert "Discord took everything" in checking.private[0].text
+
+
+async def test_a_games_last_move_is_saved_while_pictures_are_behind(scene):
+    await scene.begin(variant="easy")
+    drawn = threading.Event()
+    drawing = asyncio.create_task(FOR_GAMES.run(lambda: drawn.wait(PATIENCE_SECONDS * 2)))
+    playing, table = asyncio.create_task(scene.play()), scene.bot.app.tables.get(1)
+    try:
+        await until(lambda: table.state.over)
+    finally:
+        drawn.set()
+        await asyncio.gather(drawing, playing)
+    assert scene.table.having("rematch")
 
 
 async def test_someone_who_asks_for_their_own_game_is_not_turned_away(scene, ala):

@@ -9,12 +9,19 @@ import pytest
 
 from bot.host.problems import Problem
 from bot.host.rehearsing import read_channel_id
-from harness.loopback.world import ATTACH, CREATE_THREADS, EVERYTHING, SEND, SEND_IN_THREADS, VIEW
+from harness.loopback.world import (
+    ATTACH,
+    CREATE_THREADS,
+    EVERYTHING,
+    MANAGE_SERVER,
+    SEND,
+    SEND_IN_THREADS,
+    VIEW,
+)
 from harness.loopback_scene import until
 from harness.process import Party
 
 STEPS = ["pool", "panel", "card", "result", "standings", "art", "thread"]
-MANAGE_SERVER = 1 << 5
 
 
 @pytest.fixture

@@ -169,6 +169,18 @@ async def test_an_emptied_database_is_refused_where_the_library_deletes_its_lock
         assert await database.read("SELECT * FROM games") == []
 
 
+async def test_a_transaction_that_fails_midway_leaves_nothing(tmp_path):
+    def add_a_game_and_fail(connection):
+        connection.execute(ADD_GAME, (1, ""))
+        connection.execute("INSERT INTO nowhere VALUES (1)")
+
+    async with open_database(tmp_path / "pstro.db") as database:
+        with pytest.raises(StoreFailed):
+            await database.transact(add_a_game_and_fail)
+        await database.write((ADD_GAME, (2, "")))
+        assert await database.read("SELECT count(*) FROM games") == [(1,)]
+
+
 async def assert_it_stops_writing(database, found):
     assert isinstance(await asyncio.wait_for(found.get(), 30), Damaged)
     with pytest.raises(StoreFailed):

@@ -77,7 +77,7 @@ async def time_command(host, name, **options):
     for asker in range(2, 202):
         interaction = await host.discord.slash(Person(asker, "Asker"), room, name, **options)
         (answer,) = (await interaction.answered).private
-        assert "20000 games" in answer.text or "Your place" in answer.text, answer.text
+        assert "20,000 games" in answer.text or "Your place" in answer.text, answer.text
         seconds.append(interaction.seconds)
     print(f"/pstro {name}: median {median(seconds) * 1e3:.1f} ms, slowest of 200 {max(seconds) * 1e3:.1f} ms")
 

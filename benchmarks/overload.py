@@ -2,7 +2,7 @@
 
 from benchmarks import load
 
-CARRIED = 800
+CARRIED = 1100
 
 
 def main(carried=CARRIED):

@@ -68,7 +68,7 @@ async def open_game(request: Request, kind: GameKind, rivals: Sequence[Computer]
         if not invited and (same_kind or not other.state.kind.gives_way):
             await bring_back(request, other, screens.asked_again(t) if same_kind else t(screens.busy))
             return
-    request.refuse_if_busy(Want.NEW_GAME if in_dm else Want.EXTRA)
+    request.refuse_if_busy(Want.EXTRA if other and not in_dm else Want.NEW_GAME)  # `find_dm` let them by
     if other:
         async with other.change() as draft:
             draft.close(Closing.STOPPED)

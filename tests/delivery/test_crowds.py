@@ -151,6 +151,15 @@ async def test_a_crowd_that_wants_the_daily_deal_is_turned_away_before_a_table_i
     assert await said(scene.discord.slash(scene.members[0], scene.room, "start")) == ""
 
 
+async def test_those_who_have_waited_for_their_dm_are_not_turned_away_by_a_later_crowd(scene, monkeypatch):
+    monkeypatch.setattr("bot.delivery.dms.LONGEST_TURN_SECONDS", PATIENCE_SECONDS)
+    gate, asked = await ask_for_the_daily_deal_at_once(scene, 3)
+    monkeypatch.setattr("bot.delivery.crowding.MOST_EXTRAS", -1)
+    gate.set()
+    await scene.settle()
+    assert all(public(scene.world.dm(each.person.id)).having("daily") for each in asked)
+
+
 async def test_a_new_game_is_turned_away_while_edits_by_token_are_behind(scene, monkeypatch):
     monkeypatch.setattr("bot.delivery.crowding.MOST_BY_TOKEN", 0.5)
     monkeypatch.setattr("bot.delivery.services.TOKEN_CALLS_AT_ONCE", 1)

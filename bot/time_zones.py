@@ -32,7 +32,8 @@ def suggest_zone(text: str) -> str | None:
 def _names() -> dict[str, str]:
     """Give every zone's name, by that name in small letters."""
     # "localtime" is a link that can change unseen, which would upset the daily deal's days.
-    return {name.lower(): name for name in sorted(available_timezones() - {"localtime", "Factory"})}
+    zones = (name for name in available_timezones() if not name.endswith(("localtime", "Factory")))
+    return {name.lower(): name for name in sorted(zones)}
 
 
 def _as_key(text: str) -> str:

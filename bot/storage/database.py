@@ -164,6 +164,7 @@ async def open_database(
                 warn_of_fresh_start(path, time.time())
             if version and is_backup(path):  # put here by hand. Migrating would hide that.
                 with closing(sqlite3.connect(path)) as connection, connection:
+                    connection.execute("PRAGMA secure_delete = ON")
                     skip_used_numbers(connection, None)
                     catch_up_mornings(connection, None)
                 log.warning(

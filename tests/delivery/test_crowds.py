@@ -188,6 +188,12 @@ def pass_time(scene, seconds):
     scene.clock.ring_due()
 
 
+async def as_permits_come_back(scene, condition):
+    """Wait for the condition, and let time pass only while a request waits for a permit to be ready."""
+    alarm = scene.bot.app.delivery.pacer._alarm
+    await until(lambda: condition() or (alarm.is_set and pass_time(scene, 2)))
+
+
 async def test_an_invitation_that_is_put_off_holds_up_no_card_and_no_card_removal(scene):
     ala, bartek, celina, darek, ewa = scene.members
     await scene.hourglass(hourglass=30)
@@ -203,9 +209,7 @@ async def test_an_invitation_that_is_put_off_holds_up_no_card_and_no_card_remova
     assert await said(scene.discord.slash(celina, scene.room, "start")) == ""
     for member, verb in ((darek, "join"), (celina, "begin")):
         assert await said(click(scene, member, scene.table.the(verb), verb)) == ""
-        await until(lambda member=member: member.id in scene.world.dms)
-        pass_time(scene, 2)
-    await until(lambda: len(scene.cards_in_sight()) == 2)
+    await as_permits_come_back(scene, lambda: len(scene.cards_in_sight()) == 2)
     assert not any(public(scene.world.dm(each.id)).having("daily") for each in (ala, bartek, ewa))
 
 

@@ -291,6 +291,12 @@ def test_what_is_no_zone_gets_an_example_and_no_guess(load, typed):
         load(f"PSTRO_TIME_ZONE={typed}")
 
 
+def test_the_systems_link_to_its_own_zone_is_no_zone_in_any_folder(load, monkeypatch):
+    monkeypatch.setattr("bot.time_zones.available_timezones", lambda: {"UTC", "build/etc/localtime"})
+    with pytest.raises(BadSettings, match="must be a time zone"):
+        load("PSTRO_TIME_ZONE=localtime")
+
+
 async def test_zones_work_on_a_system_that_has_none(tmp_path):
     async with open_host(tmp_path) as host:  # a fresh process, which has yet to look for them
         _, printed = await host.run("check", PSTRO_TIME_ZONE="Europe/Warsaw", PYTHONTZPATH="")

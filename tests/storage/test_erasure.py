@@ -31,6 +31,7 @@ A_WEEK_AGO = int(time.time()) - 7 * 24 * 3600
 
 def execute(path, sql, *values):
     with closing(sqlite3.connect(path)) as connection, connection:
+        connection.execute("PRAGMA secure_delete = ON")  # as the bot does, whatever SQLite's default
         return connection.execute(sql, values).fetchall()
 
 

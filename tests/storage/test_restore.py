@@ -5,6 +5,7 @@ import os
 import sqlite3
 import time
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -197,6 +198,28 @@ async def test_with_no_old_database_a_game_is_closed_if_discord_shows_that_it_we
     await scene.wait(200)
     assert scene.table.messages[-1] is newest and not scene.table.offering("flip")
     await assert_nothing_is_left(scene)
+
+
+@pytest.mark.parametrize("old", ["lost", "by hand"])
+async def test_a_restore_wipes_what_it_rewrites_where_sqlite_does_not_by_default(scene, old, monkeypatch):
+    wiped = []
+
+    class NotWiping(sqlite3.Connection):
+        def __init__(self, *arguments, **options):
+            super().__init__(*arguments, **options)
+            self.execute("PRAGMA secure_delete = OFF")
+
+        def close(self):
+            if self.total_changes:
+                wiped.append(self.execute("PRAGMA secure_delete").fetchone()[0])
+            super().close()
+
+    await scene.begin()
+    backup = take_backup(scene)
+    scene.time += 3 * 24 * 3600
+    monkeypatch.setattr(sqlite3, "connect", partial(sqlite3.connect, factory=NotWiping))
+    await put_back(scene, backup, old)
+    assert wiped and all(wiped)
 
 
 async def test_a_backup_that_is_copied_in_by_hand_opens_whole(scene, caplog):

@@ -5,7 +5,6 @@
 
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -13,6 +12,7 @@ from random import Random
 from bot.engine.state import S
 from bot.night import rounds
 from bot.night.state import EarlyEnd, NightDraft, NightState, Stage
+from bot.storage.files import writing
 from bot.storage.numbering import skip_used_numbers
 from bot.storage.restored_mornings import catch_up_mornings
 from bot.storage.unsettled import (
@@ -40,8 +40,8 @@ def catch_up(backup: Path, old: sqlite3.Connection | None, age: float, *, undoin
 
     `old` is the database that it replaces, if that can be read. `undoing` says that a restore set it aside.
     """
-    with closing(sqlite3.connect(backup)) as connection:
-        connection.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")
+    with writing(backup) as connection:
+        connection.execute("PRAGMA foreign_keys = ON")
         with connection:
             skip_used_numbers(connection, old)
             games, nights = UnsettledGames(connection), UnsettledNights(connection)

@@ -5,7 +5,7 @@ import logging
 import sqlite3
 import time
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, closing
+from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -22,6 +22,7 @@ from bot.storage.files import (
     is_backup,
     locked,
     migrate,
+    writing,
 )
 from bot.storage.guard import Guard, check_header
 from bot.storage.numbering import skip_used_numbers
@@ -163,8 +164,7 @@ async def open_database(
             if not version:
                 warn_of_fresh_start(path, time.time())
             if version and is_backup(path):  # put here by hand. Migrating would hide that.
-                with closing(sqlite3.connect(path)) as connection, connection:
-                    connection.execute("PRAGMA secure_delete = ON")
+                with writing(path) as connection, connection:
                     skip_used_numbers(connection, None)
                     catch_up_mornings(connection, None)
                 log.warning(

@@ -5,12 +5,12 @@ import os
 import sqlite3
 import threading
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from pathlib import Path
 
 from bot.storage.copies import delete_copy, is_daily, made_at
 from bot.storage.erasure_of_rows import erase
-from bot.storage.files import MIGRATIONS, UnusableDatabase, check_wal, format_of, is_empty
+from bot.storage.files import MIGRATIONS, UnusableDatabase, check_wal, format_of, is_empty, writing
 from bot.storage.paths import files_of
 
 log = logging.getLogger(__name__)
@@ -61,11 +61,11 @@ def _clean(copy: Path, user_id: int, give_up: Callable[[], bool], *, vacuum: boo
     no_vacuum = None
     with ExitStack() as stack:
         stack.callback(os.utime, copy, (made_at(copy),) * 2)  # or cleaning would put off its expiry
-        connection = stack.enter_context(closing(sqlite3.connect(copy, timeout=1)))
+        connection = stack.enter_context(writing(copy, timeout=1))
         connection.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")  # no readers
         if not 0 < format_of(connection) <= len(MIGRATIONS):
             return False
-        connection.executescript("PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON")
+        connection.execute("PRAGMA foreign_keys = ON")
         connection.set_progress_handler(give_up, 100_000)
         while not erase(connection, user_id):
             pass

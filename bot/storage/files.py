@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from itertools import chain, count
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
@@ -58,6 +59,14 @@ def require_files(path: Path) -> None:
     """Refuse a database or a backup that is a pipe, a device or a broken link, or has one beside it."""
     if reason := why_not_files(path):
         raise UnusableDatabase(reason)
+
+
+@contextmanager
+def writing(path: Path, **options: Any) -> Iterator[sqlite3.Connection]:
+    """Open a connection that wipes what it rewrites or deletes, which would otherwise outlive an erasure."""
+    with closing(sqlite3.connect(path, **options)) as connection:
+        connection.execute("PRAGMA secure_delete = ON")
+        yield connection
 
 
 @contextmanager
@@ -194,10 +203,9 @@ def migrate(path: Path) -> None:
         back_up(path, copy)
         log.info("database: backed up to %s before migrating", copy)
     create_if_empty(path)
-    with closing(sqlite3.connect(path, isolation_level=None)) as connection:
+    with writing(path, isolation_level=None) as connection:
         # In a restored backup this waits for readers, such as `pstro check`, longer than the bot's own would.
         connection.execute("PRAGMA journal_mode = WAL")
-        connection.execute("PRAGMA secure_delete = ON")  # or rewritten rows would outlive an erasure
         for number, script in enumerate(MIGRATIONS[version:], start=version + 1):
             connection.executescript(
                 f"BEGIN IMMEDIATE; {script.read_text(encoding='utf-8')}; PRAGMA user_version = {number};"
@@ -243,11 +251,10 @@ def _copy(source: sqlite3.Connection, partial: Path, give_up: Callable[[], bool]
         _go_on(give_up)
 
     try:
-        with partial.open("r+b") as file, closing(sqlite3.connect(partial)) as copy:
+        with partial.open("r+b") as file, writing(partial) as copy:
             source.backup(copy, pages=PAGES_A_STEP, progress=after_step)
             source.rollback()  # the -wal grows for as long as it is read
             copy.execute("PRAGMA journal_mode = DELETE")  # one file, with no -wal beside it
-            copy.execute("PRAGMA secure_delete = ON")
             check_every_page(partial, give_up)
             with copy:  # with no revision, a restored game redraws its messages, which will have changed
                 copy.execute(

@@ -23,6 +23,7 @@ from bot.storage.files import (
     locked,
     read_version,
     reading,
+    writing,
 )
 from bot.storage.numbering import has_given_all_since
 from bot.storage.paths import LOCK, beside, copy_owner, files_of
@@ -72,8 +73,7 @@ def restore(path: Path, backup: Path, now: float | None = None) -> Restored:
                 with reading(staged) as new:
                     all_known = old is not None and has_given_all_since(new, old)
                 catch_up(staged, old, time.time() - backup.stat().st_mtime, undoing=undoing)
-                with closing(sqlite3.connect(staged)) as new:
-                    new.execute("PRAGMA secure_delete = ON")  # or rewritten rows would outlive an erasure
+                with writing(staged) as new:
                     close_overdue(new, now or time.time())
                     contents, repeated = _count(new), old is not None and _are_alike(old, new)
             # A hosting panel runs its command again and again, and the copies would fill the disk.

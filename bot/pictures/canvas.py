@@ -19,8 +19,8 @@ INK, CHALK, GOLD = "#1c2b33", "#f3f6f7", "#ffd24a"
 
 
 class Canvas:
-    def __init__(self, width: int, height: int) -> None:
-        self.image = Image.new("RGB", (width, height), FELT)
+    def __init__(self, width: int, height: int, paint: str = FELT) -> None:
+        self.image = Image.new("RGB", (width, height), paint)
         self.pen = ImageDraw.Draw(self.image)
 
     def put(self, sprite: Image.Image, x: int, y: int) -> None:
@@ -82,7 +82,7 @@ class Canvas:
         corners, field = grid(x, y, size, len(tokens))
         self.box(x, y, size, size, frame, size // 14)
         for corner, token, paint in zip(corners, tokens, paints, strict=True):
-            self.tile(*corner, field, token, paint)
+            self.image.paste(_field(field, token, paint, frame), corner)
         return corners, field
 
 
@@ -99,6 +99,13 @@ def as_png(image: Image.Image) -> bytes:
     file = BytesIO()
     image.save(file, "PNG", compress_level=3)
     return file.getvalue()
+
+
+@lru_cache(maxsize=64)
+def _field(size: int, token: Token | None, paint: str, frame: str) -> Image.Image:
+    canvas = Canvas(size, size, frame)
+    canvas.tile(0, 0, size, token, paint)
+    return canvas.image
 
 
 @lru_cache(maxsize=64)

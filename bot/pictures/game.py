@@ -7,7 +7,7 @@ from PIL import Image
 
 from bot.game.pieces import COLOURS, Card, Token
 from bot.game.scoring import standings
-from bot.game.state import Face, Game
+from bot.game.state import Face, Game, Seat
 from bot.pictures.badges import badge, put_medal
 from bot.pictures.canvas import BACK, CHALK, DARK_FELT, PAPER, PAPER_FIELD, Canvas, as_png, grid
 from bot.pictures.replay import Marks, draw_pool_and_seat
@@ -44,6 +44,20 @@ def _card_pieces(size: int) -> tuple[Image.Image, dict[Token, Image.Image]]:
 
 def draw_result(game: Game) -> bytes:
     """Draw a row for each player, best first: badge, place, card, board and score."""
+    return as_png(_result(game).quantize(palette=_result_palette(), dither=Image.Dither.NONE))
+
+
+@cache
+def _result_palette() -> Image.Image:
+    """Choose the 256 colours of all results once, from one that shows everything. It takes the most time."""
+    card = COLOURS + COLOURS[:3]
+    seats = [Seat(card, (*card[: 7 - n], Token.MULTI, card[5], *[None] * n), left=n == 3) for n in range(4)]
+    sample = _result(Game((), (), tuple(seats), 0, 0))
+    small = sample.resize((sample.width // 2, sample.height // 2), Image.Resampling.NEAREST)
+    return small.quantize(method=Image.Quantize.FASTOCTREE).crop((0, 0, 1, 1))
+
+
+def _result(game: Game) -> Image.Image:
     ranked = standings(game)
     canvas = Canvas(760, 12 + 248 * len(ranked))
     for row, standing in enumerate(ranked):
@@ -59,7 +73,7 @@ def draw_result(game: Game) -> bytes:
         canvas.text(668, top + 118, f"{standing.score}/{len(seat.card)}", 68, CHALK)
         if standing.left:  # faded, to explain why even a high score comes last
             canvas.fade(140, top + 6, 600, 224, DARK_FELT)
-    return canvas.png()
+    return canvas.image
 
 
 def draw_pool(game: Game, seat: int, ringed: Collection[int], parts: list[range], columns: int) -> bytes:

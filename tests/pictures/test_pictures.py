@@ -16,7 +16,7 @@ from bot.locales import voice
 from bot.locales.languages import languages
 from bot.pictures import rulebook
 from bot.pictures.badges import SEAT_MARKS
-from bot.pictures.game import _card_pieces, draw_pool, draw_result
+from bot.pictures.game import _card_pieces, _result, draw_pool, draw_result
 from bot.pictures.replay import Marks, draw_step
 from bot.pictures.trend import draw_trend
 
@@ -64,6 +64,16 @@ def test_the_winners_row_tells_the_seat_even_when_cards_and_boards_are_alike():
     ]
     assert all(difference(one, other) for one, other in combinations(rows, 2))
     assert len(set(SEAT_MARKS)) == 4
+
+
+@pytest.mark.parametrize("variant", Variant)
+@pytest.mark.parametrize("leaver", range(4))
+def test_the_colours_that_all_results_share_suit_any_result(variant, leaver):
+    game = with_seat(position(4, variant), leaver, left=True)
+    for number, seat in enumerate(game.seats):
+        board = (Token.MULTI, *seat.card[1 : number + 1], *game.seats[number - 1].card[number + 1 :])
+        game = with_seat(game, number, board=board)
+    assert difference(opened(draw_result(game)), _result(game)) is None
 
 
 def test_a_solo_result_has_one_row():

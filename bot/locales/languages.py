@@ -16,6 +16,15 @@ FOLDER = Path(__file__).parent
 
 _SAME_LANGUAGE = {"nb": "no"}  # Discord has one Norwegian
 _SCRIPTS = {"zh-cn": "Hans", "zh-tw": "Hant"}  # which Discord tells apart by region
+# Every start lists these. Babel knows them too, but loads over 1 MB for each, used or not.
+_OWN_NAMES = {
+    "de": "Deutsch",
+    "es": "español",
+    "fr": "français",
+    "pl": "polski",
+    "pt-BR": "português (Brasil)",
+    "uk": "українська",
+}
 
 
 @cache
@@ -50,7 +59,7 @@ def locale_of(tag: str) -> Locale:
 
 def own_name(language: Language) -> str:
     """Name a language as its own speakers do."""
-    return locale_of(language).get_display_name() or language
+    return _OWN_NAMES.get(language) or locale_of(language).get_display_name() or language
 
 
 @lru_cache(256)  # it is asked at every click

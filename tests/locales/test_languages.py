@@ -5,7 +5,7 @@ import pytest
 
 from bot.cli import main
 from bot.locales import voice
-from bot.locales.languages import languages
+from bot.locales.languages import languages, locale_of, own_name
 from bot.locales.option_names import option_names
 from bot.night.refusals import NightRefusal
 from bot.registration import define_commands, language_of
@@ -16,6 +16,10 @@ from bot.table.refusals import TableRefusal
 def test_polish_plurals():
     said = [voice("pl").plural("{n} point", "{n} points", n) for n in (0, 1, 2, 5, 12, 22)]
     assert said == ["0 punktów", "1 punkt", "2 punkty", "5 punktów", "12 punktów", "22 punkty"]
+
+
+def test_each_language_is_named_as_babel_names_it():
+    assert [*map(own_name, languages())] == [locale_of(each).get_display_name() for each in languages()]
 
 
 def test_every_refusal_has_its_sentence():

@@ -53,13 +53,15 @@ class Plan:
     def is_stale(self, key: MessageKey) -> bool:
         """Say whether this message has to be posted, edited or deleted."""
         message = self._ledger.messages.get(key)
+        if message and message.shows and message.shows == self._current.get(key):
+            return False  # the usual case, in each of a click's passes
         if not self.wants(key):
             return message is not None
         if key.kind is MessageKind.CARD:
             return False  # it is only ever a click's own response, and is never edited
         if message is None or message.shows is None:
             return True
-        return message.shows != (self._current.get(key) or self._digest(key))
+        return message.shows != self._digest(key)
 
     def stale(self) -> list[MessageKey]:
         return list(filter(self.is_stale, self.layout.screens | self._ledger.messages))

@@ -46,6 +46,7 @@ class Call:
 
     on_answer: OnAnswer | None
     timeout: asyncio.Timeout | None = None  # a call by token has none: its session limits each attempt
+    unread: bool = False  # nothing in the answer is needed, so it is not parsed
     in_doubt: int = 0  # how many of the library's attempts have gone out and not been turned down
 
 
@@ -101,6 +102,9 @@ async def _inspect(response: aiohttp.ClientResponse) -> None:
         raise Accepted(answer) if response.status < 300 else discord.HTTPException(response, answer)
     # With requests to spare, the library returns at once, and the caller runs `on_answer` itself.
     if response.status < 300 and response.headers.get("X-RateLimit-Remaining") not in ("0", "1"):
+        if call.unread:
+            await response.read()  # so that the connection can be used again
+            raise Accepted(None)
         return
     # Cut short in its wait for the global limit, the library would hold up all requests for ever.
     must_wait = "X-RateLimit-Global" in response.headers

@@ -41,18 +41,19 @@ class MessageWriter:
 
     async def redraw_in(self, reply: Reply) -> None:
         """Redraw the message in the response to a click on it, and keep that click's token."""
-        with ExitStack() as held:
-            if await self._lock_soon():
-                held.callback(self._lock.release)
-                plan = self._tracker.plan()
-                if self._still_tracked() and plan.wants(self.key):
-                    screen, digest = self._draw(plan)
-                    if await reply.update(screen):
-                        self._shown(plan, digest)
+        locked = await self._lock_soon()
+        try:
+            if locked and self._still_tracked() and (plan := self._tracker.plan()).wants(self.key):
+                screen, digest = self._draw(plan)
+                if await reply.update(screen):
+                    self._shown(plan, digest)
             await reply.acknowledge()
             # A token that may be dead must not replace one that works: a private card has no other route.
             if reply.confirmed or not (reply.lost or self.message.live_token(reply.created)):
                 self.message.adopt(reply.token, reply.created)
+        finally:
+            if locked:
+                self._lock.release()
 
     async def post_in(self, reply: Reply) -> bool:
         """Post the message as an interaction's response. False means that nothing was sent."""
@@ -83,54 +84,53 @@ class MessageWriter:
 
         `on_free` is called once the message may be written again, which can be before this returns.
         """
-        tracker, services, message = self._tracker, self._tracker.services, self.message
-        recipient = tracker.plan().layout.recipients.get(self.key)
-        if not (token or message.channel_id or recipient):
-            tracker.ledger.drop(message)  # a private message that has outlived its token
-            return
-        # These locks are apart for each priority, or an urgent write could wait behind one that is put off.
-        priority = self._priority()
-        async with AsyncExitStack() as stack:
-            if recipient and not token:
-                # Few at a time for each person, so that nobody's own rate limit ties up the shared permits.
-                await stack.enter_async_context(services.locks.named(("dm", recipient.user_id, priority)))
-                if message.channel_id is None and tracker.plan().wants(self.key):
-                    message.channel_id = await services.dms.open(
-                        recipient.user_id, priority, self._has_recipient
-                    )
-            permit = await self._wait_for_route(stack, token, priority)
-            await self._lock.acquire()
-            held = stack.enter_context(ExitStack())
-            held.callback(on_free)
-            held.callback(self._lock.release)
-            plan = tracker.plan()
-            if not self._still_tracked() or not plan.is_stale(self.key):
-                permit.give_back(used=False)
-            elif not plan.wants(self.key):
-                await self._remove(token, permit)
-            elif token or message.message_id:
-                edit = self._put_card_in if self.key in plan.layout.secrets else self._edit
-                await edit(plan, token, permit, held)
-            elif message.channel_id:
-                await self._send(plan, permit)
+        if token:
+            with await self._tracker.services.token_calls.take(self._priority()):
+                await self._make_request(token, Permit(lambda _used: None), on_free)
+        elif self.message.channel_id or self._has_recipient():
+            async with AsyncExitStack() as stack:
+                await self._make_request(None, await self._wait_for_channel(stack), on_free)
+        else:
+            self._tracker.ledger.drop(self.message)  # a private message that has outlived its token
 
     def skip(self) -> None:
         """Go on as if the present screen were shown."""
         self.message.shows = self._tracker.plan().draw(self.key)[1]
         self._note_write(by_channel=False)  # or a deadline that waits for a write would ask without end
 
-    async def _wait_for_route(self, stack: AsyncExitStack, token: str | None, priority: Priority) -> Permit:
-        """Wait until the token or the channel has room for one more request."""
-        services, message = self._tracker.services, self.message
-        if token:
-            stack.enter_context(await services.token_calls.take(priority))
-            return Permit(lambda _used: None)
+    async def _wait_for_channel(self, stack: AsyncExitStack) -> Permit:
+        """Wait until the channel has room for one more request. A DM is opened first, if need be."""
+        tracker, services, message = self._tracker, self._tracker.services, self.message
+        # These locks are apart for each priority, or an urgent write could wait behind one that is put off.
+        priority = self._priority()
+        if recipient := tracker.plan().layout.recipients.get(self.key):
+            # Few at a time for each person, so that nobody's own rate limit ties up the shared permits.
+            await stack.enter_async_context(services.locks.named(("dm", recipient.user_id, priority)))
+            if message.channel_id is None and tracker.plan().wants(self.key):
+                message.channel_id = await services.dms.open(recipient.user_id, priority, self._has_recipient)
         if message.channel_id:
             # Sends and edits share one rate limit, and few may wait for it with permits in hand.
             # An unconfirmed post is found by sending it again, even if it is then to be deleted.
-            route = "writes" if message.nonce or self._tracker.plan().wants(self.key) else "deletes"
+            route = "writes" if message.nonce or tracker.plan().wants(self.key) else "deletes"
             await stack.enter_async_context(services.locks.named((route, message.channel_id, priority)))
         return stack.enter_context(await services.pacer.take(min(priority, self._priority())))
+
+    async def _make_request(self, token: str | None, permit: Permit, on_free: Callable[[], None]) -> None:
+        """Take the message's lock, and make the request that it needs by then, if any."""
+        await self._lock.acquire()
+        with ExitStack() as held:
+            held.callback(on_free)
+            held.callback(self._lock.release)
+            plan = self._tracker.plan()
+            if not self._still_tracked() or not plan.is_stale(self.key):
+                permit.give_back(used=False)
+            elif not plan.wants(self.key):
+                await self._remove(token, permit)
+            elif token or self.message.message_id:
+                edit = self._put_card_in if self.key in plan.layout.secrets else self._edit
+                await edit(plan, token, permit, held)
+            elif self.message.channel_id:
+                await self._send(plan, permit)
 
     def _priority(self) -> Priority:
         if self.key.kind in MAIN_KINDS:
@@ -178,9 +178,10 @@ class MessageWriter:
                 self._shown(plan, digest, by_channel=not token)
                 held.close()
 
-        if token:
-            free_early = on_answer if message.message_id else None  # else its id is needed first
-            message.message_id = await self._api.edit_original(token, payload, free_early)
+        if token and message.message_id:
+            await self._api.edit_by_token(token, payload, on_answer)
+        elif token:
+            message.message_id = await self._api.edit_original(token, payload)
         else:
             assert message.channel_id and message.message_id
             await self._api.edit(message.channel_id, message.message_id, payload, on_answer)

@@ -36,6 +36,9 @@ class View:
 
 def public_view(game: Game) -> View:
     up = Face.UP
+    pool: tuple[Token | Face, ...] = game.faces
+    if up in pool:
+        pool = tuple([token if face is up else face for token, face in zip(game.pool, pool, strict=True)])
     seats = [
         PublicSeat(
             seat.board, seat.kept, seat.lost_turns, seat.left, seat.away, seat.card if seat.helped else None
@@ -43,7 +46,7 @@ def public_view(game: Game) -> View:
         for seat in game.seats
     ]
     return View(
-        tuple([token if face is up else face for token, face in zip(game.pool, game.faces, strict=True)]),
+        pool,
         tuple(seats),
         game.first,
         game.active,

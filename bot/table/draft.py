@@ -36,8 +36,12 @@ class TableDraft(Draft[TableState]):
 
     def announce(self, event: Event) -> None:
         """Add to the news of this change, which replaces that of the last."""
-        self._events.append(event)
-        self.state = replace(self.state, events=tuple(self._events))
+        self.state = replace(self.state, events=self.news_with([event]))
+
+    def news_with(self, events: list[Event]) -> tuple[Event, ...]:
+        """Add to the news of this change, and give all of it for the caller to put in the state."""
+        self._events += events
+        return tuple(self._events)
 
     def close(self, closing: Closing) -> None:
         """End the game with no result, unless it is already over."""

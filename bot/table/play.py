@@ -13,7 +13,7 @@ from bot.game.view import View, public_view
 from bot.table.draft import TableDraft
 from bot.table.events import Event, Happening, events_of
 from bot.table.phases import Closing, Phase, Reminder
-from bot.table.players import Computer
+from bot.table.players import Computer, Person
 from bot.table.refusals import MisTap
 from bot.table.state import TableState
 from bot.table.time_limits import LEAST_DEALING_SECONDS, longest_wait
@@ -154,6 +154,9 @@ def make_move(draft: TableDraft, move: Move) -> None:
         game = rules.play(game, played[-1])
     draft.moves += played
     seen_before, seen_after = public_view(before), public_view(game)
+    events = events_of(seen_before, move, seen_after)
+    # After a flip, the last turn's news would seem to be about this token.
+    old_news = () if isinstance(move, moves.Flip) else state.events
     # Placing a Multi or leaving, out of turn, is not a step, so the panel's buttons stay valid.
     stepped = (game.turn, game.step, game.matches) != (before.turn, before.step, before.matches)
     draft.state = replace(
@@ -164,22 +167,19 @@ def make_move(draft: TableDraft, move: Move) -> None:
         step_number=state.step_number + stepped,
         reminder=Reminder.DONE if stepped and state.reminder is Reminder.SHOWN else state.reminder,
         first_round_over=state.first_round_over or _starts_another_round(before, game),
-        # After a flip, the last turn's news would seem to be about this token.
-        events=() if isinstance(move, moves.Flip) else state.events,
+        events=draft.news_with(events) if events else old_news,
     )
     seats_changed = isinstance(move, moves.TimeOut | moves.ComeBack | moves.Leave)
-    if game.turn != before.turn or (seats_changed and bool(draft.state.present) != bool(state.present)):
+    if game.turn != before.turn or (seats_changed and draft.state.anyone_present != state.anyone_present):
         _restart_timer(draft)
     elif stepped:  # so that the panel's clock shows the time that a late step gets
         soonest = draft.now + min(state.options.turn_timer, LEAST_SECONDS_TO_CLICK)
         if state.deadline < soonest:
             set_clock(draft, soonest)
-    for seat, person in draft.state.people.items():
-        if stepped and person.aiming_multi and seat in (before.active, game.active):
+    for seat in {before.active, game.active} if stepped else ():
+        if isinstance(person := state.players[seat], Person) and person.aiming_multi:
             # Otherwise their next tap on a field would place the Multi when they meant the token in hand.
             draft.put_person(seat, replace(person, aiming_multi=False))
-    for event in events_of(seen_before, move, seen_after):
-        draft.announce(event)
     if any(state.memories):
         _let_computers_watch(draft, seen_before, seen_after)
     if seats_changed and draft.state.host_seat != state.host_seat:

@@ -81,6 +81,15 @@ class TableState(State):
         return [seat for seat in self.people if not (self.game and self.game.seats[seat].away)]
 
     @property
+    def anyone_present(self) -> bool:
+        """Whether `present` has a seat. It is asked several times a click, so it stops at the first."""
+        for seat, player in enumerate(self.players):
+            place = self.game.seats[seat] if self.game else None
+            if isinstance(player, Person) and not (place and (place.left or place.away)):
+                return True
+        return False
+
+    @property
     def leavers(self) -> list[int]:
         """The seats of those who have left the game."""
         return [number for number, seat in enumerate(self.game.seats if self.game else ()) if seat.left]

@@ -101,7 +101,7 @@ def as_png(image: Image.Image) -> bytes:
     return file.getvalue()
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=128)
 def _field(size: int, token: Token | None, paint: str, frame: str) -> Image.Image:
     canvas = Canvas(size, size, frame)
     canvas.tile(0, 0, size, token, paint)

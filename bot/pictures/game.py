@@ -44,20 +44,19 @@ def _card_pieces(size: int) -> tuple[Image.Image, dict[Token, Image.Image]]:
 
 def draw_result(game: Game) -> bytes:
     """Draw a row for each player, best first: badge, place, card, board and score."""
-    return as_png(_result(game).quantize(palette=_result_palette(), dither=Image.Dither.NONE))
+    return as_png(_result(game).image.quantize(palette=_result_palette(), dither=Image.Dither.NONE))
 
 
 @cache
 def _result_palette() -> Image.Image:
-    """Choose the 256 colours of all results once, from one that shows everything. It takes the most time."""
+    """Choose 256 colours once for all results, since choosing them is slower than drawing one."""
     card = COLOURS + COLOURS[:3]
-    seats = [Seat(card, (*card[: 7 - n], Token.MULTI, card[5], *[None] * n), left=n == 3) for n in range(4)]
-    sample = _result(Game((), (), tuple(seats), 0, 0))
-    small = sample.resize((sample.width // 2, sample.height // 2), Image.Resampling.NEAREST)
-    return small.quantize(method=Image.Quantize.FASTOCTREE).crop((0, 0, 1, 1))
+    # The sample has every token, wrong and empty fields, each medal, and a player who has left.
+    seats = [Seat(card, (*card[: 7 - n], Token.MULTI, card[4], *[None] * n), left=n == 3) for n in range(4)]
+    return _result(Game((), (), tuple(seats), 0, 0)).reduced().crop((0, 0, 1, 1))  # only its palette is used
 
 
-def _result(game: Game) -> Image.Image:
+def _result(game: Game) -> Canvas:
     ranked = standings(game)
     canvas = Canvas(760, 12 + 248 * len(ranked))
     for row, standing in enumerate(ranked):
@@ -73,7 +72,7 @@ def _result(game: Game) -> Image.Image:
         canvas.text(668, top + 118, f"{standing.score}/{len(seat.card)}", 68, CHALK)
         if standing.left:  # faded, to explain why even a high score comes last
             canvas.fade(140, top + 6, 600, 224, DARK_FELT)
-    return canvas.image
+    return canvas
 
 
 def draw_pool(game: Game, seat: int, ringed: Collection[int], parts: list[range], columns: int) -> bytes:

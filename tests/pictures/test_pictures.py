@@ -7,7 +7,7 @@ from itertools import combinations
 from random import Random
 
 import pytest
-from PIL import Image, ImageChops, ImageDraw
+from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
 from bot.game.chance import deal
 from bot.game.pieces import Dice, Luck, Token, Variant
@@ -73,7 +73,11 @@ def test_the_colours_that_all_results_share_suit_any_result(variant, leaver):
     for number, seat in enumerate(game.seats):
         board = (Token.MULTI, *seat.card[1 : number + 1], *game.seats[number - 1].card[number + 1 :])
         game = with_seat(game, number, board=board)
-    assert difference(opened(draw_result(game)), _result(game)) is None
+    shown, drawn = opened(draw_result(game)), _result(game).image
+    assert difference(shown, drawn) is None
+    # A wide area, such as a leaver's wrong field, shows a far smaller error than an edge does.
+    errors = ImageChops.difference(shown, drawn).filter(ImageFilter.MinFilter(5))
+    assert max(most for _, most in errors.getextrema()) <= 8
 
 
 def test_a_solo_result_has_one_row():

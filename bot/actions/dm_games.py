@@ -68,7 +68,8 @@ async def open_game(request: Request, kind: GameKind, rivals: Sequence[Computer]
         if not invited and (same_kind or not other.state.kind.gives_way):
             await bring_back(request, other, screens.asked_again(t) if same_kind else t(screens.busy))
             return
-    request.refuse_if_busy(Want.EXTRA if other and not in_dm else Want.NEW_GAME)  # `find_dm` let them by
+    # On a server, `find_dm` has already asked for room for an extra, unless a game was in their DM.
+    request.refuse_if_busy(Want.EXTRA if other and not in_dm else Want.NEW_GAME)
     if other:
         async with other.change() as draft:
             draft.close(Closing.STOPPED)

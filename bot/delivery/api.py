@@ -152,13 +152,13 @@ class Api:
     async def follow_up(self, token: str, payload: Payload) -> None:
         await self._call("POST", _WEBHOOK, payload, params={"wait": "true"}, **self._by(token))
 
-    async def edit_original(self, token: str, payload: Payload) -> int:
+    async def edit_original_for_id(self, token: str, payload: Payload) -> int:
         """Edit the message that this token owns, and give its id."""
         return int((await self._call("PATCH", _ORIGINAL, payload, **self._by(token)))["id"])
 
-    async def edit_by_token(self, token: str, payload: Payload, on_answer: OnAnswer) -> None:
+    async def edit_original(self, token: str, payload: Payload, on_answer: OnAnswer) -> None:
         """Edit the message that this token owns, when its id is known. Most requests are of this kind."""
-        await self._call("PATCH", _ORIGINAL, payload, on_answer, unread=True, **self._by(token))
+        await self._call("PATCH", _ORIGINAL, payload, on_answer, answer_needed=False, **self._by(token))
 
     async def delete_original(self, token: str) -> None:
         await self._call("DELETE", _ORIGINAL, **self._by(token))
@@ -173,11 +173,12 @@ class Api:
         payload: Payload | None = None,
         on_answer: OnAnswer | None = None,
         *,
-        unread: bool = False,
+        answer_needed: bool = True,
         **more: Any,
     ) -> Any:
         """Make a request. A message that is refused with the bot's own emojis goes again without them."""
-        send = partial(self._send, method, path, payload.upload if payload else None, on_answer, unread, more)
+        upload = payload.upload if payload else None
+        send = partial(self._send, method, path, upload, on_answer, answer_needed, more)
         if payload is None:
             return await send(None)
         body = payload.drawn_by(self.art.painter)
@@ -196,14 +197,14 @@ class Api:
         path: str,
         upload: raw.Upload | None,
         on_answer: OnAnswer | None,
-        unread: bool,
+        answer_needed: bool,
         more: dict[str, Any],
         body: dict[str, Any] | None,
     ) -> Any:
         by_token = "webhook_token" in more  # such a call has no bucket to wait for before it is sent
         if self._banned:
             raise Failure(Cause.OUTAGE, "not sent: this address is turned away")
-        call = wire.Call(on_answer, None if by_token else asyncio.timeout(wire.CALL_SECONDS), unread)
+        call = wire.Call(on_answer, None if by_token else asyncio.timeout(wire.CALL_SECONDS), answer_needed)
         try:
             async with call.timeout or nullcontext():
                 wire.current_call.set(call)

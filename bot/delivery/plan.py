@@ -53,8 +53,9 @@ class Plan:
     def is_stale(self, key: MessageKey) -> bool:
         """Say whether this message has to be posted, edited or deleted."""
         message = self._ledger.messages.get(key)
+        # The usual case. Only a wanted message has a digest, and whatever makes it unwanted drops this plan.
         if message and message.shows and message.shows == self._current.get(key):
-            return False  # the usual case, in each of a click's passes
+            return False
         if not self.wants(key):
             return message is not None
         if key.kind is MessageKind.CARD:

@@ -54,7 +54,7 @@ class Reply:
             if self._deferring and self._makes_message:
                 flags = payload.body["flags"] & COMPONENTS_V2
                 edit = Payload(payload.body | {"flags": flags}, payload.upload)
-                posted = await self._api.edit_original(self.token, edit)
+                posted = await self._api.edit_original_for_id(self.token, edit)
                 self._makes_message = False
                 return posted
             await self._api.follow_up(self.token, payload)
@@ -74,7 +74,9 @@ class Reply:
             if not self.answered:
                 await self._respond(_UPDATE, payload)
                 return self.message_id
-            return await self._api.edit_original(self.token, payload) if await self._token_works() else None
+            if not await self._token_works():
+                return None
+            return await self._api.edit_original_for_id(self.token, payload)
 
         return await self._attempt(send, screen) is not None
 

@@ -34,7 +34,7 @@ class Banned(Failure):
 
 
 class Accepted(Exception):
-    """Carries Discord's answer past the library, which might sleep for minutes before returning it."""
+    """Carries Discord's answer past the library, which might sleep for minutes or parse it for nothing."""
 
     def __init__(self, answer: Any) -> None:
         self.answer = answer
@@ -46,7 +46,7 @@ class Call:
 
     on_answer: OnAnswer | None
     timeout: asyncio.Timeout | None = None  # a call by token has none: its session limits each attempt
-    unread: bool = False  # nothing in the answer is needed, so it is not parsed
+    answer_needed: bool = True
     in_doubt: int = 0  # how many of the library's attempts have gone out and not been turned down
 
 
@@ -102,7 +102,7 @@ async def _inspect(response: aiohttp.ClientResponse) -> None:
         raise Accepted(answer) if response.status < 300 else discord.HTTPException(response, answer)
     # With requests to spare, the library returns at once, and the caller runs `on_answer` itself.
     if response.status < 300 and response.headers.get("X-RateLimit-Remaining") not in ("0", "1"):
-        if call.unread:
+        if not call.answer_needed:
             await response.read()  # so that the connection can be used again
             raise Accepted(None)
         return

@@ -179,9 +179,9 @@ class MessageWriter:
                 held.close()
 
         if token and message.message_id:
-            await self._api.edit_by_token(token, payload, on_answer)
+            await self._api.edit_original(token, payload, on_answer)
         elif token:
-            message.message_id = await self._api.edit_original(token, payload)
+            message.message_id = await self._api.edit_original_for_id(token, payload)
         else:
             assert message.channel_id and message.message_id
             await self._api.edit(message.channel_id, message.message_id, payload, on_answer)

@@ -36,7 +36,7 @@ class View:
 
 def public_view(game: Game) -> View:
     up = Face.UP
-    pool: tuple[Token | Face, ...] = game.faces
+    pool: tuple[Token | Face, ...] = tuple(game.faces)
     if up in pool:
         pool = tuple([token if face is up else face for token, face in zip(game.pool, pool, strict=True)])
     seats = [

@@ -36,9 +36,9 @@ class TableDraft(Draft[TableState]):
 
     def announce(self, event: Event) -> None:
         """Add to the news of this change, which replaces that of the last."""
-        self.state = replace(self.state, events=self.news_with([event]))
+        self.state = replace(self.state, events=self.add_news([event]))
 
-    def news_with(self, events: list[Event]) -> tuple[Event, ...]:
+    def add_news(self, events: list[Event]) -> tuple[Event, ...]:
         """Add to the news of this change, and give all of it for the caller to put in the state."""
         self._events += events
         return tuple(self._events)

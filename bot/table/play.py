@@ -154,9 +154,10 @@ def make_move(draft: TableDraft, move: Move) -> None:
         game = rules.play(game, played[-1])
     draft.moves += played
     seen_before, seen_after = public_view(before), public_view(game)
-    events = events_of(seen_before, move, seen_after)
-    # After a flip, the last turn's news would seem to be about this token.
-    old_news = () if isinstance(move, moves.Flip) else state.events
+    if events := events_of(seen_before, move, seen_after):
+        news = draft.add_news(events)
+    else:  # after a flip, the last turn's news would seem to be about this token
+        news = () if isinstance(move, moves.Flip) else state.events
     # Placing a Multi or leaving, out of turn, is not a step, so the panel's buttons stay valid.
     stepped = (game.turn, game.step, game.matches) != (before.turn, before.step, before.matches)
     draft.state = replace(
@@ -167,7 +168,7 @@ def make_move(draft: TableDraft, move: Move) -> None:
         step_number=state.step_number + stepped,
         reminder=Reminder.DONE if stepped and state.reminder is Reminder.SHOWN else state.reminder,
         first_round_over=state.first_round_over or _starts_another_round(before, game),
-        events=draft.news_with(events) if events else old_news,
+        events=news,
     )
     seats_changed = isinstance(move, moves.TimeOut | moves.ComeBack | moves.Leave)
     if game.turn != before.turn or (seats_changed and draft.state.anyone_present != state.anyone_present):
@@ -176,8 +177,8 @@ def make_move(draft: TableDraft, move: Move) -> None:
         soonest = draft.now + min(state.options.turn_timer, LEAST_SECONDS_TO_CLICK)
         if state.deadline < soonest:
             set_clock(draft, soonest)
-    for seat in {before.active, game.active} if stepped else ():
-        if isinstance(person := state.players[seat], Person) and person.aiming_multi:
+    for seat in {before.active, game.active}:
+        if stepped and isinstance(person := state.players[seat], Person) and person.aiming_multi:
             # Otherwise their next tap on a field would place the Multi when they meant the token in hand.
             draft.put_person(seat, replace(person, aiming_multi=False))
     if any(state.memories):

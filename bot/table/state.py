@@ -83,9 +83,9 @@ class TableState(State):
     @property
     def anyone_present(self) -> bool:
         """Whether `present` has a seat. It is asked several times a click, so it stops at the first."""
-        for seat, player in enumerate(self.players):
-            place = self.game.seats[seat] if self.game else None
-            if isinstance(player, Person) and not (place and (place.left or place.away)):
+        for number, player in enumerate(self.players):
+            seat = self.game.seats[number] if self.game else None
+            if isinstance(player, Person) and not (seat and (seat.left or seat.away)):
                 return True
         return False
 

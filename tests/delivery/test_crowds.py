@@ -191,7 +191,13 @@ def pass_time(scene, seconds):
 async def as_permits_come_back(scene, condition):
     """Wait for the condition, and let time pass only while a request waits for a permit to be ready."""
     alarm = scene.bot.app.delivery.pacer._alarm
-    await until(lambda: condition() or (alarm.is_set and pass_time(scene, 2)))
+
+    def look():
+        if not condition() and alarm.is_set:
+            pass_time(scene, 2)
+        return condition()
+
+    await until(look)
 
 
 async def test_an_invitation_that_is_put_off_holds_up_no_card_and_no_card_removal(scene):

@@ -18,8 +18,10 @@ def test_polish_plurals():
     assert said == ["0 punktów", "1 punkt", "2 punkty", "5 punktów", "12 punktów", "22 punkty"]
 
 
-def test_each_language_is_named_as_babel_names_it():
-    assert [*map(own_name, languages())] == [locale_of(each).get_display_name() for each in languages()]
+def test_our_languages_are_named_as_babel_names_them_but_without_its_data(monkeypatch):
+    names = {each: locale_of(each).get_display_name() for each in ("de", "es", "fr", "pl", "pt-BR", "uk")}
+    monkeypatch.delattr("bot.locales.languages.locale_of")
+    assert {each: own_name(each) for each in names} == names
 
 
 def test_every_refusal_has_its_sentence():

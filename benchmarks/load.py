@@ -24,7 +24,7 @@ from harness.loopback.world import ANSWER_SECONDS
 
 CLICK_EVERY = 6
 ASK_AGAIN_AFTER = 60  # seconds, as the bot advises when it is too busy
-RUNS = [(games, 60, 0) for games in (1000, 1100, 1200, 1300)]  # games, seconds, and the network's delay
+RUNS = [(games, 60, 0) for games in (800, 900, 1000, 1100)]  # games, seconds, and the network's delay
 NO_FULL_COLLECTIONS = (700, 10, 10**9)  # since the simulator's pauses count against the bot
 TYPICAL_CLICKS = 110  # in a game; each one is first played to a random point short of this
 

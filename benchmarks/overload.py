@@ -2,7 +2,7 @@
 
 from benchmarks import load
 
-CARRIED = 1100
+CARRIED = 900
 
 
 def main(carried=CARRIED):

@@ -78,8 +78,7 @@ def _game_being_played(request: Request) -> Table | None:
     table = request.app.tables.in_channel(request.venue.channel_id)
     if table is None or table.state.phase is Phase.LOBBY or request.user_id not in table.state.taking_part:
         return None
-    gives_way = table.put_down or table.state.kind.gives_way
-    return table if table.state.anyone_present and not gives_way else None
+    return table if table.state.present and not (table.put_down or table.state.kind.gives_way) else None
 
 
 def _lobby_after(request: Request, finished: TableState) -> Table | None:

@@ -72,7 +72,7 @@ def _of_the_game(state: TableState, facts: Facts) -> Deadline[TableDraft] | None
         return Deadline(ends(LEAST_SECONDS_TO_CLICK), _close(Closing.IDLE))
     if state.paused:
         return None if report.failing else Deadline(ends(PAUSE_SECONDS), _close(Closing.UNREACHABLE))
-    if not state.anyone_present or state.kind.untimed_wait:
+    if not state.present or state.kind.untimed_wait:
         return Deadline(ends(ALL_AWAY_SECONDS), _close(Closing.ABANDONED))
     return _of_turn(state, facts, ends(state.options.turn_timer))
 
@@ -108,7 +108,7 @@ def _of_automatic_step(state: TableState, facts: Facts) -> Deadline[TableDraft] 
     not_before = facts.report.room_at if computers_turn else 0
     if game.step is Step.REVEAL:
         return Deadline(max(facts.shown_at + facts.reveal_seconds, not_before), _play(moves.Cover()))
-    if computers_turn and state.anyone_present:
+    if computers_turn and state.present:
         pause = facts.reveal_seconds * (SHOWING_A_MATCH if game.matches else BEFORE_A_PICK)
         return Deadline(max(facts.shown_at + pause, not_before), play.play_computer)
     return None

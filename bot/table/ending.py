@@ -47,7 +47,7 @@ def stop(draft: TableDraft, user_id: int, *, moderator: bool) -> None:
 def give_way(draft: TableDraft, user_id: int) -> None:
     """Close a game with nobody present for this person's new one (H13), unless that spares them a loss."""
     state = draft.state
-    if state.anyone_present or state.over:
+    if state.present or state.over:
         return
     if user_id in state.taking_part and _behind_another(draft, [draft.seat(user_id)]):
         raise Refused(TableRefusal.OWN_GAME_WAITS)

@@ -171,7 +171,7 @@ def make_move(draft: TableDraft, move: Move) -> None:
         events=news,
     )
     seats_changed = isinstance(move, moves.TimeOut | moves.ComeBack | moves.Leave)
-    if game.turn != before.turn or (seats_changed and draft.state.anyone_present != state.anyone_present):
+    if game.turn != before.turn or (seats_changed and bool(draft.state.present) != bool(state.present)):
         _restart_timer(draft)
     elif stepped:  # so that the panel's clock shows the time that a late step gets
         soonest = draft.now + min(state.options.turn_timer, LEAST_SECONDS_TO_CLICK)

@@ -81,15 +81,6 @@ class TableState(State):
         return [seat for seat in self.people if not (self.game and self.game.seats[seat].away)]
 
     @property
-    def anyone_present(self) -> bool:
-        """Whether `present` has a seat. It is asked several times a click, so it stops at the first."""
-        for number, player in enumerate(self.players):
-            seat = self.game.seats[number] if self.game else None
-            if isinstance(player, Person) and not (seat and (seat.left or seat.away)):
-                return True
-        return False
-
-    @property
     def leavers(self) -> list[int]:
         """The seats of those who have left the game."""
         return [number for number, seat in enumerate(self.game.seats if self.game else ()) if seat.left]

@@ -19,7 +19,7 @@ def longest_wait(state: TableState) -> float:
         return state.kind.untimed_wait
     if state.paused:
         return PAUSE_SECONDS
-    return state.options.turn_timer if state.anyone_present else ALL_AWAY_SECONDS
+    return state.options.turn_timer if state.present else ALL_AWAY_SECONDS
 
 
 def clamp_deadline(state: TableState, now: float) -> TableState:
